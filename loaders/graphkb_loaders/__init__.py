@@ -1,0 +1,1 @@
+"""Outside formats to typed table batches. Start at `registry`."""

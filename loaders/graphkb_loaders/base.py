@@ -1,0 +1,34 @@
+"""What every loader is given and raises."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+MAX_RECORD_CHARS = 8_000_000
+MAX_NAME_CHARS = 500
+BATCH_ROWS = 20_000
+
+
+class InputError(Exception):
+    """A file cannot be read, or not to its end. The message gives the cause; callers add the file's name."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a file cannot say about itself."""
+
+    timezone: str | None = None
+    """The zone of times that name none; UTC if None."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For plain tables: field -> the heading of the column that holds it."""
+    date_order: str | None = None
+    """`day-first` or `month-first`, for a table whose own dates do not settle it."""
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, "day-first", "month-first"):
+            raise InputError(f"unknown date order {self.date_order!r}; choose day-first or month-first")
+        if self.timezone is not None:
+            try:
+                ZoneInfo(self.timezone)
+            except (ZoneInfoNotFoundError, ValueError, OSError):
+                raise InputError(f"unknown time zone {self.timezone!r}; give a name like Europe/Rome") from None

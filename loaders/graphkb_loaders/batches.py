@@ -1,0 +1,98 @@
+"""The typed tables that loaders produce, and the checks that all formats share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphkb_loaders.base import MAX_NAME_CHARS
+
+TIME = pl.Datetime("us", "UTC")
+_TEXT, _NUMBER, _FLAG = pl.String(), pl.Float64(), pl.Boolean()
+_WHO_WHEN: dict[str, pl.DataType] = {"user": _TEXT, "time": TIME, "utc_offset_min": pl.Int16()}
+_WHERE: dict[str, pl.DataType] = {"lat": _NUMBER, "lon": _NUMBER}
+
+SCHEMAS: dict[str, dict[str, pl.DataType]] = {
+    "posts": _WHO_WHEN
+    | _WHERE
+    | dict.fromkeys(["id", "text", "language", "source", "account_id", "handle"], _TEXT)
+    | {"public": _FLAG, "repost": _FLAG, "edited": TIME},
+    "fixes": _WHO_WHEN | _WHERE | {"accuracy_m": _NUMBER, "speed_m_s": _NUMBER, "device": _TEXT},
+    "checkins": _WHO_WHEN | _WHERE | {"end": TIME, "venue": _TEXT, "category": _TEXT},
+    "news": {"time": TIME} | dict.fromkeys(["id", "title", "text", "url", "source", "kind"], _TEXT),
+    "articles": {"title": _TEXT, "text": _TEXT},
+    "categories": {"title": _TEXT, "hidden": _FLAG},
+    "memberships": {"title": _TEXT, "category": _TEXT},
+    "subcategories": {"title": _TEXT, "parent": _TEXT},
+    "redirects": {"title": _TEXT, "target": _TEXT},
+}
+WIKI_TABLES = ("articles", "categories", "memberships", "subcategories", "redirects")
+# These end up in an index, which holds 8,000 bytes a value.
+_NAMES = {"user", "id", "account_id", "handle", "category", "parent", "target"}
+
+Rule = tuple[pl.Expr, str | pl.Expr]
+"""A condition that makes a record bad, and the reason to give."""
+
+
+@dataclass(frozen=True)
+class Wiki:
+    """Which wiki a batch belongs to. Fields other than the name are None where the file does not say."""
+
+    name: str
+    date: str | None = None
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Valid records of one table, and the records beside them that were skipped."""
+
+    table: str
+    rows: pl.DataFrame
+    skipped: Sequence[tuple[int, str]] = ()
+    """The line and reason of each."""
+    wiki: Wiki | None = None
+    counted: bool = True
+    """False for rows that only complete the records of another batch, as an article's categories do."""
+
+    @property
+    def kind(self) -> str:
+        return "wikipedia" if self.table in WIKI_TABLES else self.table
+
+
+def typed(table: str, rows: pl.DataFrame | Mapping[str, Sequence[object]]) -> pl.DataFrame:
+    """Give rows the table's columns and types; columns that are absent become null."""
+    frame = rows if isinstance(rows, pl.DataFrame) else pl.DataFrame(dict(rows))
+    schema = SCHEMAS[table]
+    return frame.with_columns(
+        (pl.col(name) if name in frame.columns else pl.lit(None)).cast(dtype).alias(name)
+        for name, dtype in schema.items()
+    ).select(list(schema))
+
+
+def checked(table: str, frame: pl.DataFrame, rules: Sequence[Rule] = (), wiki: Wiki | None = None) -> Batch:
+    """Split records into valid and skipped ones.
+
+    `frame` has a `line` column, and may have `problem`: why a record is already known to be bad.
+    """
+    names = (_NAMES | {"title"} if table in WIKI_TABLES else _NAMES) & set(frame.columns) & set(SCHEMAS[table])
+    too_long = [
+        (pl.col(name).cast(pl.String).str.len_chars() > MAX_NAME_CHARS, f"{name} is over {MAX_NAME_CHARS} characters")
+        for name in sorted(names)
+    ]
+    problems = [pl.col("problem") if "problem" in frame.columns else pl.lit(None, pl.String)]
+    problems += [pl.when(bad).then(pl.lit(why) if isinstance(why, str) else why) for bad, why in [*rules, *too_long]]
+    frame = frame.with_columns(problem=pl.coalesce(problems))
+    skipped = frame.filter(pl.col("problem").is_not_null()).select("line", "problem").rows()
+    return Batch(table, typed(table, frame.filter(pl.col("problem").is_null())), skipped, wiki)
+
+
+def is_position() -> pl.Expr:
+    """True where `lat` and `lon` are usable. Loggers write (0, 0) when they have no position."""
+    lat, lon = pl.col("lat"), pl.col("lon")
+    return ((lat.abs() <= 90) & (lon.abs() <= 180) & ((lat != 0) | (lon != 0))).fill_null(False)
+
+
+def optional_position() -> list[pl.Expr]:
+    """`lat` and `lon`, both null unless they are usable together."""
+    return [pl.when(is_position()).then(name).alias(name) for name in ("lat", "lon")]

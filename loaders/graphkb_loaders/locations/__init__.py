@@ -1,0 +1,1 @@
+"""Formats that hold fixes and check-ins."""

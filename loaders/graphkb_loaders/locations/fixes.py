@@ -1,0 +1,18 @@
+"""What makes a fix usable, in any format."""
+
+import polars as pl
+
+from graphkb_loaders.batches import Batch, checked, is_position
+from graphkb_loaders.tables.cells import measure, number
+from graphkb_loaders.tables.times import NEEDS_TIME
+
+
+def fix_batch(frame: pl.DataFrame) -> Batch:
+    """Check fixes whose times are read and whose numbers are still text."""
+    frame = frame.with_columns(
+        *(number(name).alias(name) for name in ("lat", "lon")),
+        *(measure(name).alias(name) for name in ("accuracy_m", "speed_m_s") if name in frame.columns),
+    )
+    missing = pl.col("lat").is_null() | pl.col("lon").is_null()
+    rules = [*NEEDS_TIME, (missing, "no readable position"), (~is_position(), "position out of range, or (0, 0)")]
+    return checked("fixes", frame, rules)

@@ -1,0 +1,15 @@
+"""Fixes in a plain table: a time, a latitude and a longitude."""
+
+from collections.abc import Iterator
+
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.locations.fixes import fix_batch
+from graphkb_loaders.tables.table import Table
+
+
+def detect(table: Table) -> bool:
+    return table.has("time", "lat", "lon")
+
+
+def read(table: Table) -> Iterator[Batch]:
+    return map(fix_batch, table.timed_rows(["user", "lat", "lon", "accuracy_m", "speed_m_s", "device"]))

@@ -1,0 +1,27 @@
+"""News in a plain table: a title, and usually a text and a time."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from graphkb_loaders.batches import Batch, checked
+from graphkb_loaders.tables.cells import identifier
+from graphkb_loaders.tables.table import Table
+
+
+def detect(table: Table) -> bool:
+    """A titled text with a user is that user's post, unless the user is a byline beside an outlet or section."""
+    if not table.has("title") or table.has("lat") or not any(map(table.has, ("time", "text", "summary", "url"))):
+        return False
+    byline = table.columns.get("user", "").lower() == "author" and (table.has("source") or table.has("section"))
+    return byline or not table.has("user")
+
+
+def read(table: Table) -> Iterator[Batch]:
+    for frame in table.timed_rows(["id", "title", "text", "summary", "url", "source", "kind"]):
+        frame = frame.with_columns(
+            identifier("id"),
+            text=pl.coalesce("text", "summary"),
+            kind=pl.col("kind").str.to_lowercase().fill_null("news"),
+        )
+        yield checked("news", frame, [(pl.col("title").is_null() & pl.col("text").is_null(), "neither title nor text")])

@@ -1,0 +1,1 @@
+"""Plain tables (CSV, JSON Lines, JSON arrays) as people save them."""

@@ -1,0 +1,64 @@
+"""Which column of a table holds which field."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from graphkb_loaders.base import InputError
+
+# Headings are compared without case, spaces, punctuation or a unit in brackets. Earlier ones win.
+HEADINGS = {
+    "id": "id_str post_id tweet_id status_id id guid",
+    "user": "user user_name screen_name participant participant_id person user_id uid author subject_id handle",
+    "time": "date_time timestamp created_at tracked_at time_utc timestamp_utc datetime_utc utc_time created_utc"
+    " timestamp_ms posted_at recorded_at published published_at pub_date date_publish created start start_time time",
+    "date": "date day",
+    "end": "end end_time",
+    "utc_offset_min": "utc_offset_min tz_offset_min timezone_offset_min",
+    "text": "full_text text tweet tweet_text post post_text content body main_text selftext message",
+    "summary": "description abstract summary",
+    "title": "title headline",
+    "language": "language lang",
+    "source": "source network platform outlet publisher",
+    "account_id": "account_id",
+    "handle": "handle screen_name",
+    "public": "public is_public visibility",
+    "private": "private is_private protected",
+    "repost": "repost is_repost retweet is_retweet",
+    "lat": "lat latitude",
+    "lon": "lon lng long longitude",
+    "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc",
+    "speed_m_s": "speed_m_s speed",
+    "device": "device device_id",
+    "venue": "venue_name venue venue_id",
+    "category": "venue_category category",
+    "categories": "categories",
+    "url": "url link",
+    "section": "section",
+    "kind": "kind media_type",
+    "labels": "labels label",
+}
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", heading.casefold())
+
+
+_KNOWN = {name: [_plain(heading) for heading in headings.split()] for name, headings in HEADINGS.items()}
+
+
+def match_columns(headings: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
+    """Map each field that the table has to its heading. `chosen` is the user's own mapping, which comes first."""
+    if unknown := sorted(set(chosen) - set(HEADINGS)):
+        raise InputError(f"--column names the unknown field {unknown[0]!r}; choose from {', '.join(HEADINGS)}")
+    present: dict[str, str] = {}
+    for heading in headings:
+        present.setdefault(_plain(heading), heading)
+    taken = {_plain(heading) for heading in chosen.values()}
+    found = {}
+    for name, known in _KNOWN.items():
+        candidates = [_plain(chosen[name])] if name in chosen else [key for key in known if key not in taken]
+        if key := next((key for key in candidates if key in present), None):
+            found[name] = present[key]
+    if "time" not in found and "date" in found:
+        found["time"] = found.pop("date")
+    return found

@@ -1,0 +1,99 @@
+"""Rows of a CSV or TSV file, with their line numbers."""
+
+import csv
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphkb_loaders.base import MAX_RECORD_CHARS, InputError
+from graphkb_loaders.sources import Source
+from graphkb_loaders.tables.columns import match_columns
+
+BLOCK_CHARS = 16_000_000
+HEADER_WITHIN_LINES = 30
+csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    headings: list[str]
+
+
+def find_header(head: str, chosen: Mapping[str, str]) -> Header | None:
+    """The first line and separator that give the most known columns, which passes over a title above the table."""
+    best, most = None, 0
+    for number, line in enumerate(head.split("\n")[:HEADER_WITHIN_LINES], 1):
+        # A backtick marks prose that quotes a header, as a README beside the data does.
+        for separator in "" if "`" in line else ",;\t|":
+            headings = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+            if (known := len(match_columns(headings, chosen))) > most:
+                best, most = Header(number, separator, headings), known
+    return best
+
+
+def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Iterator[pl.DataFrame]:
+    """Yield the fields as text, with `line` and `problem`."""
+    width = len(header.headings)
+    positions = {name: header.headings.index(heading) for name, heading in columns.items()}
+    if twice := [heading for heading in columns.values() if header.headings.count(heading) > 1]:
+        raise InputError(f"line {header.line}: two columns are headed {twice[0]!r}; rename one")
+    with source.text() as stream:
+        for _ in range(header.line):
+            stream.readline()
+        first, rest = header.line + 1, ""
+        while block := rest + (more := stream.read(BLOCK_CHARS)) + (tail := stream.readline(MAX_RECORD_CHARS)):
+            if len(tail) == MAX_RECORD_CHARS:
+                raise InputError(f"a line after line {first - 1} is over the limit of {MAX_RECORD_CHARS:,} characters")
+            if '"' in block:
+                cells, rest = _split_quoted(block, header.separator, width, last=len(more) < BLOCK_CHARS)
+            else:
+                cells, rest = _split_plain(block, header.separator, width), ""
+            surplus = pl.nth(width + 1).str.strip_chars(header.separator + " ") != ""
+            yield cells.select(
+                line=pl.col("line") + first,
+                problem=pl.when(surplus).then(pl.lit(f"more than {width} fields; a {header.separator!r} lacks quotes")),
+                **{name: pl.nth(position + 1) for name, position in positions.items()},
+            )
+            first += block.count("\n") - rest.count("\n")
+
+
+def _split_plain(block: str, separator: str, width: int) -> pl.DataFrame:
+    """Columns: the line within the block, `width` cells, and whatever follows them."""
+    lines = pl.Series([block]).str.split("\n")[0]
+    cells: pl.DataFrame = lines.str.splitn(separator, width + 1).struct.unnest()
+    return cells.with_row_index("line")
+
+
+def _split_quoted(block: str, separator: str, width: int, last: bool) -> tuple[pl.DataFrame, str]:
+    """As `_split_plain`; also returns the start of a record that goes on in the next block."""
+    lines = [line + "\n" for line in block.removesuffix("\n").split("\n")]
+    rows: list[list[int | str | None]] = []
+    start, rest = 0, ""
+
+    def keep(cells: list[str]) -> None:
+        rows.append([start, *cells[:width], *[None] * (width - len(cells)), "".join(cells[width:])])
+
+    while start < len(lines) and not rest:
+        base = start
+        remaining = (lines[index] for index in range(base, len(lines)))
+        reader = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                keep(cells)
+                start = base + reader.line_num
+        except csv.Error:
+            if not last and base + reader.line_num == len(lines) and sum(map(len, lines[start:])) < MAX_RECORD_CHARS:
+                rest = "".join(lines[start:])
+            else:
+                # A stray quote must not swallow the rows below: on this one line, quotes are ordinary text.
+                keep([_unquoted(cell.strip()) for cell in lines[start].split(separator)])
+                start += 1
+    schema = {"line": pl.UInt32} | {str(index): pl.String for index in range(width + 1)}
+    return pl.DataFrame(rows, schema=schema, orient="row"), rest
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1] else cell

@@ -1,0 +1,93 @@
+"""A plain table, whichever syntax it was saved in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+import polars as pl
+
+from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.sources import Source
+from graphkb_loaders.tables import delimited, records
+from graphkb_loaders.tables.columns import match_columns
+from graphkb_loaders.tables.times import TimeReader
+
+_SAMPLE_RECORDS = 200
+_PROSE = ("user", "text", "title", "summary", "venue", "category", "categories", "labels", "handle")
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    options: Options
+    headings: list[str]
+    header: delimited.Header | None = None
+    """None for JSON."""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return match_columns(self.headings, self.options.columns)
+
+    def has(self, *fields: str) -> bool:
+        return self.columns.keys() >= set(fields)
+
+    def rows(self, fields: Iterable[str]) -> Iterator[pl.DataFrame]:
+        """Yield `line`, `problem` and the fields as trimmed text; null where a cell is empty or a column absent."""
+        fields = list(fields)
+        if self.header:
+            frames = delimited.read_rows(self.source, self.header, self.columns)
+        else:
+            frames = records.read_rows(self.source, self.options.columns)
+        for frame in frames:
+            present = [name for name in frame.columns if name not in ("line", "problem")]
+            frame = frame.with_columns(_trimmed(name) for name in present)
+            if self.header:
+                frame = frame.filter(pl.any_horizontal(pl.col(*present, "problem").is_not_null()))
+            frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in fields if name not in present)
+            if "date" in present and "time" in fields:
+                frame = frame.with_columns(time=_date_with_clock())
+            yield frame.select("line", "problem", *fields)
+
+    def timed_rows(self, fields: Iterable[str]) -> Iterator[pl.DataFrame]:
+        """As `rows`, with `time` and `utc_offset_min` read."""
+        times = self.time_reader()
+        return map(times.convert, self.rows([*fields, "time", "utc_offset_min"]))
+
+    def time_reader(self) -> TimeReader:
+        return TimeReader(self.options, lambda: (frame["time"] for frame in self.rows(["time"])))
+
+
+def open_table(source: Source, options: Options) -> Table | None:
+    """The table in a file, or None if no column is recognised."""
+    if source.head.count("\0", 0, 100) > 10 or source.head.lstrip().startswith("<"):
+        return None
+    if records.is_json(source.head):
+        return Table(source, options, _json_keys(source))
+    header = delimited.find_header(source.head, options.columns)
+    return Table(source, options, header.headings, header) if header else None
+
+
+@lru_cache(maxsize=1)
+def _json_keys(source: Source) -> list[str]:
+    keys: dict[str, None] = {}
+    try:
+        for _, record in islice(records.read_objects(source), _SAMPLE_RECORDS):
+            keys |= dict.fromkeys(record if isinstance(record, dict) else ())
+    except InputError:
+        if not keys:
+            raise
+    return list(keys)
+
+
+def _trimmed(name: str) -> pl.Expr:
+    cell = pl.col(name)
+    if name in _PROSE:
+        cell = cell.str.replace_all("\0", "", literal=True).str.normalize("NFC")
+    return cell.str.strip_chars().replace("", None)
+
+
+def _date_with_clock() -> pl.Expr:
+    """Join a date column and a time-of-day column."""
+    clock_only = pl.col("time").str.contains(r"^\d{1,2}[:.]\d\d(:|\s|$)")
+    return pl.when(clock_only).then(pl.format("{} {}", "date", "time")).otherwise(pl.coalesce("time", "date"))

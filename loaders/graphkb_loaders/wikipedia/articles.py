@@ -1,0 +1,34 @@
+"""Articles in a plain table: `title`, `text` and `categories`. The folder's name is the wiki's."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from graphkb_loaders.batches import Batch, Wiki, checked
+from graphkb_loaders.tables.records import LIST_SEPARATOR
+from graphkb_loaders.tables.table import Table
+from graphkb_loaders.wikipedia.titles import category_title, title
+
+
+def detect(table: Table) -> bool:
+    return table.has("title", "categories") and not table.has("time")
+
+
+def read(table: Table) -> Iterator[Batch]:
+    wiki = Wiki(table.source.folders[-1])
+    for frame in table.rows(["title", "text", "categories"]):
+        frame = frame.with_columns(title(pl.col("title")))
+        articles = checked("articles", frame, [(pl.col("title").is_null(), "no title")], wiki)
+        yield articles
+        links = (
+            frame.filter(pl.col("title").is_in(articles.rows["title"].implode()))
+            .select(
+                "line",
+                "title",
+                category=pl.col("categories").str.replace_all(r"\|", LIST_SEPARATOR).str.split(LIST_SEPARATOR),
+            )
+            .explode("category")
+            .with_columns(category_title(pl.col("category")))
+            .drop_nulls("category")
+        )
+        yield Batch("memberships", checked("memberships", links).rows, wiki=wiki, counted=False)
