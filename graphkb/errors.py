@@ -1,0 +1,25 @@
+"""The errors that a user can do something about."""
+
+import difflib
+from collections.abc import Collection
+
+
+class GraphkbError(Exception):
+    """A problem whose message is one line, fit to show to the user."""
+
+
+def unknown(what: str, given: str, choices: Collection[str]) -> GraphkbError:
+    """An error that lists the valid choices, or the nearest ones if there are many."""
+    if not choices:
+        return GraphkbError(f"unknown {what} {given!r}; there are none yet")
+    if len(choices) <= 20:
+        return GraphkbError(f"unknown {what} {given!r}; choose from {', '.join(choices)}")
+    folded = {choice.casefold(): choice for choice in choices}
+    near = [folded[match] for match in difflib.get_close_matches(given.casefold(), folded, n=5, cutoff=0.0)]
+    return GraphkbError(f"unknown {what} {given!r}; the nearest of {len(choices)} are {', '.join(near)}")
+
+
+def one_of(what: str, given: str, choices: Collection[str]) -> str:
+    if given not in choices:
+        raise unknown(what, given, choices)
+    return given

@@ -1,0 +1,23 @@
+"""How long-running work reports to whoever started it."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Advance = Callable[[float], None]
+
+
+class Reporter:
+    """Sends messages to the `graphkb` logger and shows no progress. The command line overrides both."""
+
+    def note(self, message: str) -> None:
+        logging.getLogger("graphkb").warning(message)
+
+    @contextmanager
+    def task(self, description: str, total: float | None = None) -> Iterator[Advance]:
+        """Yield a function to call with each amount of work that is done."""
+        yield lambda amount: None
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

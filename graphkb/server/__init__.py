@@ -1,0 +1,1 @@
+"""Install, start and stop the local Neo4j."""

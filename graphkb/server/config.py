@@ -1,0 +1,72 @@
+"""The server's configuration. `docker-compose.yml` repeats the safety settings, and a test keeps the two equal."""
+
+from dataclasses import dataclass
+
+import psutil
+
+from graphkb.settings import ServerSettings
+
+LOOPBACK = "127.0.0.1"
+# GDS can also export files and write to the graph, even from a read-only session. These only compute.
+ALLOWED_PROCEDURES = [
+    "gds.version",
+    "gds.list",
+    "gds.util.*",
+    "gds.graph.project",
+    "gds.graph.exists",
+    "gds.graph.list",
+    "gds.graph.drop",
+    "gds.*.stream",
+    "gds.*.stats",
+]
+
+
+@dataclass(frozen=True)
+class Ports:
+    bolt: int
+    http: int
+
+
+def safety_settings(ports: Ports) -> dict[str, str]:
+    return {
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        "dbms.security.procedures.unrestricted": "gds.*",
+        "dbms.security.procedures.allowlist": ",".join(ALLOWED_PROCEDURES),
+        "dbms.security.http_access_control_allow_origin": f"http://{LOOPBACK}:{ports.http}",
+        # LOAD CSV would otherwise read any file and fetch any address.
+        "dbms.security.allow_csv_import_from_file_urls": "false",
+        "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
+        # With telemetry off, Neo4j Browser still calls analytics and font services. This stops it.
+        "dbms.security.http_static_content_security_policy_header": (
+            "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
+            f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{LOOPBACK}:{ports.bolt}"
+        ),
+        "browser.remote_content_hostname_whitelist": LOOPBACK,
+        "db.tx_log.preallocate": "false",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+    }
+
+
+def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
+    """Everything in `neo4j.conf`. It holds no path: Neo4j mangles those with accents."""
+    addresses = {
+        f"server.{name}.{kind}_address": f"{LOOPBACK}:{port}"
+        for name, port in (("bolt", ports.bolt), ("http", ports.http))
+        for kind in ("listen", "advertised")
+    }
+    return {
+        "server.default_listen_address": LOOPBACK,
+        **addresses,
+        **safety_settings(ports),
+        "server.memory.pagecache.size": f"{int(wanted.page_cache_mb) or _share_mb(8, 256, 4096)}m",
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    }
+
+
+def heap_mb(wanted: ServerSettings) -> int:
+    return int(wanted.heap_mb) or _share_mb(5, 768, 1536)
+
+
+def _share_mb(part: int, least: int, most: int) -> int:
+    return max(least, min(most, int(psutil.virtual_memory().total) // part >> 20))

@@ -1,0 +1,190 @@
+"""The Neo4j server that belongs to one home."""
+
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+
+from graphkb.errors import GraphkbError
+from graphkb.home import Home, write_text
+from graphkb.progress import Reporter
+from graphkb.server import config, java, runtime
+from graphkb.server.config import LOOPBACK, Ports
+
+START_TIMEOUT_S = 600
+STOP_TIMEOUT_S = 120
+
+
+class LocalServer:
+    def __init__(self, home: Home, reporter: Reporter) -> None:
+        self._home = home
+        self._reporter = reporter
+        self.folder = home.path / "neo4j"
+
+    @property
+    def password(self) -> str:
+        return (self.folder / "password").read_text(encoding="utf-8")
+
+    @property
+    def ports(self) -> Ports | None:
+        """The ports of the last start."""
+        file = self.folder / "conf" / "neo4j.conf"
+        text = file.read_text(encoding="utf-8") if file.exists() else ""
+        found = dict(re.findall(r"server\.(bolt|http)\.listen_address=.*:(\d+)", text))
+        return Ports(int(found["bolt"]), int(found["http"])) if len(found) == 2 else None
+
+    def process(self) -> psutil.Process | None:
+        """The server that runs in this home. The system is asked, since a file with a process id can be stale."""
+        for process in psutil.process_iter(["name"]):
+            with suppress(psutil.Error, OSError):
+                is_server = (process.info["name"] or "").startswith("java") and java.SERVER_CLASS in process.cmdline()
+                if is_server and self.folder.samefile(process.cwd()):
+                    return process
+        return None
+
+    def start(self) -> Ports:
+        """Start the server unless it runs, and return its ports once it answers on them."""
+        process, ports = self.process(), self.ports
+        if process and ports and _listens(process, ports):
+            return ports
+        with self._home.lock("server"):
+            process, ports = self.process(), self.ports
+            if process and ports and self._wait(process, ports):
+                return ports
+            jars = runtime.install(self._reporter)
+            with self._reporter.task("Starting Neo4j"):
+                self._finish_switch()
+                self.prepare(self._home.folder("neo4j"), jars)
+                for _ in range(3):
+                    ports = _free_ports(ports)
+                    child = self._launch(jars, ports)
+                    if self._wait(psutil.Process(child.pid), ports):
+                        # Nobody will wait for it, and Python would warn of that.
+                        child.returncode = 0
+                        return ports
+                    child.wait()
+                    if "already in use" not in self._failure():
+                        break
+            raise GraphkbError(f"Neo4j did not start: {self._failure()} (see {self.folder / 'logs'})")
+
+    def stop(self) -> bool:
+        """Stop the server, and say whether it ran."""
+        if not self.folder.exists():
+            return False
+        with self._home.lock("server"):
+            process = self.process()
+            if process is None:
+                return False
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+                deadline = time.monotonic() + STOP_TIMEOUT_S
+                while _alive(process):
+                    if time.monotonic() > deadline:
+                        process.kill()
+                    time.sleep(0.05)
+                # Reaps it if it is our child.
+                with suppress(psutil.TimeoutExpired):
+                    process.wait(0)
+            return True
+
+    def prepare(self, folder: Path, jars: Path) -> None:
+        """Make `folder` a server's home whose database, once created, has this home's password."""
+        for name in ("conf", "logs"):
+            (folder / name).mkdir(mode=0o700, exist_ok=True)
+        password_file = self.folder / "password"
+        if not password_file.exists():
+            write_text(password_file, secrets.token_hex(16))
+            # The users of the old password are in the system database, which holds nothing else of ours.
+            for part in ("dbms", "databases/system", "transactions/system"):
+                shutil.rmtree(folder / "data" / part, ignore_errors=True)
+        if not (folder / "data" / "dbms" / "auth.ini").exists():
+            # As @file, it stays out of the process list.
+            java.run_admin(folder, jars, ["dbms", "set-initial-password", f"@{os.path.relpath(password_file, folder)}"])
+
+    def switch_to(self, data: Path) -> None:
+        """Make a whole data folder the server's own, and delete the old one. A crash leaves one or the other."""
+        with self._home.lock("server"):
+            self.stop()
+            data.rename(self.folder / "data.new")
+            self._finish_switch()
+
+    def _finish_switch(self) -> None:
+        new = self.folder / "data.new"
+        if new.exists():
+            if (self.folder / "data").exists():
+                shutil.rmtree(self.folder / "data")
+            shutil.rmtree(self.folder / "logs", ignore_errors=True)
+            new.rename(self.folder / "data")
+
+    def _launch(self, jars: Path, ports: Ports) -> subprocess.Popen[bytes]:
+        wanted = self._home.settings().server
+        lines = [f"{name}={value}\n" for name, value in config.server_settings(ports, wanted).items()]
+        write_text(self.folder / "conf" / "neo4j.conf", "# Written by graphkb at every start.\n" + "".join(lines))
+        self._link_plugins(jars / "plugins")
+        (self.folder / "run" / "neo4j.pid").unlink(missing_ok=True)
+        for name in ("neo4j.log", "console.log"):
+            write_text(self.folder / "logs" / name, "")
+        with (self.folder / "logs" / "console.log").open("ab") as log:
+            return java.launch_server(self.folder, jars, config.heap_mb(wanted), log)
+
+    def _link_plugins(self, cached: Path) -> None:
+        shutil.rmtree(self.folder / "plugins", ignore_errors=True)
+        plugins = self._home.folder("neo4j", "plugins")
+        for jar in cached.iterdir():
+            try:
+                (plugins / jar.name).hardlink_to(jar)
+            except OSError:
+                shutil.copy(jar, plugins)
+
+    def _wait(self, process: psutil.Process, ports: Ports) -> bool:
+        deadline = time.monotonic() + START_TIMEOUT_S
+        while _alive(process):
+            if _listens(process, ports):
+                return True
+            if time.monotonic() > deadline:
+                raise GraphkbError(f"Neo4j has not started in {START_TIMEOUT_S} s; see {self.folder / 'logs'}")
+            time.sleep(0.1)
+        return False
+
+    def _failure(self) -> str:
+        logs = [self.folder / "logs" / name for name in ("console.log", "neo4j.log")]
+        lines = [line for log in logs for line in log.read_text(encoding="utf-8", errors="replace").splitlines()]
+        causes = [line for line in lines if line.startswith("Caused by") or "ERROR" in line] or lines or ["no log"]
+        return causes[-1].removeprefix("Caused by: ")[:300]
+
+
+def _alive(process: psutil.Process) -> bool:
+    try:
+        # The first thread may be gone while others still hold the store's lock.
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
+    except psutil.NoSuchProcess:
+        return False
+
+
+def _listens(process: psutil.Process, ports: Ports) -> bool:
+    """Whether this very process has the ports, so that the password never goes to another program."""
+    try:
+        listening = {link.laddr.port for link in process.net_connections("tcp") if link.status == psutil.CONN_LISTEN}  # type: ignore[union-attr,unused-ignore]
+    except psutil.Error:
+        return False
+    return {ports.bolt, ports.http} <= listening
+
+
+def _free_ports(previous: Ports | None) -> Ports:
+    """The previous ports where they are free, since notebooks and browser tabs remember them; else any."""
+    chosen = []
+    with ExitStack() as stack:
+        for wanted in (previous.bolt, previous.http) if previous else (0, 0):
+            try:
+                listener = socket.create_server((LOOPBACK, wanted))
+            except OSError:
+                listener = socket.create_server((LOOPBACK, 0))
+            chosen.append(stack.enter_context(listener).getsockname()[1])
+    return Ports(*chosen)

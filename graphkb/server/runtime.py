@@ -1,0 +1,76 @@
+"""The server's jars, downloaded once into a cache that all homes share."""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from importlib import resources
+from pathlib import Path, PurePosixPath
+
+from graphkb.errors import GraphkbError
+from graphkb.home import cache_folder
+from graphkb.progress import Reporter
+
+NEO4J_VERSION = "5.26.30"
+GDS_VERSION = "2.13.9"
+MIRROR_VARIABLE = "GRAPHKB_MAVEN_URL"
+
+
+def pinned_jars() -> dict[str, str]:
+    """Each jar's path in a Maven repository, and its SHA-256 sum."""
+    lines = resources.files("graphkb.server").joinpath("jars.txt").read_text(encoding="utf-8").splitlines()
+    return dict(line.split() for line in lines)
+
+
+def install(reporter: Reporter, jars: dict[str, str] | None = None) -> Path:
+    """Return the folder that holds `lib/` and `plugins/`, fetching whatever is missing or damaged."""
+    import pooch
+    from filelock import FileLock
+
+    root = cache_folder() / f"neo4j-{NEO4J_VERSION}-gds-{GDS_VERSION}"
+    root.mkdir(parents=True, exist_ok=True)
+    with FileLock(root / "lock"):
+        targets = {path: (root / _place_of(path), sha256) for path, sha256 in (jars or pinned_jars()).items()}
+        missing = {
+            path: (file, sha256)
+            for path, (file, sha256) in targets.items()
+            if not file.exists() or pooch.file_hash(file) != sha256
+        }
+        if missing:
+            _download(missing, root / "partial", reporter)
+    return root
+
+
+def _place_of(path: str) -> Path:
+    # Artifacts of different groups may share a name, so the group stays in it.
+    jar = PurePosixPath(path)
+    return Path("plugins" if path.startswith("org/neo4j/gds/") else "lib", f"{jar.parts[-4]}-{jar.name}")
+
+
+def _download(missing: dict[str, tuple[Path, str]], partial: Path, reporter: Reporter) -> None:
+    import pooch
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    pooch.get_logger().setLevel("ERROR")
+    base = (os.environ.get(MIRROR_VARIABLE) or MAVEN_CENTRAL_URL).rstrip("/") + "/"
+    shutil.rmtree(partial, ignore_errors=True)
+    registry = {path: sha256 for path, (_, sha256) in missing.items()}
+    fetcher = pooch.create(partial, base, registry=registry, retry_if_failed=2)
+
+    def fetch(path: str) -> None:
+        target = missing[path][0]
+        target.parent.mkdir(exist_ok=True)
+        (partial / path).parent.mkdir(parents=True, exist_ok=True)
+        Path(fetcher.fetch(path)).replace(target)
+
+    with reporter.task(f"Downloading Neo4j {NEO4J_VERSION}", len(missing)) as advance, ThreadPoolExecutor(6) as pool:
+        try:
+            for _ in pool.map(fetch, missing):
+                advance(1)
+        except (OSError, ValueError) as error:
+            raise GraphkbError(
+                f"could not download Neo4j ({str(error)[:200]}); run the command again to resume, "
+                f"or set {MIRROR_VARIABLE} to a Maven mirror"
+            ) from error
+        finally:
+            pool.shutdown(cancel_futures=True)
+    shutil.rmtree(partial)
