@@ -1,0 +1,1 @@
+"""The queries, as package data: `catalogue/` for analysts and `pipeline/` for the stages."""

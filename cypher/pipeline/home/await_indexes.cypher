@@ -1,0 +1,3 @@
+// Wait until every index can be used.
+
+CALL db.awaitIndexes(86400)

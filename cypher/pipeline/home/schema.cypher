@@ -1,0 +1,15 @@
+// Constraints and indexes. Each statement runs on its own.
+
+CREATE CONSTRAINT user_name IF NOT EXISTS FOR (n:User) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT account_key IF NOT EXISTS FOR (n:Account) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT post_key IF NOT EXISTS FOR (n:Post) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT checkin_key IF NOT EXISTS FOR (n:CheckIn) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT news_key IF NOT EXISTS FOR (n:News) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT article_title IF NOT EXISTS FOR (n:Article) REQUIRE n.title IS UNIQUE;
+CREATE CONSTRAINT category_title IF NOT EXISTS FOR (n:Category) REQUIRE n.title IS UNIQUE;
+CREATE CONSTRAINT redirect_title IF NOT EXISTS FOR (n:Redirect) REQUIRE n.title IS UNIQUE;
+CREATE CONSTRAINT word_text IF NOT EXISTS FOR (n:Word) REQUIRE n.text IS UNIQUE;
+CREATE CONSTRAINT entity_key IF NOT EXISTS FOR (n:Entity) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT place_id IF NOT EXISTS FOR (n:Place) REQUIRE n.id IS UNIQUE;
+CREATE INDEX post_id IF NOT EXISTS FOR (n:Post) ON (n.id);
+CREATE POINT INDEX footprint_location IF NOT EXISTS FOR (n:Footprint) ON (n.location);

@@ -1,0 +1,13 @@
+// Store the other names of articles, and of categories, which keep their "Category:" prefix here.
+// Parameter $rows: redirects. Example: [{"title": "NYC", "target": "New York City", "file": 0}]
+// Returns: file, added
+
+UNWIND $rows AS row
+MERGE (redirect:Redirect {title: row.title})
+WITH row, redirect, redirect.target IS NULL AS new
+WHERE new OR redirect.target <> row.target
+SET redirect.target = row.target
+WITH row.file AS file, sum(toInteger(new)) AS added
+MATCH (wiki:Wiki)
+SET wiki.digest = wiki.digest + added
+RETURN file, added

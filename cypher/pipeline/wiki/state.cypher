@@ -1,0 +1,5 @@
+// Which wiki does this home hold, if any?
+// Returns: wiki
+
+OPTIONAL MATCH (wiki:Wiki)
+RETURN properties(wiki) AS wiki

@@ -1,0 +1,1 @@
+"""Where each person stays, and which places matter to them (thesis, chapter 7)."""

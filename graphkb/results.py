@@ -1,0 +1,78 @@
+"""What the methods of `KnowledgeBase` return, where that is no data frame."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A query's answer in plain Python values. Nodes are dictionaries, and points have `lat` and `lon`."""
+
+    columns: list[str]
+    rows: list[dict[str, Any]]
+
+    def frame(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame({name: [row[name] for row in self.rows] for name in self.columns}, strict=False)
+
+
+@dataclass
+class Loaded:
+    """What one file gave of one kind."""
+
+    path: str
+    format: str
+    kind: str
+    read: int = 0
+    """Valid records."""
+    added: int = 0
+    skipped: int = 0
+    updated: int = 0
+    """Records that were stored before, and have changed."""
+    problems: list[tuple[int, str]] = field(default_factory=list)
+    """The line and reason of the first thousand skipped records."""
+
+
+@dataclass
+class LoadReport:
+    files: list[Loaded] = field(default_factory=list)
+    failures: list[tuple[str, str]] = field(default_factory=list)
+    """Each path that was refused or could not be read to its end, and why."""
+    ignored: list[tuple[str, str]] = field(default_factory=list)
+    """Each file in a folder or zip that has no known format, and why."""
+
+
+@dataclass(frozen=True)
+class StageReport:
+    stage: str
+    analysed: int
+    """Users whose results were worked out."""
+    current: int
+    """Users whose results were up to date."""
+    seconds: float
+
+
+@dataclass(frozen=True)
+class RunReport:
+    load: LoadReport
+    stages: list[StageReport]
+    totals: dict[str, int]
+    """Users, posts, labelled posts, fixes, visits and places in the knowledge base."""
+    outputs: list[str]
+    """The files that were written."""
+
+
+@dataclass(frozen=True)
+class ServerStatus:
+    home: str
+    kind: str
+    """`local` or `connected`."""
+    running: bool
+    uri: str | None = None
+    browser: str | None = None
+    pid: int | None = None
+    password_file: str | None = None

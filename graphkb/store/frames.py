@@ -1,0 +1,24 @@
+"""Between data frames and the rows that queries take and give. Times travel as milliseconds since 1970."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+import polars.selectors as cs
+
+from graphkb_loaders.batches import TIME
+
+if TYPE_CHECKING:
+    from polars._typing import PolarsDataType
+
+Schema = Mapping[str, "PolarsDataType"]
+
+
+def to_rows(frame: pl.DataFrame) -> list[dict[str, Any]]:
+    return frame.with_columns(cs.datetime().dt.epoch("ms")).to_dicts()
+
+
+def to_frame(rows: Iterable[Mapping[str, Any]], schema: Schema) -> pl.DataFrame:
+    times = [name for name, dtype in schema.items() if dtype == TIME]
+    frame = pl.DataFrame(list(rows), schema={**schema, **dict.fromkeys(times, pl.Int64)})
+    return frame.with_columns((pl.col(times) * 1000).cast(TIME))

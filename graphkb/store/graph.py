@@ -1,0 +1,113 @@
+"""The connection to Neo4j. Queries are named by their path below `cypher/pipeline/`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from graphkb.errors import GraphkbError
+from graphkb.store.address import Address
+from graphkb.store.queries import query_text
+
+T = TypeVar("T")
+Row = dict[str, Any]
+RETRY_FOR_S = 10
+
+
+class Run(Protocol):
+    def __call__(self, query: str, /, **parameters: Any) -> list[Row]: ...
+
+
+def _text(query: str) -> str:
+    return query_text(query if query.startswith("catalogue/") else f"pipeline/{query}")
+
+
+class Graph:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        with self._explained():
+            self.driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password),
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+                max_transaction_retry_time=RETRY_FOR_S,
+                connection_timeout=10,
+            )
+
+    def close(self) -> None:
+        self.driver.close()
+
+    def check(self) -> None:
+        """Fail at once, without retries, if the server cannot be used."""
+        with self._explained():
+            self.driver.get_server_info()
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.transaction(lambda run: run(query, **parameters), write=False)
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.transaction(lambda run: run(query, **parameters))
+
+    def transaction(self, work: Callable[[Run], T], write: bool = True) -> T:
+        """Run several queries as one unit. `work` is called again after a transient error."""
+
+        def attempt(transaction: neo4j.ManagedTransaction) -> T:
+            def run(query: str, /, **parameters: Any) -> list[Row]:
+                result = transaction.run(_text(query), parameters)
+                keys = result.keys()
+                return [dict(zip(keys, record, strict=True)) for record in result]
+
+            return work(run)
+
+        with self._session(write) as session:
+            return session.execute_write(attempt) if write else session.execute_read(attempt)
+
+    def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Read more rows than should be held at once."""
+        with self._session(False) as session:
+            yield from session.run(_text(query), parameters)
+
+    def write_in_batches(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run a query that commits as it goes, with `IN TRANSACTIONS`. It must be safe to run again."""
+        keys, records = self.run_text(_text(query), parameters, write=True)
+        return [dict(zip(keys, record, strict=True)) for record in records]
+
+    def run_text(self, text: str, parameters: Mapping[str, Any], write: bool) -> tuple[list[str], list[neo4j.Record]]:
+        """Run any Cypher. Unless `write` is set, the server refuses changes."""
+        with self._session(write) as session:
+            result = session.run(text, dict(parameters))
+            return list(result.keys()), list(result)
+
+    @contextmanager
+    def _session(self, write: bool) -> Iterator[neo4j.Session]:
+        with (
+            self._explained(),
+            self.driver.session(
+                database=self.address.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                # On a cluster, this makes a read see the writes before it.
+                bookmark_manager=self.driver.execute_query_bookmark_manager,
+                fetch_size=10_000,
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        uri = self.address.uri
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise GraphkbError(f"{uri} refused the user name or password") from error
+        except exceptions.Neo4jError as error:
+            if error.code == "Neo.ClientError.Statement.AccessMode":
+                raise GraphkbError("this query would change the graph; add --write if you mean it to") from error
+            raise GraphkbError(f"Neo4j: {(error.message or str(error)).splitlines()[0]}") from error
+        except exceptions.ConfigurationError as error:
+            raise GraphkbError(f"cannot use {uri!r}: {error}") from error
+        except (exceptions.DriverError, ConnectionError) as error:
+            cause = str(error).splitlines()[0]
+            raise GraphkbError(f"no answer from Neo4j at {uri} ({cause}); run the command again") from error

@@ -1,0 +1,1 @@
+"""Writing source data. Nothing here analyses, and loading twice changes nothing."""

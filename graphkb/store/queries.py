@@ -1,0 +1,71 @@
+"""The query files in `cypher/`, and what their headers say."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from itertools import takewhile
+from typing import Any
+
+from graphkb.errors import GraphkbError, one_of
+
+_PARAMETER = re.compile(r"Parameter \$(\w+): (.*?)\.? (Example|Default): (.*)")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    meaning: str
+    example: Any
+    optional: bool
+    """Whether the example is also the default."""
+
+
+@dataclass(frozen=True)
+class Query:
+    name: str
+    text: str
+    purpose: str
+    parameters: tuple[Parameter, ...]
+    returns: str
+
+    def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Check parameters against the header, and fill in the defaults."""
+        for name in given:
+            if not self.parameters:
+                raise GraphkbError(f"{self.name} takes no parameters")
+            one_of(f"parameter of {self.name}:", name, [parameter.name for parameter in self.parameters])
+        for parameter in self.parameters:
+            if not parameter.optional and parameter.name not in given:
+                example = parameter.example if isinstance(parameter.example, str) else json.dumps(parameter.example)
+                raise GraphkbError(
+                    f"{self.name} needs {parameter.meaning}, as in --param {parameter.name}={example!r}"
+                )
+        return {parameter.name: parameter.example for parameter in self.parameters} | dict(given)
+
+
+@cache
+def query_text(path: str) -> str:
+    return resources.files("graphkb.cypher").joinpath(*f"{path}.cypher".split("/")).read_text(encoding="utf-8")
+
+
+def parse_query(name: str, text: str) -> Query:
+    header = [line[2:].strip() for line in takewhile(lambda line: line.startswith("//"), text.splitlines())]
+    found = [match for line in header if (match := _PARAMETER.fullmatch(line))]
+    return Query(
+        name,
+        text,
+        purpose=" ".join(takewhile(lambda line: not line.startswith(("Parameter ", "Returns:")), header)),
+        parameters=tuple(Parameter(match[1], match[2], json.loads(match[4]), match[3] == "Default") for match in found),
+        returns=next((line.removeprefix("Returns:").strip() for line in header if line.startswith("Returns:")), ""),
+    )
+
+
+@cache
+def catalogue() -> dict[str, Query]:
+    """The analysts' queries by name."""
+    files = resources.files("graphkb.cypher").joinpath("catalogue").iterdir()
+    names = sorted(file.name.removesuffix(".cypher") for file in files if file.name.endswith(".cypher"))
+    return {name: parse_query(name, query_text(f"catalogue/{name}")) for name in names}

@@ -1,0 +1,42 @@
+"""Claiming a database for a home, and keeping its constraints and indexes in place."""
+
+from graphkb.errors import GraphkbError
+from graphkb.home import Home
+from graphkb.store.graph import Graph
+from graphkb.store.queries import query_text
+
+SCHEMA_VERSION = 1
+"""Covers the graph and the files beside it."""
+
+
+def check_version(version: int, what: str) -> None:
+    if version > SCHEMA_VERSION:
+        raise GraphkbError(
+            f"{what} has schema version {version}, and this graphkb knows up to {SCHEMA_VERSION}; upgrade graphkb"
+        )
+
+
+def open_schema(graph: Graph, home: Home) -> None:
+    """Refuse a database that is newer or holds anything else, and set up one that is empty or was just rebuilt."""
+    graph.check()
+    if _is_ready(graph, home):
+        return
+    with home.lock("schema"):
+        graph.write("home/claim", id=home.id, version=SCHEMA_VERSION)
+        for statement in query_text("pipeline/home/schema").split(";")[:-1]:
+            graph.run_text(statement, {}, write=True)
+        graph.write("home/await_indexes")
+        graph.write("home/mark_indexed")
+
+
+def _is_ready(graph: Graph, home: Home) -> bool:
+    (state,) = graph.read("home/state")
+    where = f"the database at {graph.address.uri}"
+    if not state["homes"]:
+        if state["nodes"]:
+            raise GraphkbError(f"{where} holds data that is not graphkb's; use an empty database")
+        return False
+    if [each.get("id") for each in state["homes"]] != [home.id]:
+        raise GraphkbError(f"{where} belongs to another home than {home.path}; use an empty database")
+    check_version(state["homes"][0]["schema_version"], where)
+    return bool(state["homes"][0].get("indexed"))

@@ -1,0 +1,66 @@
+"""A home with its graph, which is opened when first needed."""
+
+from typing import TYPE_CHECKING
+
+from graphkb.errors import unknown
+from graphkb.home import Home
+from graphkb.progress import Reporter
+
+if TYPE_CHECKING:
+    from graphkb.server.local import LocalServer
+    from graphkb.store.graph import Graph
+
+
+class Store:
+    def __init__(self, home: Home, reporter: Reporter) -> None:
+        self.home = home
+        self.reporter = reporter
+        self._graph: Graph | None = None
+
+    @property
+    def server(self) -> "LocalServer":
+        from graphkb.server.local import LocalServer
+
+        return LocalServer(self.home, self.reporter)
+
+    @property
+    def is_local(self) -> bool:
+        from graphkb.store.address import connected_address
+
+        return connected_address(self.home) is None
+
+    @property
+    def graph(self) -> "Graph":
+        if self._graph is None:
+            from graphkb.store.address import connected_address, local_address
+            from graphkb.store.graph import Graph
+            from graphkb.store.schema import open_schema
+
+            address = connected_address(self.home)
+            if address is None:
+                running = self.server.process() is not None
+                address = local_address(self.server)
+                if not running:
+                    self.reporter.note("Neo4j is running, and stays up for the next command; `db stop` ends it.")
+            graph = Graph(address)
+            try:
+                open_schema(graph, self.home)
+            except BaseException:
+                graph.close()
+                raise
+            self._graph = graph
+        return self._graph
+
+    def close(self) -> None:
+        if self._graph:
+            self._graph.close()
+            self._graph = None
+
+    def users(self, only: str | None = None) -> list[str]:
+        """Every user's name in order, or just the one that is asked for, which must exist."""
+        names: list[str] = self.graph.read("users/names")[0]["names"]
+        if only is None:
+            return names
+        if only not in names:
+            raise unknown("user", only, names)
+        return [only]

@@ -1,0 +1,1 @@
+"""Words, languages, entities and embeddings of texts."""

@@ -1,0 +1,37 @@
+"""A post without what is markup rather than language."""
+
+import html
+import re
+import unicodedata
+
+LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)[^\s<>\"]+")
+# Also the masks of research data sets: {{URL}}, {{USERNAME}}, and the brackets of {@A Name@}.
+_NOISE = re.compile(rf"{LINK.pattern}|\{{\{{\w+\}}\}}|^RT @\w+:?|</?[a-z][a-z0-9]*(?: [^<>]*)?/?>|\x1b\[[\d;]*m")
+_NAME_MASK = re.compile(r"\{@|@\}")
+_TAG = re.compile(r"(?<!\w)[#@](\w+)")
+_MENTION = re.compile(r"(?<!\w)@[\w.@-]*\w")
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Za-z]{2})|_")
+
+
+def plain(text: str) -> str:
+    """Without links and tags, and with decorative letters such as 𝗯𝗼𝗹𝗱 made ordinary."""
+    return _NAME_MASK.sub("", _NOISE.sub(" ", unicodedata.normalize("NFKC", html.unescape(text))))
+
+
+def split_tag(tag: str) -> str:
+    """WorldCup2022 -> World Cup 2022"""
+    return _JOINT.sub(" ", tag)
+
+
+def for_embedding(text: str) -> str:
+    """Hashtags and mentions become words."""
+    return " ".join(_TAG.sub(lambda tag: split_tag(tag[1]), plain(text)).split())
+
+
+def without_mentions(text: str) -> str:
+    return _MENTION.sub(" ", plain(text))
+
+
+def running_text(text: str) -> str:
+    """Only the sentences: hashtags and mentions say little about a post's language."""
+    return _TAG.sub(" ", plain(text))

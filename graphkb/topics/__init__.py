@@ -1,0 +1,1 @@
+"""What each post is about (thesis, chapter 5)."""

@@ -1,0 +1,25 @@
+"""What every labelling method gives."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MAX_LABELS = 3
+EvidenceKind = Literal["article", "category", "name"]
+
+
+@dataclass(frozen=True)
+class Label:
+    topic: str
+    score: float
+    """From 0 to 1."""
+    path: tuple[str, ...]
+    """From the evidence up through categories to one of the topic's anchors."""
+    kind: EvidenceKind
+    """What the path starts with. A `name` is an anchor that the wiki does not have."""
+    match: float
+    """How well the post matches that evidence."""
+
+    @property
+    def category(self) -> str | None:
+        """The first category on the path."""
+        return None if self.kind == "name" else self.path[self.kind == "article"]
