@@ -50,7 +50,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_bytes(text.encode())
 
 
 class Home:
@@ -61,13 +61,17 @@ class Home:
     def exists(self) -> bool:
         return (self.path / "id").exists()
 
-    @cached_property
-    def id(self) -> str:
-        """What ties this folder to its database. Asking for it creates the home."""
+    def create(self) -> None:
         if not self.exists:
             with self.lock("create"):
                 if not self.exists:
+                    self.record(self.settings())
                     write_text(self.path / "id", uuid.uuid4().hex)
+
+    @cached_property
+    def id(self) -> str:
+        """What ties this folder to its database."""
+        self.create()
         return (self.path / "id").read_text(encoding="utf-8").strip()
 
     def folder(self, *parts: str) -> Path:

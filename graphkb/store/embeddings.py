@@ -2,24 +2,27 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from graphkb.home import Home
 from graphkb.progress import Advance
 from graphkb.store.digests import key_of
-from graphkb.text.embedding import Embedder, Vectors
+from graphkb.text.embedding import Embedder, Vectors, embed_texts
+from graphkb.workers import Workers
 
 # So many texts are lost at most when a command is killed.
 _CHUNK = 1024
 
 
-def embedding_file(home: Home, user: str, embedder: Embedder) -> Path:
-    return home.user_folder(user, "embeddings") / f"{key_of(embedder.version)[:16]}.f16"
+def embedding_file(folder: Path, embedder: Embedder) -> Path:
+    return folder / f"embeddings-{key_of(embedder.version)[:16]}.f16"
 
 
-def cached_embeddings(file: Path, embedder: Embedder, texts: Sequence[str], advance: Advance) -> Vectors:
+def cached_embeddings(
+    file: Path, embedder: Embedder, texts: Sequence[str], workers: Workers, advance: Advance = lambda _: None
+) -> Vectors:
     """One row for each text. The file holds fixed-size records, a text's hash and its float16 vector, and only grows."""
     record = np.dtype([("key", "<u8"), ("vector", "<f2", embedder.dimensions)])
     if not texts:
@@ -31,11 +34,12 @@ def cached_embeddings(file: Path, embedder: Embedder, texts: Sequence[str], adva
     rows = {key: row for row, key in enumerate(stored)}
     missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in rows}.items())
     advance(len(texts) - len(missing))
-    for start in range(0, len(missing), _CHUNK):
-        chunk = missing[start : start + _CHUNK]
+    chunks = [missing[start : start + _CHUNK] for start in range(0, len(missing), _CHUNK)]
+    results = workers.map(partial(embed_texts, embedder.model), ([text for _, text in chunk] for chunk in chunks))
+    for chunk, vectors in zip(chunks, results, strict=True):
         records = np.empty(len(chunk), record)
         records["key"] = [key for key, _ in chunk]
-        records["vector"] = embedder.embed([text for _, text in chunk])
+        records["vector"] = vectors
         with file.open("rb+") as output:
             # This also overwrites half a record that a crash left.
             output.seek(count * record.itemsize)

@@ -40,9 +40,7 @@ class Query:
         for parameter in self.parameters:
             if not parameter.optional and parameter.name not in given:
                 example = parameter.example if isinstance(parameter.example, str) else json.dumps(parameter.example)
-                raise GraphkbError(
-                    f"{self.name} needs {parameter.meaning}, as in --param {parameter.name}={example!r}"
-                )
+                raise GraphkbError(f"{self.name} needs {parameter.meaning}, as in --param {parameter.name}={example!r}")
         return {parameter.name: parameter.example for parameter in self.parameters} | dict(given)
 
 

@@ -1,5 +1,7 @@
 """Claiming a database for a home, and keeping its constraints and indexes in place."""
 
+import re
+
 from graphkb.errors import GraphkbError
 from graphkb.home import Home
 from graphkb.store.graph import Graph
@@ -7,12 +9,28 @@ from graphkb.store.queries import query_text
 
 SCHEMA_VERSION = 1
 """Covers the graph and the files beside it."""
+OLDEST_NEO4J = (5, 26)
 
 
 def check_version(version: int, what: str) -> None:
     if version > SCHEMA_VERSION:
         raise GraphkbError(
             f"{what} has schema version {version}, and this graphkb knows up to {SCHEMA_VERSION}; upgrade graphkb"
+        )
+
+
+def check_server(graph: Graph) -> None:
+    """Refuse a server that cannot run the queries."""
+    graph.check()
+    require_version(graph.read("home/version")[0]["version"])
+    if not graph.read("home/plugins")[0]["gds"]:
+        raise GraphkbError(f"{graph.address.uri} lacks the Graph Data Science plugin, or does not allow gds.* to run")
+
+
+def require_version(version: str) -> None:
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
+        raise GraphkbError(
+            f"the server is Neo4j {version}, and graphkb needs {'.'.join(map(str, OLDEST_NEO4J))} or later"
         )
 
 

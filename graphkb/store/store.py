@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from graphkb.errors import unknown
+from graphkb.errors import GraphkbError, unknown
 from graphkb.home import Home
 from graphkb.progress import Reporter
+from graphkb.workers import Workers
 
 if TYPE_CHECKING:
     from graphkb.server.local import LocalServer
@@ -15,6 +16,7 @@ class Store:
     def __init__(self, home: Home, reporter: Reporter) -> None:
         self.home = home
         self.reporter = reporter
+        self.workers = Workers()
         self._graph: Graph | None = None
 
     @property
@@ -56,8 +58,14 @@ class Store:
             self._graph.close()
             self._graph = None
 
+    def require_home(self) -> None:
+        """For commands that only read: a mistyped folder should not become a new home with a server."""
+        if not self.home.exists:
+            raise GraphkbError(f"there is no knowledge base in {self.home.path}; `load` or `run` makes one")
+
     def users(self, only: str | None = None) -> list[str]:
         """Every user's name in order, or just the one that is asked for, which must exist."""
+        self.require_home()
         names: list[str] = self.graph.read("users/names")[0]["names"]
         if only is None:
             return names

@@ -30,6 +30,7 @@ def unit(vectors: NDArray[np.floating]) -> Vectors:
 
 
 class Embedder(ABC):
+    model: str
     version: str
     """The model's name and revision."""
     dimensions: int
@@ -100,6 +101,11 @@ def load_embedder(model: str, reporter: Reporter | None = None) -> Embedder:
         if not (folder / "config.json").exists():
             raise GraphkbError(f"{model} is not a sentence-transformers model: it has no config.json")
         embedder = OnnxEmbedder(folder) if (folder / _ONNX_FILE).exists() else TorchEmbedder(folder)
-        embedder.version = f"{model}@{folder.name}"
+        embedder.model, embedder.version = model, f"{model}@{folder.name}"
         _loaded[model] = embedder
     return _loaded[model]
+
+
+def embed_texts(model: str, texts: Sequence[str]) -> Vectors:
+    """A job for any worker."""
+    return load_embedder(model).embed(texts)

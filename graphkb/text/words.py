@@ -33,5 +33,7 @@ def tokens(text: str) -> list[str]:
 def content_words(text: str, language: str = "en") -> list[str]:
     """In order, lower case, with repeats. Hashtags are words; links, mentions, numbers and stop words are not."""
     stop = stop_words(language)
-    words = (_ELIDED.sub("", word) if "'" in word else word for word in tokens(without_mentions(text)) if word not in stop)
+    words = (
+        _ELIDED.sub("", word) if "'" in word else word for word in tokens(without_mentions(text)) if word not in stop
+    )
     return [word for word in words if 1 < len(word) <= MAX_WORD_CHARS and word not in stop and not word.isdigit()]

@@ -24,6 +24,8 @@ class Member:
 
 
 def current_wiki(store: Store) -> dict[str, Any] | None:
+    if not store.home.exists:
+        return None
     wiki: dict[str, Any] | None = store.graph.read("wiki/state")[0]["wiki"]
     return wiki
 
@@ -37,7 +39,7 @@ def place_topics(store: Store, topic_set: TopicSet) -> None:
     graph, key, wiki = store.graph, topic_set.key, current_wiki(store)
     if graph.read("topics/placed", key=key, wiki=wiki_version(wiki))[0]["topics"] == len(topic_set.topics):
         return
-    with store.home.writing(), store.reporter.task("Finding each category's nearest topics"):
+    with store.home.writing(), store.reporter.task("Finding nearest topics"):
         graph.write_in_batches("topics/unplace", key=key)
         topics = [{"name": topic.name, "anchors": list(topic.anchors(wiki))} for topic in topic_set.topics]
         graph.write("topics/anchor", key=key, set=topic_set.name, topics=topics)

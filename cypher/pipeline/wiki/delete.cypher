@@ -1,12 +1,10 @@
 // Delete the wiki. Its record goes last, so that an interrupted deletion is not taken for an empty home.
 
-CALL () {
-  MATCH (:Article|Category)-[link]->()
-  CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
-}
-CALL () {
-  MATCH (node:Article|Category|Redirect)
-  CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 5000 ROWS
-}
+MATCH ()-[link:IN_CATEGORY|SUBCATEGORY_OF]->()
+CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
+WITH count(*) AS done
+MATCH (node:Article|Category|Redirect)
+CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 5000 ROWS
+WITH count(*) AS done
 MATCH (wiki:Wiki)
 DELETE wiki

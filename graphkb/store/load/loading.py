@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 
 import polars as pl
@@ -12,10 +10,11 @@ from graphkb.progress import Advance
 from graphkb.results import Loaded, LoadReport
 from graphkb.store.load import records
 from graphkb.store.load.fix_buffer import FixBuffer
+from graphkb.store.load.options import LoadOptions
 from graphkb.store.load.people import Owners
 from graphkb.store.load.wiki import WikiSpool
 from graphkb.store.store import Store
-from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.base import InputError
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.registry import Reader, detect
 from graphkb_loaders.sources import find_sources
@@ -24,17 +23,9 @@ MAX_PROBLEMS = 1000
 _WRITERS = {"posts": records.write_posts, "checkins": records.write_checkins, "news": records.write_news}
 
 
-@dataclass(frozen=True)
-class LoadOptions:
-    reading: Options = field(default_factory=Options)
-    user: str | None = None
-    since: datetime | None = None
-    until: datetime | None = None
-    replace_wiki: bool = False
-
-
 def load(store: Store, paths: Sequence[Path], options: LoadOptions) -> LoadReport:
     report = LoadReport()
+    store.home.create()
     with ExitStack() as stack:
         readers = [reader for path in paths for reader in _recognise(path, options, report, stack)]
         if not readers:
@@ -89,7 +80,7 @@ class _Loading:
                 self._report.files.append(kinds[kind])
             return kinds[kind]
 
-        owners, passed = Owners(self._graph, self._options.user), 0
+        owners, passed = Owners(self._graph, self._options.name), 0
         try:
             for batch in reader.batches():
                 self._store(batch, owners, loaded(batch.kind))
@@ -108,10 +99,9 @@ class _Loading:
         rows = batch.rows
         if "user" in rows.columns:
             # Before anything is stored, even an account.
-            if self._options.since:
-                rows = rows.filter(pl.col("time") >= self._options.since)
-            if self._options.until:
-                rows = rows.filter(pl.col("time") < self._options.until)
+            since, until = self._options.window
+            rows = rows.filter(pl.col("time") >= since) if since else rows
+            rows = rows.filter(pl.col("time") < until) if until else rows
             rows = owners.assign(rows)
         if batch.kind == "wikipedia":
             self.wiki.add(batch, loaded)

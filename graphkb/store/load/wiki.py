@@ -39,7 +39,9 @@ class WikiSpool:
         self._parts = 0
         self._replace = replace
         stored = store.graph.read("wiki/state")[0]["wiki"]
-        self._wiki = Wiki(stored["name"], stored.get("date"), stored.get("language")) if stored and not replace else None
+        self._wiki = (
+            Wiki(stored["name"], stored.get("date"), stored.get("language")) if stored and not replace else None
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -104,7 +106,7 @@ class WikiSpool:
     def _write(self, tables: Snapshot, size: int, wiki: Wiki) -> None:
         graph = self._store.graph
         if self._replace:
-            graph.write("analysis/forget_stage", stage="topics")
+            graph.write_in_batches("topics/clear", keep=None)
             graph.write_in_batches("wiki/delete")
         graph.write("wiki/record", **dataclasses.asdict(wiki))
         with self._store.reporter.task(f"Storing {wiki.name}", size) as advance:
@@ -131,8 +133,12 @@ class WikiSpool:
                 winners = rows.drop_nulls()
                 kept = old.join(winners, on=_IDENTITY[name], how="anti")
                 merged[name] = pl.concat([kept, rows.join(kept, on=_IDENTITY[name], how="anti")])
-        digest = sum(rows.select(_weight(name).sum()).collect().item() or 0 for name, rows in merged.items() if name in tables)
-        merged["wiki"] = pl.LazyFrame([dataclasses.asdict(wiki) | {"digest": digest}], snapshot["wiki"].collect_schema())
+        digest = sum(
+            rows.select(_weight(name).sum()).collect().item() or 0 for name, rows in merged.items() if name in tables
+        )
+        merged["wiki"] = pl.LazyFrame(
+            [dataclasses.asdict(wiki) | {"digest": digest}], snapshot["wiki"].collect_schema()
+        )
         return merged
 
 

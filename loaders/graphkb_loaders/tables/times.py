@@ -84,7 +84,9 @@ class TimeReader:
 
     def _as_iso(self, text: str) -> str | None:
         """Respell a time. One without a full date gives None: nothing is taken from today."""
-        if len(text) > 80 or (re.fullmatch(r"[\d.,]+", text) and not re.fullmatch(r"\d{8}(\d{6})?|(\d+\.){2}\d+", text)):
+        if len(text) > 80 or (
+            re.fullmatch(r"[\d.,]+", text) and not re.fullmatch(r"\d{8}(\d{6})?|(\d+\.){2}\d+", text)
+        ):
             return None
         if date := re.search(_DAY_MONTH, text):
             day, month = (date[1], date[3]) if date[1] == date[3] or self._day_first else (date[3], date[1])

@@ -1,0 +1,25 @@
+// Remove every label and interest, and every topic set but one. The records of analysis go first, so that an
+// interruption leaves nothing that passes for current.
+// Parameter $keep: the key of the set to keep, or null. Example: "5e1b"
+
+CALL () {
+  CALL () {
+    MATCH (topic:Topic)
+    SET topic.active = false, topic.wiki = CASE WHEN topic.key = $keep THEN topic.wiki END
+  }
+  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles'])
+  DETACH DELETE analysis
+} IN TRANSACTIONS
+WITH count(*) AS done
+MATCH ()-[link:WRITTEN_IN|ABOUT|MATCHES|INTERESTED_IN]->()
+CALL (link) {
+  REMOVE link.labels
+  WITH link WHERE NOT link:WRITTEN_IN
+  DELETE link
+} IN TRANSACTIONS OF 50000 ROWS
+WITH count(*) AS done
+MATCH (topic:Topic WHERE topic.key <> coalesce($keep, ''))<-[link:NEAREST_TOPIC]-()
+CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
+WITH count(*) AS done
+MATCH (topic:Topic WHERE topic.key <> coalesce($keep, ''))
+DETACH DELETE topic

@@ -1,0 +1,17 @@
+// Link posts to their language and words. A word weighs 1 / (words - 1), or 1 if it is alone (equation 6.1).
+// Parameter $vocabulary: the words of all rows. Example: ["jazz", "tonight"]
+// Parameter $rows: posts, with words as positions in the vocabulary. Example: [{"key": "9a1f", "digest": 5, "language": "en", "words": [0, 1]}]
+
+CALL () {
+  UNWIND $vocabulary AS text
+  MERGE (word:Word {text: text})
+  RETURN collect(word) AS words
+}
+UNWIND $rows AS row
+MATCH (post:Post {key: row.key})
+MERGE (language:Language {code: row.language})
+CREATE (post)-[:WRITTEN_IN {words: row.digest}]->(language)
+WITH post, words, row, 1.0 / CASE WHEN size(row.words) > 1 THEN size(row.words) - 1 ELSE 1 END AS weight
+UNWIND row.words AS position
+WITH post, words[position] AS word, weight
+CREATE (post)-[:USES {weight: weight, enriched: false}]->(word)

@@ -1,0 +1,53 @@
+"""Whose results are missing or out of date. Commands ask this often, so it imports nothing heavy."""
+
+import dataclasses
+import json
+from typing import Any
+
+from graphkb.settings import Settings
+from graphkb.store.digests import key_of
+from graphkb.store.stamps import Stamp
+from graphkb.store.store import Store
+from graphkb.topics.category_graph import wiki_version
+from graphkb.topics.topic_sets import load_topic_set
+
+NEEDS = {"topics": (), "places": (), "profiles": ("topics", "places")}
+"""The stages in order, each with those whose results it reads."""
+_READS = {
+    "topics": ("posts_digest",),
+    "places": ("fixes_digest", "checkins_digest", "corrections_digest"),
+    "profiles": ("posts_digest", "fixes_digest", "checkins_digest", "timezone"),
+}
+METHODS_VERSION = 1
+"""Goes up when graphkb's own methods change their results, which makes every stored result stale."""
+
+
+class Status:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        (state,) = store.graph.read("analysis/state")
+        self._users: dict[str, dict[str, Any]] = {user["name"]: user for user in state["users"]}
+        topic_set = load_topic_set(settings.topics.set, store.home.path)
+        chosen: dict[str, dict[str, Any]] = {
+            "topics": dataclasses.asdict(settings.topics) | {"set": topic_set.name, "set_key": topic_set.key},
+            "places": dataclasses.asdict(settings.places),
+        }
+        self._settings = {stage: json.dumps(chosen.get(stage, {}), sort_keys=True) for stage in NEEDS}
+        self._shared = {"topics": (wiki_version(state["wiki"]),)}
+
+    def stale(self, stage: str, only: str | None = None) -> dict[str, Stamp]:
+        """The users whose results of a stage need working out, each with the stamp that those will then carry."""
+        stamps = {user: self.stamp(stage, user) for user in self.concerned(stage, only)}
+        return {user: stamp for user, stamp in stamps.items() if list(stamp) not in self._users[user]["stamps"]}
+
+    def concerned(self, stage: str, only: str | None = None) -> list[str]:
+        """The users who have data for a stage."""
+        return [
+            name
+            for name, user in self._users.items()
+            if only in (None, name) and any(user.get(source) is not None for source in _READS[stage])
+        ]
+
+    def stamp(self, stage: str, user: str) -> Stamp:
+        own = [self._users[user].get(source) for source in _READS[stage]]
+        earlier = [self.stamp(needed, user) for needed in NEEDS[stage]]
+        return Stamp(stage, self._settings[stage], key_of(METHODS_VERSION, own, self._shared.get(stage), earlier))

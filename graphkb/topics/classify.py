@@ -1,0 +1,76 @@
+"""`classify`: labels for texts that are not stored."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from graphkb.errors import GraphkbError
+from graphkb.progress import Reporter, counted
+from graphkb.settings import TopicSettings
+from graphkb.store.store import Store
+from graphkb.text.embedding import Embedder, Vectors
+from graphkb.topics.labelling import Labeller, Post
+from graphkb.topics.topic_sets import TopicSet, load_topic_set
+from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.posts.table import read_texts
+from graphkb_loaders.sources import Source
+
+LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "path": pl.List(pl.String), "kind": pl.String})
+
+
+def chosen_labelling(store: Store, topics: object = None, **choices: Any) -> tuple[TopicSettings, TopicSet]:
+    """The home's labelling, with whichever choices are not None in its place."""
+    settings = store.home.settings().changed("topics", set=topics and str(topics), **choices).topics
+    return settings, load_topic_set(settings.set, Path() if topics else store.home.path)
+
+
+def texts_in(path: object, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
+    try:
+        rows, skipped = read_texts(Source.of(Path(str(path))), Options(columns=columns or {}))
+    except (InputError, OSError) as error:
+        raise GraphkbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    if skipped:
+        reporter.note(f"{path}: skipped {counted(len(skipped), 'record')}; line {skipped[0][0]}: {skipped[0][1]}")
+    return rows
+
+
+def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Post]:
+    """Label a table with `text`, and perhaps `time` and `language`, as if it were one author's."""
+    nothing = pl.repeat(None, len(rows), eager=True)
+    times = rows["time"].dt.epoch("ms") if "time" in rows.columns else nothing
+    posts = list(map(Post, rows["text"], times, rows.get_column("language", default=nothing)))
+
+    def embed(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+        with store.reporter.task("Labelling posts", len(texts)) as advance:
+            parts = [embedder.embed([])]
+            for start in range(0, len(texts), 1024):
+                parts.append(embedder.embed(texts[start : start + 1024]))
+                advance(len(parts[-1]))
+        return np.vstack(parts)
+
+    labeller.label(posts, embed if len(posts) > 100 else Embedder.embed)
+    return posts
+
+
+def classify(
+    store: Store, texts: Sequence[str], file: object, columns: Mapping[str, str] | None = None, **choices: Any
+) -> pl.DataFrame:
+    if bool(texts) == (file is not None):
+        raise GraphkbError("give either texts or a file to classify")
+    if file is None:
+        cleaned = [text.encode(errors="replace").decode() for text in texts]
+        rows = pl.DataFrame({"id": [str(number + 1) for number in range(len(texts))], "text": cleaned})
+    else:
+        rows = texts_in(file, columns, store.reporter)
+    labeller = Labeller(store, *chosen_labelling(store, **choices))
+    posts = label_rows(store, labeller, rows)
+    labeller.finish()
+    labels = [[dataclasses.asdict(label) | {"path": list(label.path)} for label in post.labels] for post in posts]
+    return rows.select("id", "text").with_columns(
+        language=pl.Series([post.language for post in posts], dtype=pl.String),
+        topics=pl.Series(labels, dtype=pl.List(LABEL)),
+    )
