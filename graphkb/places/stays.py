@@ -105,7 +105,9 @@ def _join(
 
 
 @njit(cache=True, nogil=True)
-def _trim(seconds: Floats, points: Floats, accuracy: Floats, first: Indices, last: Indices, end: Floats) -> tuple[Floats, Floats, Floats]:
+def _trim(
+    seconds: Floats, points: Floats, accuracy: Floats, first: Indices, last: Indices, end: Floats
+) -> tuple[Floats, Floats, Floats]:
     """Cut walking in and out off each stay, in place. Returns its centre, time close to that, and longest silence.
 
     Each fix weighs as much as the time until the next, so the many fixes of arriving and leaving count little.

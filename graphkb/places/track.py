@@ -50,4 +50,6 @@ class Stays:
         return len(self.first)
 
     def only(self, keep: NDArray[np.bool_]) -> "Stays":
-        return Stays(self.track, self.first[keep], self.last[keep], self.start[keep], self.end[keep], self.centres[keep])
+        return Stays(
+            self.track, self.first[keep], self.last[keep], self.start[keep], self.end[keep], self.centres[keep]
+        )

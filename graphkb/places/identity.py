@@ -1,0 +1,36 @@
+"""Ids that stay with a place while its visits change."""
+
+from collections.abc import Sequence
+
+import polars as pl
+from scipy.spatial import KDTree
+
+from graphkb.places.merging import Group
+from graphkb.places.sphere import to_points
+from graphkb.store.digests import key_of
+from graphkb.store.graph import Row
+
+
+def place_ids(
+    user: str, groups: Sequence[Group], visits: pl.DataFrame, old: Sequence[Row], within_m: float
+) -> list[str]:
+    """Each old id goes to the nearest new place. Other places are named after their first visit, never their position."""
+    ids: dict[int, str] = {}
+    taken: set[str] = set()
+    if groups and old:
+        new_tree = KDTree(to_points([group.lat for group in groups], [group.lon for group in groups]))
+        old_tree = KDTree(to_points([place["lat"] for place in old], [place["lon"] for place in old]))
+        pairs = new_tree.sparse_distance_matrix(old_tree, within_m, output_type="ndarray")
+        for _, new, place in sorted((distance, new, old[was]["id"]) for new, was, distance in pairs.tolist()):
+            if new not in ids and place not in taken:
+                ids[new] = place
+                taken.add(place)
+    starts = visits["start"].dt.epoch("ms").to_list()
+    for number, group in enumerate(groups):
+        seed = key_of(user, min(starts[row] for row in group.rows))
+        while number not in ids:
+            if (candidate := f"p{seed[:15]}") not in taken:
+                ids[number] = candidate
+                taken.add(candidate)
+            seed = key_of(seed)
+    return [ids[number] for number in range(len(groups))]
