@@ -1,1 +1,177 @@
-class KnowledgeBase: ...
+"""The public API. Each method imports what it needs, so that a quick command starts quickly."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from graphkb.errors import one_of
+from graphkb.home import Home, write_text
+from graphkb.progress import Reporter
+from graphkb.results import LoadReport, Rows, RunReport, StageReport
+from graphkb.store.store import Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkb.store.database import Database
+
+StrPath = str | os.PathLike[str]
+
+
+class KnowledgeBase:
+    """A home folder and its graph. Methods mirror the commands, and their options are keyword arguments.
+
+    The server starts when it is first needed, and keeps running after `close`.
+    """
+
+    def __init__(self, home: StrPath | None = None, reporter: Reporter | None = None) -> None:
+        self._store = Store(Home(home), reporter or Reporter())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    @property
+    def home(self) -> Path:
+        return self._store.home.path
+
+    @property
+    def db(self) -> Database:
+        from graphkb.store.database import Database
+
+        return Database(self._store)
+
+    # Loading and analysing
+
+    def load(self, *paths: StrPath, **options: Any) -> LoadReport:
+        """Load files, folders and zips. A file that fails is listed in the report, and the others still load."""
+        from graphkb.store.load.loading import load
+        from graphkb.store.load.options import LoadOptions
+
+        return load(self._store, [Path(path) for path in paths], LoadOptions(**options))
+
+    def analyze(self, only: str | None = None, user: str | None = None, **choices: Any) -> list[StageReport]:
+        """Work out whatever is missing or out of date. The choices are recorded in `graphkb.toml`."""
+        from graphkb.analysis import choosing, runner, status
+
+        stages = runner.with_needs([only] if only else list(status.NEEDS))
+        self._store.users(user)
+        choosing.adopt(self._store, choosing.settings_from(self._store, **choices))
+        return runner.analyse(self._store, stages, user)
+
+    def run(
+        self, *paths: StrPath, out: StrPath | None = None, analysis: Mapping[str, Any] | None = None, **options: Any
+    ) -> RunReport:
+        """Load, analyse, and write the profiles into `out`, by default the home's `exports` folder."""
+        from graphkb.analysis import choosing
+
+        choices = dict(analysis or {})
+        only = choices.pop("only", None)
+        # A mistake in these should show before a long load, not after it.
+        choosing.settings_from(self._store, **choices)
+        loaded = self.load(*paths, **options)
+        if not loaded.files:
+            return RunReport(loaded, [], {}, [])
+        stages = self.analyze(only, **choices)
+        folder = Path(out) if out else self._store.home.folder("exports")
+        folder.mkdir(parents=True, exist_ok=True)
+        documents = {} if only else {folder / "profiles.ttl": self.export()}
+        for path, text in documents.items():
+            if not path.exists() or path.read_bytes() != text.encode():
+                write_text(path, text)
+        return RunReport(loaded, stages, self._store.graph.read("read/totals")[0], list(map(str, documents)))
+
+    def demo(self) -> RunReport:
+        """Fill this home, which must hold nothing else, with an invented cohort."""
+        from graphkb.demo.files import write_demo
+
+        return self.run(write_demo(self._store))
+
+    # Tables
+
+    def users(self) -> pl.DataFrame:
+        from graphkb.export import tables
+
+        self._store.require_home()
+        return tables.users(self._store)
+
+    def posts(self, user: str | None = None) -> pl.DataFrame:
+        """Stored posts. Where the labels are out of date, `topics` is null."""
+        from graphkb.analysis.runner import note_if_stale
+        from graphkb.export import tables
+
+        users = self._store.users(user)
+        return tables.posts(self._store, users, note_if_stale(self._store, ["topics"], user, "topics are left out"))
+
+    def fixes(self, user: str | None = None) -> pl.DataFrame:
+        from graphkb.export import tables
+
+        return tables.fixes(self._store, self._store.users(user))
+
+    def visits(self, user: str | None = None) -> pl.DataFrame:
+        from graphkb.export import tables
+
+        return tables.visits(self._store, self._analysed("places", user))
+
+    def places(self, user: str | None = None) -> pl.DataFrame:
+        from graphkb.export import tables
+
+        return tables.places(self._store, self._analysed("places", user))
+
+    def profile(self, user: str | None = None, by: str = "topics") -> pl.DataFrame:
+        from graphkb.export import tables
+
+        layer = {"topics": "Topic", "categories": "Category"}[one_of("profile", by, ["topics", "categories"])]
+        return tables.interests(self._store, self._analysed("profiles", user), layer)
+
+    # Texts that are not stored
+
+    def classify(self, *texts: str, file: StrPath | None = None, **choices: Any) -> pl.DataFrame:
+        """Topics with their evidence, for texts or for the rows of a table. Stores nothing about them."""
+        from graphkb.topics.classify import classify
+
+        return classify(self._store, texts, file, **choices)
+
+    # Querying and exporting
+
+    def query(self, query: str | None = None, parameters: Mapping[str, Any] | None = None, write: bool = False) -> Rows:
+        """Run Cypher, or a query of the catalogue by its name; with neither, list the catalogue."""
+        from graphkb.analysis.runner import note_if_stale
+        from graphkb.export import querying
+
+        if query is None:
+            return querying.list_catalogue()
+        rows = querying.run_query(self._store, query, parameters or {}, write)
+        if stages := querying.stages_read(query):
+            note_if_stale(self._store, stages, None, "this answer may be incomplete")
+        return rows
+
+    @staticmethod
+    def read_parameters(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
+        """A query's parameters, from how they are typed on a command line."""
+        from graphkb.export import querying
+
+        return querying.from_text(query, texts)
+
+    def export(self, user: str | None = None, format: str = "turtle", base: str | None = None, **shown: Any) -> str:
+        """Profiles as one document. Unless asked, it has no post, no place's name and no position finer than 10 km."""
+        from graphkb.export import disclosure, documents
+
+        return documents.export(
+            self._store, self._analysed("profiles", user), format, base, disclosure.Disclosure(**shown)
+        )
+
+    def _analysed(self, stage: str, user: str | None) -> Sequence[str]:
+        """Bring a stage up to date for one user or for all, and return their names."""
+        from graphkb.analysis.runner import analyse
+
+        analyse(self._store, [stage], user)
+        return self._store.users(user)

@@ -1,0 +1,1 @@
+"""Tables, linked data and other files made from the graph."""

@@ -39,7 +39,9 @@ def launch_server(folder: Path, jars: Path, heap_mb: int, log: IO[bytes]) -> sub
     # Without the plugins on the class path as well, the server starts without GDS and says nothing.
     class_path = os.pathsep.join(["web", str(jars / "lib" / "*"), str(Path("plugins", "*"))])
     options = [f"-Xmx{heap_mb}m", "-XX:+ExitOnOutOfMemoryError", "-cp", class_path]
-    return _start(folder, [*options, SERVER_CLASS, f"--home-dir={folder}", f"--config-dir={folder / 'conf'}"], log, True)
+    return _start(
+        folder, [*options, SERVER_CLASS, f"--home-dir={folder}", f"--config-dir={folder / 'conf'}"], log, True
+    )
 
 
 def run_admin(folder: Path, jars: Path, arguments: list[str], heap_mb: int = 256) -> str:

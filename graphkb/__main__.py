@@ -1,0 +1,5 @@
+import sys
+
+from graphkb.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,132 @@
+"""Commands that fill a knowledge base: demo, run, load and analyze."""
+
+import dataclasses
+
+from graphkb import KnowledgeBase
+from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, command, switch, value
+from graphkb.cli.output import print_rows
+from graphkb.cli.terminal import invocation, say
+from graphkb.home import default_home
+from graphkb.progress import counted
+from graphkb.results import LoadReport, Rows, RunReport
+
+_SHOWN_PROBLEMS = 5
+LOADING = Options(
+    "loading",
+    user=value("NAME", "whose the records are"),
+    columns=COLUMNS,
+    timezone=value("ZONE", "the zone of times that name none, such as Europe/Rome (default: UTC)"),
+    date_order=value("ORDER", "day-first or month-first, where a table's dates do not settle it"),
+    since=value("DATE", "store nothing about a person from before this"),
+    until=value("DATE", "store nothing about a person from after this"),
+    replace_wiki=switch("let a wiki take the place of the one in the home"),
+)
+ANALYSING = Options(
+    "analysing",
+    only=value("STAGE", "topics, places or profiles, with the stages that it needs"),
+    place_size_m=value(
+        "METRES", "how far apart visits to one place may be (default: 200)", flag="--place-size", type=float
+    ),
+)
+
+
+def register(commands: Commands) -> None:
+    command(commands, "demo", demo, "build and analyse an invented cohort, in a home of its own").set_defaults(
+        own_home=default_home("demo")
+    )
+
+    parser = command(commands, "run", run, "load, analyse, and write the profiles")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or zips")
+    parser.add_argument("--out", metavar="DIR", help="where to write (default: `exports` in the home)")
+    for options in (LOADING, ANALYSING, LABELLING):
+        options.add_to(parser)
+
+    parser = command(commands, "load", load, "load files, folders or zips", *ROWS)
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="their formats are recognised by content")
+    LOADING.add_to(parser)
+
+    parser = command(commands, "analyze", analyze, "work out whatever is missing or out of date", *ROWS)
+    parser.add_argument("--user", metavar="NAME", help="one person only")
+    ANALYSING.add_to(parser)
+    LABELLING.add_to(parser)
+
+
+def demo(kb: KnowledgeBase, args: Args) -> int:
+    return _summarise(kb, kb.demo())
+
+
+def run(kb: KnowledgeBase, args: Args) -> int:
+    analysis = ANALYSING.given(args) | LABELLING.given(args)
+    return _summarise(kb, kb.run(*args.paths, out=args.out, analysis=analysis, **LOADING.given(args)))
+
+
+def load(kb: KnowledgeBase, args: Args) -> int:
+    return print_load(kb.load(*args.paths, **LOADING.given(args)), args.format)
+
+
+def analyze(kb: KnowledgeBase, args: Args) -> None:
+    stages = kb.analyze(user=args.user, **ANALYSING.given(args), **LABELLING.given(args))
+    print_rows(Rows(["stage", "analysed", "current", "seconds"], list(map(dataclasses.asdict, stages))), args.format)
+
+
+def print_load(report: LoadReport, format: str) -> int:
+    columns = ["path", "format", "kind", "read", "added", "skipped", "updated"]
+    if report.files or format != "table":
+        print_rows(Rows(columns, [{name: getattr(file, name) for name in columns} for file in report.files]), format)
+    return _say_problems(report)
+
+
+def _say_problems(report: LoadReport) -> int:
+    """Returns the exit status."""
+    troubled = [file for file in report.files if file.skipped]
+    for file in troubled[: 2 * _SHOWN_PROBLEMS]:
+        for line, reason in file.problems[:_SHOWN_PROBLEMS]:
+            say(f"{file.path}:{line}: skipped: {reason}")
+        if file.skipped > _SHOWN_PROBLEMS:
+            say(f"{file.path}: skipped {file.skipped - _SHOWN_PROBLEMS:,} more")
+    if more := len(troubled[2 * _SHOWN_PROBLEMS :]):
+        say(f"Records were skipped in {counted(more, 'more file')}.")
+    for path, reason in report.ignored[:_SHOWN_PROBLEMS]:
+        say(f"{path}: passed over: {reason}")
+    if more := len(report.ignored[_SHOWN_PROBLEMS:]):
+        say(f"Passed over {counted(more, 'more file')} of no known format.")
+    for path, reason in report.failures:
+        say(f"graphkb: {path}: {reason}")
+    return 1 if report.failures else 0
+
+
+def _summarise(kb: KnowledgeBase, report: RunReport) -> int:
+    status = _say_problems(report.load)
+    if not report.totals:
+        return status
+    totals, files = report.totals, report.load.files
+    read, added = sum(file.read for file in files), sum(file.added for file in files)
+    print(
+        f"\nRead {counted(read, 'record')} from {counted(len({file.path for file in files}), 'file')}; {added:,} new."
+    )
+    print(f"The knowledge base holds {counted(totals['users'], 'person', 'people')}:")
+    print(f"  {counted(totals['posts'], 'post')}, {totals['labelled']:,} of them with a topic")
+    print(
+        f"  {counted(totals['fixes'], 'fix', 'fixes')} and {counted(totals['checkins'], 'check-in')}, "
+        f"which show {counted(totals['visits'], 'visit')} to {counted(totals['places'], 'place')}"
+    )
+    print(
+        f"  beside {counted(totals['articles'], 'article')}, {counted(totals['categories'], 'category', 'categories')} "
+        f"and {counted(totals['news'], 'news item')}"
+    )
+    for path in report.outputs:
+        print(f"Wrote {path}")
+    print("\nTry next:")
+    for words in _suggestions(kb):
+        print(f"  {invocation(kb, *words)}")
+    return status
+
+
+def _suggestions(kb: KnowledgeBase) -> list[tuple[str, ...]]:
+    people = kb.query("people").rows
+    lines: list[tuple[str, ...]] = [("users",)]
+    for column, commands in (("posts", ["profile"]), ("fixes", ["places"])):
+        most = max(people, key=lambda person: person[column], default=None)
+        if most and most[column]:
+            lines += [(name, *(["--"] if most["user"].startswith("-") else []), most["user"]) for name in commands]
+    return [*lines, ("classify", "The quartet played two encores"), ("query",), ("db", "stop")]

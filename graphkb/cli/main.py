@@ -1,0 +1,65 @@
+"""The `graphkb` command."""
+
+import argparse
+import errno
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from graphkb import GraphkbError, KnowledgeBase
+from graphkb.cli import building, housekeeping, reading, sharing
+from graphkb.cli.arguments import Parser, home_option
+from graphkb.cli.terminal import TerminalReporter, say
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="graphkb",
+        description="Interests and places from posts and location history, in Neo4j. Start with `graphkb demo`.",
+    )
+    home_option(parser)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    commands = parser.add_subparsers(metavar="COMMAND", title="commands")
+    for group in (building, reading, sharing, housekeeping):
+        group.register(commands)
+    return parser
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"graphkb {version('graphkb')}")
+        parser.exit()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    parser = build_parser()
+    args = parser.parse_args(argv)
+    if "handler" not in args:
+        parser.print_help()
+        return 0
+    try:
+        with KnowledgeBase(getattr(args, "home", None) or getattr(args, "own_home", None), TerminalReporter()) as kb:
+            status = args.handler(kb, args) or 0
+            sys.stdout.flush()
+            return status
+    except GraphkbError as error:
+        say(f"graphkb: {' '.join(str(error).splitlines())}")
+    except KeyboardInterrupt:
+        say("graphkb: interrupted; what was stored is safe, and the same command continues from there")
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT) or "No space left" in str(error):
+            say("graphkb: the disk is full; what was stored is safe, so make room and run the command again")
+        else:
+            say(f"graphkb: {error.filename or 'error'}: {error.strerror or error}")
+    return 1

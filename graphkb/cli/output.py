@@ -1,0 +1,136 @@
+"""Rows on standard output, as a table, CSV or JSON."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, datetime, time
+from typing import TYPE_CHECKING, Any
+
+from graphkb.cli.terminal import printable, say
+from graphkb.results import Rows
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TABLE_ROWS = 60
+_ISO = "%Y-%m-%dT%H:%M:%S%.fZ"
+# A spreadsheet would run text that starts like this as a formula.
+_FORMULA = r"^[=+\-@\t\r]"
+_NUMBER = r"^[+\-]?\d+(\.\d+)?$"
+
+
+def print_rows(rows: "Rows | pl.DataFrame", format: str, columns: Sequence[str] | None = None) -> None:
+    """`columns` are those that a table shows; CSV and JSON hold every column and row."""
+    if format == "table":
+        count = len(rows.rows) if isinstance(rows, Rows) else len(rows)
+        first = rows.rows[:TABLE_ROWS] if isinstance(rows, Rows) else rows.head(TABLE_ROWS).to_dicts()
+        _print_table(columns or rows.columns, first)
+        if count > TABLE_ROWS:
+            say(f"The first {TABLE_ROWS} of {count:,} rows; --format csv or json gives all.")
+    elif format == "json":
+        _print_json(rows)
+    else:
+        _print_csv(rows)
+
+
+def _slices(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
+    import polars.selectors as cs
+
+    for part in frame.iter_slices(100_000):
+        yield part.with_columns(cs.datetime().dt.to_string(_ISO))
+
+
+def _print_json(rows: "Rows | pl.DataFrame") -> None:
+    if isinstance(rows, Rows):
+        lines: Iterator[str] = map(_json, rows.rows)
+    else:
+        lines = (part.write_ndjson().rstrip("\n").replace("\n", ",\n") for part in _slices(rows))
+    sys.stdout.write("[")
+    for number, line in enumerate(lines):
+        sys.stdout.write((",\n" if number else "") + line)
+    sys.stdout.write("]\n")
+
+
+def _print_csv(rows: "Rows | pl.DataFrame") -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(_csv_cell, rows.columns))
+    if isinstance(rows, Rows):
+        writer.writerows([_csv_cell(row[name]) for name in rows.columns] for row in rows.rows)
+        return
+    import polars as pl
+
+    nested = [name for name, dtype in rows.schema.items() if dtype.is_nested()]
+    text = pl.col(pl.String)
+    risky = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
+    for part in _slices(rows):
+        part = part.with_columns(pl.Series(name, map(_csv_cell, part[name].to_list()), pl.String) for name in nested)
+        part = part.with_columns(pl.when(risky).then(text.str.replace("^", "'")).otherwise(text))
+        sys.stdout.write(part.write_csv(include_header=False))
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return "'" + value if re.match(_FORMULA, value) and not re.match(_NUMBER, value) else value
+    if isinstance(value, date | time):
+        return _iso(value)
+    return _json(value) if isinstance(value, bool | list | dict) else value
+
+
+def _json(value: Any) -> str:
+    return json.dumps(_finite(value), ensure_ascii=False, default=_iso)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {name: _finite(item) for name, item in value.items()}
+    return list(map(_finite, value)) if isinstance(value, list) else value
+
+
+def _iso(value: object) -> str:
+    return value.isoformat().replace("+00:00", "Z") if isinstance(value, date | time) else str(value)
+
+
+def _print_table(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    cells = [[printable(_shown(name, row[name])) for name in columns] for row in rows]
+    for index, name in enumerate(columns):
+        numeric = any(type(row[name]) in (int, float) for row in rows)
+        short = all(len(line[index]) <= 20 for line in cells)
+        table.add_column(Text(printable(name)), justify="right" if numeric else "left", no_wrap=short, overflow="fold")
+    for line in cells:
+        table.add_row(*map(Text, line))
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    if not rows:
+        say("No rows.")
+
+
+_SHOWN: list[tuple[Callable[[str, Any], bool], Callable[[Any], str]]] = [
+    (lambda _, value: value is None, lambda _: ""),
+    (lambda _, value: isinstance(value, bool), lambda value: "yes" if value else "no"),
+    (lambda name, _: name in ("lat", "lon"), lambda value: f"{value:.5f}" if isinstance(value, float) else str(value)),
+    (lambda _, value: isinstance(value, float), lambda value: f"{value:.3f}" if abs(value) < 10 else f"{value:.1f}"),
+    (lambda _, value: isinstance(value, datetime), lambda value: _iso(value.replace(microsecond=0))),
+    (lambda _, value: isinstance(value, dict), _json),
+]
+
+
+def _shown(name: str, value: Any) -> str:
+    if isinstance(value, list):
+        items = (item["topic"] if isinstance(item, dict) and "topic" in item else _shown("", item) for item in value)
+        return (" > " if name == "path" else ", ").join(map(str, items))
+    show = next((show for applies, show in _SHOWN if applies(name, value)), str)
+    return " ".join(show(value).split())

@@ -1,0 +1,76 @@
+"""Commands that print what the knowledge base holds or works out."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from graphkb import KnowledgeBase
+from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, Pairs, command, optional_user
+from graphkb.cli.output import TABLE_ROWS, print_rows
+from graphkb.cli.terminal import say
+from graphkb.results import Rows
+
+_TABLE = Options("tables", columns=COLUMNS)
+# Each listing, and the columns that fit a terminal.
+_LISTINGS = {
+    "posts": ("stored posts with their topics", ["user", "time", "text", "topics"]),
+    "fixes": ("stored fixes", ["user", "time", "utc_offset_min", "lat", "lon", "accuracy_m"]),
+    "visits": ("visits in order of time", ["user", "start", "end", "place", "name", "role"]),
+    "places": (
+        "places, the most important first",
+        ["user", "place", "name", "role", "lat", "lon", "area_m", "intensity_s", "frequency", "important"],
+    ),
+}
+
+
+def register(commands: Commands) -> None:
+    command(commands, "users", users, "a row for each person", *ROWS)
+    for name, (summary, columns) in _LISTINGS.items():
+        optional_user(command(commands, name, partial(listing, name, columns), summary, *ROWS))
+
+    parser = command(commands, "profile", profile, "ranked interests", *ROWS)
+    optional_user(parser)
+    parser.add_argument("--by", metavar="KIND", default="topics", help="topics (default) or categories")
+
+    parser = command(commands, "classify", classify, "topics with their evidence; stores nothing", *ROWS)
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="each in quotes")
+    parser.add_argument("--file", metavar="FILE", help="a table with a text column")
+    _TABLE.add_to(parser)
+    LABELLING.add_to(parser)
+
+    parser = command(commands, "query", query, "run Cypher, read-only; alone, list the catalogue", *ROWS)
+    parser.add_argument("query", nargs="?", metavar="NAME|CYPHER", help="a query of the catalogue, or your own")
+    parser.add_argument("--param", action=Pairs, metavar="NAME=VALUE", help="a parameter; repeatable")
+    parser.add_argument("--write", action="store_true", help="let the query change the graph")
+
+
+def users(kb: KnowledgeBase, args: Args) -> None:
+    print_rows(kb.users(), args.format, ["user", "posts", "fixes", "checkins"])
+
+
+def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) -> None:
+    print_rows(getattr(kb, name)(args.user), args.format, columns)
+
+
+def profile(kb: KnowledgeBase, args: Args) -> None:
+    print_rows(kb.profile(args.user, args.by), args.format)
+
+
+def classify(kb: KnowledgeBase, args: Args) -> None:
+    labelled = kb.classify(*args.texts, file=args.file, **_TABLE.given(args), **LABELLING.given(args))
+    if args.format != "table":
+        print_rows(labelled, args.format)
+        return
+    shown, none = labelled.head(TABLE_ROWS // 3), {"topic": "(none)", "score": None, "path": []}
+    rows = [
+        label | {"text": "" if rank else row["text"]}
+        for row in shown.to_dicts()
+        for rank, label in enumerate(row["topics"] or [none])
+    ]
+    print_rows(Rows(["text", "topic", "score", "path"], rows), "table")
+    if len(shown) < len(labelled):
+        say(f"The first {len(shown)} of {len(labelled):,} texts; --format csv or json gives all.")
+
+
+def query(kb: KnowledgeBase, args: Args) -> None:
+    parameters = kb.read_parameters(args.query, args.param) if args.query and args.param else {}
+    print_rows(kb.query(args.query, parameters, args.write), args.format)

@@ -1,0 +1,82 @@
+"""Messages and progress bars, which go to standard error."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphkb import KnowledgeBase
+from graphkb.home import Home
+from graphkb.progress import Advance, Reporter
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+def printable(text: str) -> str:
+    """Without control characters, with which a post could steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+
+
+def say(message: str = "") -> None:
+    print(printable(message), file=sys.stderr)
+
+
+class TerminalReporter(Reporter):
+    def __init__(self) -> None:
+        self._progress: Progress | None = None
+        self._said: set[str] = set()
+
+    def note(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            say(message)
+
+    @contextmanager
+    def task(self, description: str, total: float | None = None) -> Iterator[Advance]:
+        from rich import progress
+        from rich.console import Console
+
+        outer = self._progress
+        bars = self._progress = outer or progress.Progress(
+            progress.TextColumn("{task.description:<32}", markup=False),
+            progress.BarColumn(30),
+            progress.TaskProgressColumn(),
+            progress.TimeRemainingColumn(elapsed_when_finished=True),
+            console=Console(stderr=True),
+            redirect_stdout=False,
+            refresh_per_second=4,
+        )
+        task = bars.add_task(printable(description), total=total or None)
+        bars.start()
+        try:
+            yield lambda amount: bars.advance(task, amount)
+            bars.update(task, total=total or 1, completed=total or 1)
+        finally:
+            if outer:
+                bars.remove_task(task)
+            else:
+                bars.stop()
+                self._progress = None
+
+
+def invocation(kb: KnowledgeBase, *words: str) -> str:
+    """A command line that works as printed, in the shell that started this one."""
+    script = Path(sys.argv[0])
+    on_path = shutil.which("graphkb")
+    # `uv run` puts graphkb on the PATH of its child alone.
+    if on_path and script.exists() and script.samefile(on_path) and "UV_RUN_RECURSION_DEPTH" not in os.environ:
+        program = ["graphkb"]
+    elif script.stem == "graphkb":
+        inside = script.is_absolute() and Path.cwd() in script.parent.parents
+        program = [str(script.relative_to(Path.cwd())) if inside else sys.argv[0]]
+    else:
+        program = [sys.executable, "-m", "graphkb"]
+    line = [*program, *(["--home", str(kb.home)] if kb.home != Home().path else []), *words]
+    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)

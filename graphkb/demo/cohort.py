@@ -1,0 +1,100 @@
+"""Six weeks in the lives of the invented people: where they go, and what they write there."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from graphkb.demo.tracks import Stop, offset, travel_s
+
+FIRST_DAY = date(2025, 3, 3)
+DAYS = 42
+Record = dict[str, Any]
+
+
+def iso(seconds: float) -> str:
+    return datetime.fromtimestamp(round(seconds), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass
+class Life:
+    name: str
+    person: Record
+    world: Record
+    random: np.random.Generator
+    stops: list[Stop] = field(default_factory=list)
+    posts: list[Record] = field(default_factory=list)
+    checkins: list[Record] = field(default_factory=list)
+
+    def live(self) -> None:
+        city = self.world["cities"][self.person["city"]]
+        names = ["home", "work", "shop", "haunt", "new home", "outing"]
+        turn = self.random.uniform(0, 2 * np.pi)
+        self._spots = {
+            name: offset(city["lat"], city["lon"], reach * np.cos(turn + index), reach * np.sin(turn + index))
+            for index, (name, reach) in enumerate(zip(names, self.random.uniform(900, 2600, len(names)), strict=True))
+        }
+        self._zone = ZoneInfo(city["zone"])
+        self.stops.append(Stop("home", *self._spots["home"], self._moment(0, 0), self._moment(0, 0)))
+        for day in range(DAYS):
+            self._day(day)
+        self._leave(self._moment(DAYS, 6))
+        for stop in self.stops:
+            self._write_at(stop)
+
+    def _moment(self, day: int, hour: float) -> float:
+        midnight = datetime.combine(FIRST_DAY + timedelta(day), datetime.min.time(), self._zone)
+        return (midnight + timedelta(hours=hour)).timestamp()
+
+    def _day(self, day: int) -> None:
+        plan = []
+        if day % 7 < 5:
+            hour = 5.0 if self.person.get("early") else 8.3
+            plan = [("work", 8.0)] + [("shop", 0.4)] * (day % 7 in (0, 3)) + [("haunt", 2.2)] * (day % 7 in (1, 4))
+        else:
+            hour = 10.5
+            plan = [("haunt", 2.5)] if day % 7 == 5 else [("outing", 3.0)] * (day == 20)
+        if not plan:
+            return
+        leaves = self._moment(day, hour + self.random.normal(0, 0.15))
+        for place, hours in [*plan, ("new home" if self.person.get("moves") and day >= DAYS // 2 else "home", 0.0)]:
+            self._leave(leaves)
+            last = self.stops[-1]
+            arrives = leaves + travel_s((last.lat, last.lon), self._spots[place])
+            self.stops.append(Stop(place, *self._spots[place], arrives, arrives))
+            leaves = arrives + hours * 3600 * self.random.uniform(0.95, 1.05)
+
+    def _leave(self, moment: float) -> None:
+        last = self.stops[-1]
+        self.stops[-1] = Stop(last.place, last.lat, last.lon, last.start, moment)
+
+    def _write_at(self, stop: Stop) -> None:
+        first, second = self.person["leisure"]
+        if stop.place == "haunt" and self.random.random() < 0.6:
+            where = {"venue": self.person["haunt"], "lat": round(stop.lat, 6), "lon": round(stop.lon, 6)}
+            self.checkins.append({"user": self.name, "time": iso(stop.start + 300), **where})
+        # The second pastime takes over from the first as the weeks pass.
+        late = (stop.start - self._moment(0, 0)) / (DAYS * 86400)
+        for _ in range(self.random.poisson({"work": 1.8, "shop": 0.1}.get(stop.place, 1.6))):
+            pastime = second if "home" in stop.place and self.random.random() < 0.2 + 0.7 * late else first
+            theme = self.person["work"] if stop.place == "work" else pastime
+            moment = self.random.uniform(
+                stop.start, min(stop.end, stop.start + (8 if stop.place == "work" else 4) * 3600)
+            )
+            self._post("chatter" if self.random.random() < 0.08 else theme, moment)
+
+    def _post(self, theme: str, moment: float) -> None:
+        lines, tags = self.world["themes"][theme]["lines"], self.world["themes"][theme]["tags"]
+        text = str(self.random.choice(lines))
+        if tags and self.random.random() < 0.6:
+            text += f" {self.random.choice(tags, p=[0.7, 0.3])}"
+        if tags and self.random.random() < 0.1:
+            text += f" https://example.org/{theme}/{self.random.integers(1, 4)}"
+        other = self.random.choice([name for name in self.world["people"] if name != self.name])
+        luck = self.random.random()
+        text = f"RT @{other}: {text}" if luck < 0.04 else f"{text} @{other}" if luck < 0.1 else text
+        source, public = "mastodon" if self.random.random() < 0.7 else "bluesky", self.random.random() > 0.03
+        post = {"id": f"{self.name}-{len(self.posts) + 1}", "user": self.name, "time": iso(moment), "text": text}
+        self.posts.append(post | {"source": source, "public": bool(public)})

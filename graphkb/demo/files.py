@@ -1,0 +1,52 @@
+"""The demo's input, written as the ordinary files that `load` reads."""
+
+import tomllib
+from datetime import timedelta
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from graphkb.demo.cohort import DAYS, FIRST_DAY, Life
+from graphkb.demo.tracks import Logger, record
+from graphkb.errors import GraphkbError
+from graphkb.home import write_text
+from graphkb.store.store import Store
+
+_FOLDER = "demo-input"
+
+
+def write_demo(store: Store) -> Path:
+    home = store.home
+    if home.exists and not (home.path / _FOLDER).exists() and store.graph.read("home/state")[0]["nodes"] > 1:
+        raise GraphkbError(f"{home.path} holds other data; the demo needs a home of its own")
+    folder, wiki = home.folder(_FOLDER), home.folder(_FOLDER, "demowiki")
+    world = tomllib.loads(resources.files("graphkb.demo").joinpath("world.toml").read_text(encoding="utf-8"))
+
+    lives, tracks = [], []
+    for seed, (name, person) in enumerate(world["people"].items()):
+        life = Life(name, person, world, np.random.default_rng(seed))
+        life.live()
+        lives.append(life)
+        logger = Logger(person["logger"], silent_indoors=person.get("silent_indoors", False), jump_share=0.001)
+        tracks.append(record(life.stops, logger, life.random).select(pl.lit(name).alias("user"), pl.all()))
+    write_text(folder / "fixes.csv", pl.concat(tracks).write_csv(datetime_format="%Y-%m-%dT%H:%M:%SZ"))
+    write_text(folder / "posts.jsonl", pl.DataFrame([post for life in lives for post in life.posts]).write_ndjson())
+    write_text(folder / "checkins.csv", pl.DataFrame([each for life in lives for each in life.checkins]).write_csv())
+
+    news = [
+        {"time": str(FIRST_DAY + timedelta(day)), "title": title, "source": "The Invented Courier"}
+        for theme in world["themes"].values()
+        for number, title in enumerate(theme["news"])
+        for day in range(number, DAYS, 14)
+    ]
+    write_text(folder / "news.csv", pl.DataFrame(news).write_csv())
+    articles = [
+        {"title": title, "text": text, "categories": categories}
+        for title, (text, *categories) in world["articles"].items()
+    ]
+    write_text(wiki / "articles.jsonl", pl.DataFrame(articles).write_ndjson())
+    links = (f"{child}\t{parent}\n" for child, parents in world["categories"].items() for parent in parents)
+    write_text(wiki / "categories.tsv", "".join(links))
+    return folder

@@ -1,0 +1,189 @@
+"""Profiles as linked data. There are no blank nodes, so the same data always gives the same triples."""
+
+import json
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from decimal import Decimal
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import quote
+
+from rdflib import Graph, Literal, Namespace, URIRef
+from rdflib.namespace import DCTERMS, FOAF, GEO, PROV, RDF, RDFS, SKOS, XSD
+from rdflib.term import Node
+
+from graphkb.errors import GraphkbError
+from graphkb.export.disclosure import Profile
+from graphkb.store.digests import key_of
+from graphkb.store.graph import Row
+from graphkb.store.store import Store
+
+DEFAULT_BASE = "urn:graphkb:data/"
+GKB = Namespace("urn:graphkb:vocabulary#")
+SIOC = Namespace("http://rdfs.org/sioc/ns#")
+WI = Namespace("http://purl.org/ontology/wi/core#")
+WO = Namespace("http://purl.org/ontology/wo/core#")
+PREFIXES = {"dct": DCTERMS, "foaf": FOAF, "geo": GEO, "gkb": GKB, "prov": PROV, "rdfs": RDFS, "sioc": SIOC}
+PREFIXES |= {"skos": SKOS, "wi": WI, "wo": WO, "xsd": XSD}
+
+
+def dbpedia_category(title: str) -> URIRef:
+    """DBpedia escapes only what an IRI cannot hold; accents, commas and brackets stay."""
+    name = re.sub(r'["#%<>?\[\\\]^`{|}\x00-\x1f]', lambda match: quote(match[0]), title.replace(" ", "_"))
+    return URIRef(f"http://dbpedia.org/resource/Category:{name}")
+
+
+def new_graph() -> Graph:
+    graph = Graph(bind_namespaces="core")
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, str(namespace))
+    return graph
+
+
+def serialise(graphs: Iterable[Graph], syntax: str) -> str:
+    whole = new_graph()
+    for graph in graphs:
+        whole += graph
+    if syntax == "nt":
+        return "".join(sorted(line + "\n" for line in whole.serialize(format="nt").split("\n") if line))
+    if syntax == "turtle":
+        return whole.serialize(format="turtle")
+    context = {prefix: str(namespace) for prefix, namespace in PREFIXES.items()}
+    document = json.loads(whole.serialize(format="json-ld", context=context))
+    return json.dumps(_in_order(document), indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def _in_order(value: Any) -> Any:
+    """JSON-LD's arrays are sets, which rdflib writes in any order."""
+    if isinstance(value, list):
+        return sorted(map(_in_order, value), key=lambda item: json.dumps(item, sort_keys=True))
+    return {name: _in_order(item) for name, item in value.items()} if isinstance(value, dict) else value
+
+
+class LinkedData:
+    """Describes profiles, each in a graph that is complete by itself."""
+
+    def __init__(self, store: Store, base: str | None = None) -> None:
+        base = base or DEFAULT_BASE
+        if not re.fullmatch(r'[A-Za-z][\w+.-]*:[^\s<>"{}|\\^`]+', base):
+            raise GraphkbError(f"the base {base!r} is not an absolute IRI, such as https://example.org/study/")
+        self.base = base if base.endswith(("/", "#")) else base + "/"
+        self._store = store
+        self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
+        wiki = store.graph.read("wiki/state")[0]["wiki"] or {}
+        self._in_english = wiki.get("language", "en") == "en"
+
+    def iri(self, *parts: str) -> URIRef:
+        # A segment of dots alone would be taken for a step up the path.
+        segments = (quote(part, safe="") if part.strip(".") else part.replace(".", "%2E") for part in parts)
+        return URIRef(self.base + "/".join(segments))
+
+    def describe(self, profile: Profile) -> Graph:
+        graph, user = new_graph(), profile.user
+        person = self.iri("user", user)
+        _add(graph, person, FOAF.Person, {FOAF.name: Literal(user)})
+        unknown = [{"key": "posts", "handle": user, "source": None}] if profile.has_posts else []
+        for account in profile.accounts or unknown:
+            node = self.iri("user", user, "account", account["key"])
+            named = {FOAF.accountName: _text(account["handle"]), GKB.network: _text(account["source"])}
+            _add(graph, node, SIOC.UserAccount, {SIOC.account_of: person, **named})
+            graph.add((person, FOAF.account, node))
+        self._interests(graph, profile)
+        for place in profile.places:
+            self._place(graph, profile, place)
+        return graph
+
+    def _interests(self, graph: Graph, profile: Profile) -> None:
+        for row in profile.topics:
+            node = self._interest(graph, profile, ("topic", row["term"]), self._topic(graph, row["term"]), row)
+            for post in (post for post in profile.evidence if post["topic"] == row["term"]):
+                quoted = self.iri("user", profile.user, "post", post["key"])
+                created = Literal(datetime.fromtimestamp(post["time"] / 1000, UTC))
+                _add(graph, quoted, SIOC.Post, {SIOC.content: Literal(post["text"]), DCTERMS.created: created})
+                graph.add((quoted, FOAF.maker, self.iri("user", profile.user)))
+                graph.add((quoted, SIOC.topic, self._topic(graph, row["term"])))
+                graph.add((node, WI.evidence, quoted))
+        titles = [row["term"] for row in profile.categories]
+        above = {row["title"]: row["topics"] for row in self._store.graph.read("read/topics_above", titles=titles)}
+        for row in profile.categories:
+            category = self.iri("category", row["term"].replace(" ", "_"))
+            _add(graph, category, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"])})
+            if self._in_english:
+                graph.add((category, SKOS.closeMatch, dbpedia_category(row["term"])))
+            for topic in above.get(row["term"], ()):
+                graph.add((category, SKOS.broader, self._topic(graph, topic)))
+            self._interest(graph, profile, ("category", row["term"].replace(" ", "_")), category, row)
+
+    def _interest(
+        self, graph: Graph, profile: Profile, path: tuple[str, ...], subject: Node, row: Row, stage: str = "topics"
+    ) -> URIRef:
+        node = self.iri("user", profile.user, "interest", *path)
+        weight, scale = URIRef(f"{node}/weight"), self.iri("scale")
+        _add(graph, scale, WO.Scale, {WO.min_weight: _decimal(0), WO.max_weight: _decimal(1)})
+        _add(graph, weight, WO.Weight, {WO.weight_value: _decimal(row["weight"]), WO.scale: scale})
+        facts = {WI.topic: subject, WO.weight: weight, PROV.wasGeneratedBy: self._activity(graph, profile, stage)}
+        _add(graph, node, WI.WeightedInterest, facts | {GKB.posts: Literal(row["posts"]) if "posts" in row else None})
+        graph.add((self.iri("user", profile.user), WI.preference, node))
+        return node
+
+    def _topic(self, graph: Graph, name: str) -> URIRef:
+        topic = self._topics[name]
+        scheme, node = self.iri("topics", topic["set"]), self.iri("topics", topic["set"], name)
+        _add(graph, scheme, SKOS.ConceptScheme, {SKOS.prefLabel: Literal(topic["set"]), SKOS.hasTopConcept: node})
+        _add(graph, node, SKOS.Concept, {SKOS.prefLabel: Literal(name), SKOS.inScheme: scheme})
+        for anchor in topic["anchors"] if self._in_english else ():
+            graph.add((node, SKOS.closeMatch, dbpedia_category(anchor)))
+        return node
+
+    def _place(self, graph: Graph, profile: Profile, place: Row) -> None:
+        node = self.iri("user", profile.user, "place", place["place"])
+        geometry = URIRef(f"{node}/geometry")
+        point = Literal(f"POINT({_digits(place['lon'])} {_digits(place['lat'])})", datatype=GEO.wktLiteral)
+        _add(graph, geometry, GEO.Geometry, {GEO.asWKT: point})
+        facts: dict[URIRef, Node | None] = {
+            GEO.hasGeometry: geometry,
+            RDFS.label: _text(place["name"]),
+            GKB.role: _text(place["role"]),
+            GKB.areaMetres: _decimal(place["area_m"]),
+            GKB.intensitySeconds: Literal(place["intensity_s"]),
+            GKB.frequency: Literal(place["frequency"]),
+            GKB.important: Literal(place["important"]),
+            PROV.wasGeneratedBy: self._activity(graph, profile, "places"),
+        }
+        _add(graph, node, GKB.Place, facts)
+        graph.add((node, RDF.type, GEO.Feature))
+        graph.add((self.iri("user", profile.user), GKB.visited, node))
+
+    def _activity(self, graph: Graph, profile: Profile, stage: str) -> URIRef:
+        settings = dict(profile.settings[stage])
+        if "model" in settings and PurePath(settings["model"]).is_absolute():
+            settings["model"] = PurePath(settings["model"]).name
+        text = json.dumps(settings, sort_keys=True)
+        node, agent = self.iri("user", profile.user, "analysis", stage, key_of(text)[:8]), self.iri("software")
+        source = self.iri("user", profile.user, "locations" if stage == "places" else "posts")
+        _add(graph, agent, PROV.SoftwareAgent, {RDFS.label: Literal("graphkb")})
+        _add(graph, source, PROV.Entity, {PROV.wasAttributedTo: self.iri("user", profile.user)})
+        facts = {GKB.stage: Literal(stage), GKB.settings: Literal(text), PROV.wasAssociatedWith: agent}
+        _add(graph, node, PROV.Activity, facts | {PROV.used: source})
+        return node
+
+
+def _add(graph: Graph, subject: URIRef, kind: URIRef, facts: "dict[URIRef, Any]") -> None:
+    graph.add((subject, RDF.type, kind))
+    for predicate, value in facts.items():
+        if value is not None:
+            graph.add((subject, predicate, value))
+
+
+def _text(value: str | None) -> Literal | None:
+    return None if value is None else Literal(value)
+
+
+def _digits(value: float) -> str:
+    return format(Decimal(str(float(value))), "f")
+
+
+def _decimal(value: float) -> Literal:
+    """A Python float would become an xsd:double."""
+    return Literal(_digits(value), datatype=XSD.decimal)

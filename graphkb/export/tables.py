@@ -1,0 +1,59 @@
+"""Stored data as data frames."""
+
+from collections.abc import Collection, Sequence
+
+import polars as pl
+
+from graphkb.store.fixes import COLUMNS, read_fixes
+from graphkb.store.frames import Schema, to_frame
+from graphkb.store.store import Store
+from graphkb_loaders.batches import TIME
+
+_TEXT, _WHOLE, _REAL, _FLAG = pl.String, pl.Int64, pl.Float64, pl.Boolean
+_TOPICS = pl.List(pl.Struct({"topic": _TEXT, "score": _REAL, "evidence": _TEXT}))
+POSTS: Schema = {
+    **{"id": _TEXT, "user": _TEXT, "time": TIME, "utc_offset_min": _WHOLE, "text": _TEXT, "repost": _FLAG},
+    **{"topics": _TOPICS, "public": _FLAG, "language": _TEXT, "source": _TEXT, "lat": _REAL, "lon": _REAL},
+}
+VISITS: Schema = {
+    **{"user": _TEXT, "start": TIME, "end": TIME, "lat": _REAL, "lon": _REAL, "place": _TEXT, "name": _TEXT},
+    **{"role": _TEXT, "utc_offset_min": _WHOLE, "fixes": _WHOLE, "source": _TEXT},
+}
+PLACES: Schema = {
+    **{"user": _TEXT, "place": _TEXT, "name": _TEXT, "role": _TEXT, "lat": _REAL, "lon": _REAL, "area_m": _REAL},
+    **{"intensity_s": _WHOLE, "frequency": _WHOLE, "important": _FLAG, "importance": _REAL, "fixes": _WHOLE},
+    **{"role_since": _TEXT, "role_until": _TEXT},
+}
+USERS: Schema = {
+    **{"user": _TEXT, "posts": _WHOLE, "fixes": _WHOLE, "checkins": _WHOLE, "reposts": _WHOLE, "non_public": _WHOLE},
+    **{"first_post": TIME, "last_post": TIME},
+}
+INTERESTS: Schema = {"user": _TEXT, "term": _TEXT, "weight": _REAL, "posts": _WHOLE}
+
+
+def posts(store: Store, users: Sequence[str], unlabelled: Collection[str]) -> pl.DataFrame:
+    """`topics` is null for the users in `unlabelled`, and an empty list for a post that has no topic."""
+    frames = [to_frame(store.graph.read("read/posts", user=user), POSTS) for user in users]
+    frame = pl.concat([to_frame([], POSTS), *frames])
+    return frame.with_columns(topics=pl.when(~pl.col("user").is_in(list(unlabelled))).then("topics"))
+
+
+def fixes(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    frames = [read_fixes(store.home, user).select(pl.lit(user).alias("user"), pl.all()) for user in users]
+    return pl.concat([pl.DataFrame(schema={"user": _TEXT, **COLUMNS}), *frames])
+
+
+def visits(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    return to_frame(store.graph.read("read/visits", users=users), VISITS)
+
+
+def places(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    return to_frame(store.graph.read("read/places", users=users), PLACES)
+
+
+def interests(store: Store, users: Sequence[str], layer: str) -> pl.DataFrame:
+    return to_frame(store.graph.read("read/interests", users=users, layer=layer), INTERESTS)
+
+
+def users(store: Store) -> pl.DataFrame:
+    return to_frame(store.graph.read("read/users"), USERS)
