@@ -1,7 +1,7 @@
-"""Embeddings of a user's texts, kept so that each text is embedded once."""
+"""Embeddings kept in files, so that each text is embedded once."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,24 +21,32 @@ def embedding_file(folder: Path, embedder: Embedder) -> Path:
 
 
 def cached_embeddings(
-    file: Path, embedder: Embedder, texts: Sequence[str], workers: Workers, advance: Advance = lambda _: None
+    file: Path | None, embedder: Embedder, texts: Sequence[str], workers: Workers, advance: Advance = lambda _: None
 ) -> Vectors:
-    """One row for each text. The file holds fixed-size records, a text's hash and its float16 vector, and only grows."""
+    """One row for each text. The file, if any, only grows, by records of a text's hash and its float16 vector."""
+
+    def embedded(some: Sequence[str]) -> Iterator[Vectors]:
+        chunks = (some[start : start + _CHUNK] for start in range(0, len(some), _CHUNK))
+        for vectors in workers.map(partial(embed_texts, embedder.model), chunks):
+            yield vectors
+            advance(len(vectors))
+
+    if file is None or not texts:
+        return np.vstack([embedder.embed([]), *embedded(texts)])
     record = np.dtype([("key", "<u8"), ("vector", "<f2", embedder.dimensions)])
-    if not texts:
-        return np.empty((0, embedder.dimensions), np.float32)
     keys = [int(key_of(text)[:16], 16) for text in texts]
-    file.touch(mode=0o600, exist_ok=True)
+    if not file.exists():
+        file.touch(mode=0o600)
     count = file.stat().st_size // record.itemsize
     stored = np.memmap(file, record, "r", shape=count)["key"].tolist() if count else []
     rows = {key: row for row, key in enumerate(stored)}
-    missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in rows}.items())
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in rows}
+    rows.update((key, row) for row, key in enumerate(missing, count))
     advance(len(texts) - len(missing))
-    chunks = [missing[start : start + _CHUNK] for start in range(0, len(missing), _CHUNK)]
-    results = workers.map(partial(embed_texts, embedder.model), ([text for _, text in chunk] for chunk in chunks))
-    for chunk, vectors in zip(chunks, results, strict=True):
-        records = np.empty(len(chunk), record)
-        records["key"] = [key for key, _ in chunk]
+    new_keys = iter(missing)
+    for vectors in embedded(list(missing.values())):
+        records = np.empty(len(vectors), record)
+        records["key"] = np.fromiter(new_keys, np.uint64, len(vectors))
         records["vector"] = vectors
         with file.open("rb+") as output:
             # This also overwrites half a record that a crash left.
@@ -46,7 +54,5 @@ def cached_embeddings(
             output.write(records.tobytes())
             output.flush()
             os.fsync(output.fileno())
-        rows.update((key, count + index) for index, (key, _) in enumerate(chunk))
-        count += len(chunk)
-        advance(len(chunk))
+        count += len(vectors)
     return np.array(np.memmap(file, record, "r", shape=count)["vector"][[rows[key] for key in keys]], np.float32)

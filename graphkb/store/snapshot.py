@@ -67,7 +67,7 @@ TABLES = {
         SourceTable(
             "corrections", "key user action name location:point other:point number:long", "Correction", "CORRECTED"
         ),
-        SourceTable("news", "key id time:datetime title text url source kind digest:long", "News"),
+        SourceTable("news", "key id time:datetime day title text url source kind digest:long", "News"),
         SourceTable("wiki", "name date language digest:long", "Wiki"),
         SourceTable("articles", "title text", "Article"),
         SourceTable("categories", "title hidden:boolean shortcut:boolean", "Category"),

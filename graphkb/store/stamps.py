@@ -1,6 +1,5 @@
 """What a user's derived data was worked out from."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from graphkb.store.graph import Run
@@ -15,6 +14,3 @@ class Stamp(NamedTuple):
     def record(self, run: Run, user: str) -> None:
         """Call in the transaction that completes the stage for the user."""
         run("analysis/record", user=user, **self._asdict())
-
-    def recorder(self, user: str) -> Callable[[Run], None]:
-        return lambda run: self.record(run, user)

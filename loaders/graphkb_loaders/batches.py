@@ -25,8 +25,15 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "memberships": {"title": _TEXT, "category": _TEXT},
     "subcategories": {"title": _TEXT, "parent": _TEXT},
     "redirects": {"title": _TEXT, "target": _TEXT},
+    # A wiki's SQL tables, which mean something only when joined.
+    "sql_page": {"page": pl.Int64(), "namespace": pl.Int64(), "title": _TEXT, "redirect": _FLAG},
+    "sql_categorylinks": {"page": pl.Int64(), "category": _TEXT, "target_id": pl.Int64()},
+    "sql_linktarget": {"target_id": pl.Int64(), "title": _TEXT},
+    "sql_page_props": {"page": pl.Int64()},
+    "sql_redirect": {"page": pl.Int64(), "namespace": pl.Int64(), "target": _TEXT},
 }
-WIKI_TABLES = ("articles", "categories", "memberships", "subcategories", "redirects")
+WIKI_TABLES = ["articles", "categories", "memberships", "subcategories", "redirects"]
+WIKI_TABLES += [name for name in SCHEMAS if name.startswith("sql_")]
 # These end up in an index, which holds 8,000 bytes a value.
 _NAMES = {"user", "id", "account_id", "handle", "category", "parent", "target"}
 
@@ -54,6 +61,8 @@ class Batch:
     wiki: Wiki | None = None
     counted: bool = True
     """False for rows that only complete the records of another batch, as an article's categories do."""
+    irrelevant: int = 0
+    """Valid records that were read and are of no use, such as the rows about a wiki's talk pages."""
 
     @property
     def kind(self) -> str:

@@ -8,17 +8,23 @@ from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.locations import checkins, geolife, gpx
 from graphkb_loaders.locations import table as fix_table
+from graphkb_loaders.news import feed
 from graphkb_loaders.news import table as news_table
 from graphkb_loaders.posts import table as post_table
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.table import Table, open_table
-from graphkb_loaders.wikipedia import articles, links
+from graphkb_loaders.wikipedia import articles, cirrus, dbpedia, links, sql_dump, xml_dump
 
 # Name, kind and module. The first whose `detect` accepts a file reads it, and plain tables come last.
 FORMATS = [
     ("gpx", "fixes", gpx),
     ("geolife", "fixes", geolife),
+    ("mediawiki-xml", "wikipedia", xml_dump),
+    ("mediawiki-sql", "wikipedia", sql_dump),
+    ("cirrussearch", "wikipedia", cirrus),
+    ("dbpedia", "wikipedia", dbpedia),
     ("category-links", "wikipedia", links),
+    ("feed", "news", feed),
 ]
 TABLES = [
     ("wikipedia", articles),

@@ -36,7 +36,7 @@ def load(store: Store, paths: Sequence[Path], options: LoadOptions) -> LoadRepor
             for reader in readers:
                 loading.read(reader, advance)
             loading.fixes.flush()
-        loading.wiki.finish()
+        report.failures += loading.wiki.finish()
     return report
 
 
@@ -114,6 +114,6 @@ class _Loading:
                 loaded.added += added
                 loaded.updated += updated
         if batch.counted:
-            loaded.read += len(batch.rows)
+            loaded.read += len(batch.rows) + batch.irrelevant
         loaded.skipped += len(batch.skipped)
         loaded.problems += batch.skipped[: MAX_PROBLEMS - len(loaded.problems)]

@@ -1,4 +1,4 @@
-"""Posts, check-ins and news into the graph. Each function takes one batch, and returns how many it added and updated."""
+"""Posts, check-ins and news into the graph. Each writer takes a batch, and returns how many it added and updated."""
 
 from typing import Any
 

@@ -9,25 +9,17 @@ import polars as pl
 
 from graphkb.results import Loaded
 from graphkb.store.load.records import transaction_batches
-from graphkb.store.load.shortcuts import is_shortcut
+from graphkb.store.load.wiki_tables import IDENTITY, NO_FILE, whole_tables
 from graphkb.store.rebuild import rebuild
 from graphkb.store.scratch import scratch
 from graphkb.store.snapshot import Snapshot
 from graphkb.store.store import Store
 from graphkb_loaders.base import InputError
-from graphkb_loaders.batches import SCHEMAS, WIKI_TABLES, Batch, Wiki
+from graphkb_loaders.batches import WIKI_TABLES, Batch, Wiki
+from graphkb_loaders.wikipedia import sql_join
 
 BULK_FROM_ROWS = 600_000
 """From here on, rebuilding the database with the bulk importer is quicker than writing through the driver."""
-_IDENTITY = {
-    "categories": ["title"],
-    "articles": ["title"],
-    "redirects": ["title"],
-    "memberships": ["title", "category"],
-    "subcategories": ["title", "parent"],
-}
-# `file` says which report a row counts for; null for a row that is only implied by another.
-_FILE = pl.lit(None, pl.UInt32).alias("file")
 
 
 class WikiSpool:
@@ -36,6 +28,7 @@ class WikiSpool:
         self._stack = ExitStack()
         self._folder = self._stack.enter_context(scratch(store.home, "wiki"))
         self._reports: list[Loaded] = []
+        self._sources: dict[str, str] = {}
         self._parts = 0
         self._replace = replace
         stored = store.graph.read("wiki/state")[0]["wiki"]
@@ -60,15 +53,25 @@ class WikiSpool:
             self._wiki = Wiki(wiki.name, wiki.date or known.date, wiki.language or known.language)
         if not self._reports or self._reports[-1] is not report:
             self._reports.append(report)
-        file = pl.lit(len(self._reports) - 1, pl.UInt32).alias("file") if batch.counted else _FILE
+        file = pl.lit(len(self._reports) - 1, pl.UInt32).alias("file") if batch.counted else NO_FILE
         batch.rows.with_columns(file).write_parquet(self._folder / f"{batch.table}.{self._parts:07}.parquet")
+        self._sources[batch.table] = report.path
         self._parts += 1
 
-    def finish(self) -> None:
+    def finish(self) -> list[tuple[str, str]]:
+        """Store what was gathered. Returns the files that are of no use without others, and why."""
         if not self._parts or self._wiki is None:
-            return
+            return []
+        read = {}
+        for name in WIKI_TABLES:
+            if files := sorted(self._folder.glob(f"{name}.*.parquet")):
+                read[name] = pl.scan_parquet(files, glob=False)
+        self._store_tables(whole_tables(read), self._wiki)
+        return [(self._sources[name], why) for name, why in sql_join.incomplete(read).items()]
+
+    def _store_tables(self, planned: Snapshot, wiki: Wiki) -> None:
         tables = {}
-        for name, rows in self._tables().items():
+        for name, rows in planned.items():
             rows.sink_parquet(self._folder / f"whole-{name}.parquet")
             tables[name] = pl.scan_parquet(self._folder / f"whole-{name}.parquet", glob=False)
         size = sum(rows.select(pl.len()).collect().item() for rows in tables.values())
@@ -76,32 +79,9 @@ class WikiSpool:
             return
         nodes = self._store.graph.read("home/state")[0]["nodes"]
         if self._store.is_local and size >= max(BULK_FROM_ROWS, 4 * nodes):
-            rebuild(self._store, lambda snapshot: self._merged(snapshot, tables, self._wiki))
+            rebuild(self._store, lambda snapshot: self._merged(snapshot, tables, wiki))
         else:
-            self._write(tables, size, self._wiki)
-
-    def _tables(self) -> Snapshot:
-        """The wiki's tables without repeats, and with a node at the end of every link."""
-        read = {}
-        for name in WIKI_TABLES:
-            files = sorted(self._folder.glob(f"{name}.*.parquet"))
-            empty = pl.LazyFrame(schema=SCHEMAS[name]).with_columns(_FILE)
-            read[name] = pl.scan_parquet(files, glob=False) if files else empty
-        links = {name: _once(read[name], name) for name in ("memberships", "subcategories", "redirects")}
-        implied = [
-            links[name].select(title=pl.col(end)).unique()
-            for name, end in [("memberships", "category"), ("subcategories", "title"), ("subcategories", "parent")]
-        ]
-        categories = (
-            pl.concat([read["categories"], *implied], how="diagonal")
-            .group_by("title")
-            .agg(pl.col("hidden").any(), pl.col("file").min())
-            .select("title", "hidden", (pl.col("hidden") | is_shortcut(pl.col("title"))).alias("shortcut"), "file")
-            .sort("title")
-        )
-        articles = _once(read["articles"], "articles")
-        untitled = links["memberships"].select("title").unique().join(articles, on="title", how="anti").sort("title")
-        return {"categories": categories, "articles": pl.concat([articles, untitled], how="diagonal"), **links}
+            self._write(tables, size, wiki)
 
     def _write(self, tables: Snapshot, size: int, wiki: Wiki) -> None:
         graph = self._store.graph
@@ -117,12 +97,18 @@ class WikiSpool:
                             self._reports[row["file"]].added += row["added"]
                     advance(len(part))
 
-    def _merged(self, snapshot: Snapshot, tables: Snapshot, wiki: Wiki | None) -> Snapshot:
-        assert wiki is not None
+    def _merged(self, snapshot: Snapshot, tables: Snapshot, wiki: Wiki) -> Snapshot:
         merged = dict(snapshot)
         for name, rows in tables.items():
             old = snapshot[name].clear() if self._replace else snapshot[name]
-            fresh = rows.join(old.drop_nulls(), on=_IDENTITY[name], how="anti")
+            # An article counts once for its title, and again when its text arrives.
+            bare = pl.any_horizontal(pl.exclude("file").is_null())
+            fresh = pl.concat(
+                [
+                    rows.filter(~bare).join(old.drop_nulls(), on=IDENTITY[name], how="anti"),
+                    rows.filter(bare).join(old, on=IDENTITY[name], how="anti"),
+                ]
+            )
             for file, added in fresh.drop_nulls("file").group_by("file").len().collect().iter_rows():
                 self._reports[file].added += added
             rows = rows.drop("file")
@@ -131,8 +117,8 @@ class WikiSpool:
             else:
                 # An article that is only named by a link must not displace one with a text.
                 winners = rows.drop_nulls()
-                kept = old.join(winners, on=_IDENTITY[name], how="anti")
-                merged[name] = pl.concat([kept, rows.join(kept, on=_IDENTITY[name], how="anti")])
+                kept = old.join(winners, on=IDENTITY[name], how="anti")
+                merged[name] = pl.concat([kept, rows.join(kept, on=IDENTITY[name], how="anti")])
         digest = sum(
             rows.select(_weight(name).sum()).collect().item() or 0 for name, rows in merged.items() if name in tables
         )
@@ -149,12 +135,6 @@ def _weight(table: str) -> pl.Expr:
     if table == "categories":
         return pl.col("hidden").cast(pl.Int64) + 1
     return pl.col("title").is_not_null().cast(pl.Int64)
-
-
-def _once(rows: pl.LazyFrame, table: str) -> pl.LazyFrame:
-    """Of equal rows, one that counts for a file is kept."""
-    counted, implied = (rows.filter(pl.col("file").is_null() == flag) for flag in (False, True))
-    return pl.concat([counted, implied]).unique(_IDENTITY[table], keep="first", maintain_order=True)
 
 
 def _parts(rows: pl.LazyFrame) -> Iterator[pl.DataFrame]:

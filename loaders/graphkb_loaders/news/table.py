@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from graphkb_loaders.batches import Batch, checked
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.news.items import news_batch
 from graphkb_loaders.tables.cells import identifier
 from graphkb_loaders.tables.table import Table
 
@@ -19,9 +20,4 @@ def detect(table: Table) -> bool:
 
 def read(table: Table) -> Iterator[Batch]:
     for frame in table.timed_rows(["id", "title", "text", "summary", "url", "source", "kind"]):
-        frame = frame.with_columns(
-            identifier("id"),
-            text=pl.coalesce("text", "summary"),
-            kind=pl.col("kind").str.to_lowercase().fill_null("news"),
-        )
-        yield checked("news", frame, [(pl.col("title").is_null() & pl.col("text").is_null(), "neither title nor text")])
+        yield news_batch(frame.with_columns(identifier("id"), text=pl.coalesce("text", "summary")))

@@ -42,23 +42,30 @@ def read(table: Table) -> Iterator[Batch]:
 def read_texts(source: Source, options: Options) -> tuple[pl.DataFrame, list[tuple[int, str]]]:
     """Read texts to classify or to learn from, which need no time, and list the records that were skipped.
 
-    Columns: `id` (else the line number), `user`, `time`, `text`, `language` and `labels`, a list.
+    Columns: `id` (else the line number), `user`, `time`, `text`, `language`, the list `labels`, and a grading
+    sheet's `topic` and `grade`.
     """
     table = open_table(source, options)
     if table is None or not table.has("text"):
         raise InputError("no text column; head it `text`, or name it with --column text=HEADING")
-    frames = list(table.timed_rows(["id", "user", "text", "language", "labels"]))
+    frames = list(table.timed_rows(["id", "user", "text", "language", "labels", "topic", "grade"]))
     if not frames:
         raise InputError("no rows below the header")
     frame = pl.concat(frames)
     bad = pl.col("problem").is_not_null()
-    labels = pl.col("labels").str.replace_all(r"[;|]", LIST_SEPARATOR).str.split(LIST_SEPARATOR)
+    labels = (
+        pl.coalesce("labels", pl.lit(None) if table.has("grade") else "topic")
+        .str.replace_all(r"[;|]", LIST_SEPARATOR)
+        .str.split(LIST_SEPARATOR)
+    )
     rows = frame.filter(~bad).select(
         pl.coalesce(identifier("id"), pl.col("line").cast(pl.String)),
         "user",
         "time",
         pl.col("text").fill_null(""),
         "language",
+        "topic",
+        "grade",
         labels.list.eval(pl.element().str.strip_chars().filter(pl.element().str.strip_chars() != "")).fill_null([]),
     )
     return rows, frame.filter(bad).select("line", "problem").rows()

@@ -36,6 +36,8 @@ HEADINGS = {
     "section": "section",
     "kind": "kind media_type",
     "labels": "labels label",
+    "topic": "topic term concept",
+    "grade": "grade rating relevant",
 }
 
 

@@ -20,6 +20,11 @@ LIST_FIELDS = ("categories", "labels")
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 
+def whole_text(value: object) -> str:
+    """A JSON text that was cut in the middle of an emoji holds half a character, which nothing can store."""
+    return str(value).encode(errors="ignore").decode()
+
+
 def is_json(head: str) -> bool:
     return _is_array(head) or bool(re.match(r'(.*\n){0,3}?\s*\{\s*"', head.lstrip()))
 
@@ -71,7 +76,6 @@ def read_rows(source: Source, chosen: Mapping[str, str]) -> Iterator[pl.DataFram
                     if name in ("user", "text", "time", "public", "private"):
                         problems[index] = f"{key} is not a plain value"
                 elif value is not None:
-                    # A text that was cut in the middle of an emoji holds half a character.
-                    cells[name][index] = str(value).encode(errors="ignore").decode()
+                    cells[name][index] = whole_text(value)
         frame = pl.DataFrame({**cells, "problem": problems}, schema=dict.fromkeys([*cells, "problem"], pl.String))
         yield frame.with_columns(line=pl.Series([number for number, _ in batch]))

@@ -1,6 +1,10 @@
-"""One spelling for each title of a wiki."""
+"""One spelling for the name of a wiki, and for each of its titles."""
+
+import re
 
 import polars as pl
+
+from graphkb_loaders.batches import Wiki
 
 
 def title(column: pl.Expr) -> pl.Expr:
@@ -10,3 +14,15 @@ def title(column: pl.Expr) -> pl.Expr:
 
 def category_title(column: pl.Expr) -> pl.Expr:
     return title(column.str.replace(r"^\s*(?i:category):", ""))
+
+
+def wiki_named(name: str, date: str | None = None) -> Wiki:
+    """A wiki by its database name, such as `itwiki`, which tells its language."""
+    code = name.removesuffix("wiki").replace("_", "-") if name.endswith("wiki") else ""
+    language = "en" if code == "simple" else code if re.fullmatch(r"[a-z]{2,3}(-[a-z-]+)?", code) else None
+    return Wiki(name, date, language)
+
+
+def dump_date(file_name: str) -> str | None:
+    found = re.search(r"-(20\d\d)([01]\d)([0-3]\d)-", file_name)
+    return "-".join(found.groups()) if found else None

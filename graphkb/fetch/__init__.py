@@ -1,0 +1,1 @@
+"""`fetch`: public data from the network. Nothing about a person is ever sent."""

@@ -1,0 +1,47 @@
+"""CirrusSearch dumps: lines that alternate between an indexing action and a page in plain text."""
+
+import re
+from collections.abc import Iterator
+
+from graphkb_loaders.base import Options
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.sources import Source
+from graphkb_loaders.tables.records import read_objects, whole_text
+from graphkb_loaders.wikipedia import wikitext
+from graphkb_loaders.wikipedia.pages import ARTICLE, LEAD_CHARS, Page, page_batches
+from graphkb_loaders.wikipedia.titles import dump_date, wiki_named
+
+
+def detect(source: Source) -> bool:
+    return bool(re.match(r'\s*\{\s*"index"\s*:\s*\{', source.head))
+
+
+def read(source: Source, options: Options) -> Iterator[Batch]:
+    stated = re.search(r'"wiki"\s*:\s*"(\w+)"', source.head) or re.match(r"(\w+?wiki)", source.path.name)
+    return page_batches(
+        _pages(source), wiki_named(stated[1] if stated else source.folders[-1], dump_date(source.path.name))
+    )
+
+
+def _pages(source: Source) -> Iterator[Page]:
+    for number, record in read_objects(source):
+        if isinstance(record, str):
+            yield Page(number, problem=record)
+        elif "index" not in record and record.get("page_type") != "redirect":
+            try:
+                markup = record.get("source_text") or ""
+                namespace = int(record["namespace"])
+                yield Page(
+                    number,
+                    namespace,
+                    whole_text(record["title"]),
+                    whole_text((record.get("text") or record.get("opening_text") or "")[:LEAD_CHARS]),
+                    [whole_text(name) for name in record.get("category") or []],
+                    hidden=wikitext.is_hidden(markup) or "Template:Hidden category" in (record.get("template") or []),
+                    redirect=None if namespace == ARTICLE else wikitext.soft_redirect(markup),
+                    aliases=[
+                        whole_text(each["title"]) for each in record.get("redirect") or [] if each["namespace"] == "0"
+                    ],
+                )
+            except (KeyError, TypeError, ValueError) as error:
+                yield Page(number, problem=f"not a page ({error})")

@@ -1,0 +1,70 @@
+"""The little that graphkb needs of wikitext: a page's categories, and its opening as plain text.
+
+A full parser takes hours over a large wiki, and expands no template either.
+"""
+
+import html
+import re
+
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<nowiki>.*?(?:</nowiki>|\Z)", re.S)
+_REFERENCE = re.compile(
+    r"<(ref|math|gallery|timeline|score|syntaxhighlight)\b[^<>]*?(?:/>|>.*?(?:</\1>|\Z))", re.S | re.I
+)
+_BRACE = re.compile(r"(\{\{|^[ :]*\{\|)|\}\}|^ *\|\}(?!\})", re.M)
+_INNER_LINK = re.compile(r"\[\[([^\[\]]*)\]\]")
+_OUTER_LINK = re.compile(r"\[(?:https?:)?//[^\s\[\]]*\s*([^\[\]]*)\]")
+_MARKUP = re.compile(r"''+|</?[A-Za-z][^<>]*>|__[A-Z]+__|^=+[^\n]*=\s*$|^[*#:;]+|\([\s,;]*\)", re.M)
+_HIDDEN = re.compile(r"__HIDDENCAT__|\{\{\s*(hidden ?cat(egory)?|tracking category)\s*[|}]", re.I)
+_SOFT_REDIRECT = re.compile(
+    r"\{\{\s*(?:category[ _]redirect|cat[ _]?redirect)\s*\|\s*(?:1=)?:?(?:category:)?([^|{}]+)", re.I
+)
+_OPENING_CHARS = 20_000
+
+
+class Wikitext:
+    def __init__(self, category_namespace: str) -> None:
+        """Every wiki accepts the English `Category:` beside its own name for it."""
+        names = "|".join(re.escape(name).replace(r"\ ", "[ _]") for name in {"Category", category_namespace})
+        self._category = re.compile(rf"\[\[\s*(?:{names})\s*:([^\[\]|{{}}\n#]+)(?:\|[^\[\]]*)?\]\]", re.I)
+
+    def categories(self, text: str) -> list[str]:
+        return [capitalised(name) for name in self._category.findall(_COMMENT.sub("", text)) if name.strip()]
+
+
+def capitalised(title: str) -> str:
+    title = html.unescape(title).strip(" _\u200e\u200f")
+    return title[:1].upper() + title[1:]
+
+
+def is_hidden(text: str) -> bool:
+    return bool(_HIDDEN.search(_COMMENT.sub("", text)))
+
+
+def soft_redirect(text: str) -> str | None:
+    found = _SOFT_REDIRECT.search(text)
+    return capitalised(found[1]) if found else None
+
+
+def opening(text: str, chars: int) -> str:
+    """About the first `chars` characters of prose."""
+    text = _without_braces(_REFERENCE.sub("", _COMMENT.sub("", text[:_OPENING_CHARS])))[: 2 * chars]
+    # Twice, since a picture's caption may hold links.
+    text = _INNER_LINK.sub(_link_text, _INNER_LINK.sub(_link_text, text))
+    return " ".join(html.unescape(_MARKUP.sub("", _OUTER_LINK.sub(r"\1", text))).split())[:chars]
+
+
+def _without_braces(text: str) -> str:
+    """Drop templates and tables, however they nest."""
+    kept, depth, start = [], 0, 0
+    for brace in _BRACE.finditer(text):
+        if depth == 0:
+            kept.append(text[start : brace.start()])
+        depth = depth + 1 if brace[1] else max(depth - 1, 0)
+        start = brace.end()
+    return "".join(kept) + (text[start:] if depth == 0 else "")
+
+
+def _link_text(link: re.Match[str]) -> str:
+    target, _, label = link[1].partition("|")
+    # Files, categories and other languages have a prefix; in a title such as "Alien: Covenant", a space follows it.
+    return "" if re.match(r"[^:]+:\S", target) else label or target
