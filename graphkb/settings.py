@@ -35,8 +35,13 @@ class _Section:
 @dataclass(frozen=True)
 class TopicSettings(_Section):
     set: str = "thesis20"
-    method: str = _choice("semantic")
+    method: str = _choice("semantic", "thesis")
     model: str = "Xenova/all-MiniLM-L6-v2"
+    enrichment: str = _choice("auto", "none", "append", "merge")
+    """`auto` adds words from news that really matches, and leaves the labels as they are without news."""
+    cutoff: str = _choice("dynamic", "fixed", "threshold")
+    news_days: float = _number(7, 1, 3660)
+    news_part: str = _choice("both", "title", "body")
 
 
 @dataclass(frozen=True)

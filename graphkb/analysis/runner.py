@@ -1,5 +1,6 @@
 """Running the stages for the users who need them."""
 
+import shutil
 import time
 from collections.abc import Sequence
 from importlib import import_module
@@ -34,6 +35,13 @@ def analyse(store: Store, stages: Sequence[str], user: str | None = None) -> lis
         current = len(status.concerned(stage, user)) - len(stale)
         reports.append(StageReport(stage, len(stale), current, round(time.perf_counter() - began, 1)))
     return reports
+
+
+def forget_fitted(store: Store) -> None:
+    """Have the topics fitted afresh, and every post labelled again."""
+    with store.home.writing():
+        store.graph.write_in_batches("topics/clear", keep=None)
+        shutil.rmtree(store.home.folder("fitted"))
 
 
 def note_if_stale(store: Store, stages: Sequence[str], user: str | None, consequence: str) -> set[str]:

@@ -9,6 +9,7 @@ from graphkb.store.digests import key_of
 from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
 from graphkb.topics.category_graph import wiki_version
+from graphkb.topics.examples import training_version
 from graphkb.topics.topic_sets import load_topic_set
 
 NEEDS = {"topics": (), "places": (), "profiles": ("topics", "places")}
@@ -32,7 +33,9 @@ class Status:
             "places": dataclasses.asdict(settings.places),
         }
         self._settings = {stage: json.dumps(chosen.get(stage, {}), sort_keys=True) for stage in NEEDS}
-        self._shared = {"topics": (wiki_version(state["wiki"]),)}
+        news = state["home"].get("news_digest") if settings.topics.enrichment != "none" else None
+        trained = training_version(store.home, topic_set) if settings.topics.method == "semantic" else None
+        self._shared = {"topics": (wiki_version(state["wiki"]), news, trained)}
 
     def stale(self, stage: str, only: str | None = None) -> dict[str, Stamp]:
         """The users whose results of a stage need working out, each with the stamp that those will then carry."""

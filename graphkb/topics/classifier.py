@@ -18,6 +18,7 @@ from graphkb.text.embedding import Vectors, load_embedder
 from graphkb.text.language import ENGLISH, detect_languages
 from graphkb.topics.category_graph import Member
 from graphkb.topics.labels import MAX_LABELS, Label
+from graphkb.topics.lessons import Lessons
 from graphkb.topics.neighbours import smooth
 from graphkb.topics.semantic import TopicSpace
 
@@ -36,6 +37,7 @@ class Classifier:
     topics: list[str]
     space: TopicSpace
     members: list[Member]
+    lessons: Lessons | None = None
 
     def classify(self, texts: Sequence[str]) -> list[list[Label]]:
         """Label texts, best topic first. Similar texts in one call inform each other."""
@@ -51,7 +53,10 @@ class Classifier:
         first: dict[str, int] = {}
         for row, text in enumerate(texts):
             first.setdefault(text, row)
-        chances, best, cosines = self.chances(vectors[list(first.values())])
+        vectors = vectors[list(first.values())]
+        chances, best, cosines = self.chances(vectors)
+        if self.lessons and first:
+            chances = self.lessons.apply(list(first), vectors, chances)
         ranked = np.argsort(-chances, axis=1, kind="stable")[:, :MAX_LABELS]
         labels = {}
         for row, (text, order) in enumerate(zip(first, ranked.tolist(), strict=True)):
@@ -81,7 +86,8 @@ class Classifier:
         members = [[member.topic, member.kind, member.path] for member in self.members]
         about = {"format": FORMAT, "model": self.model, "topics": self.topics, "members": members}
         with replacing(Path(path)) as partial, partial.open("wb") as file:
-            np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **vars(self.space))
+            arrays = vars(self.space) | (vars(self.lessons) if self.lessons else {})
+            np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Classifier":
@@ -90,11 +96,12 @@ class Classifier:
                 about = json.loads(arrays["about"].tobytes())
                 if about["format"] > FORMAT:
                     raise GraphkbError(f"{path} was saved by a newer graphkb; upgrade graphkb")
-                space = TopicSpace(**{field.name: arrays[field.name] for field in dataclasses.fields(TopicSpace)})
+                space = TopicSpace(*(arrays[field.name] for field in dataclasses.fields(TopicSpace)))
+                learned = [arrays[field.name] for field in dataclasses.fields(Lessons) if field.name in arrays]
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise GraphkbError(f"{path} is not a saved classifier: {error}") from error
         members = [Member(topic, kind, tuple(titles), "") for topic, kind, titles in about["members"]]
-        return cls(about["model"], about["topics"], space, members)
+        return cls(about["model"], about["topics"], space, members, Lessons(*learned) if learned else None)
 
 
 def readable_rows(cleaned: Sequence[str], languages: Sequence[str], multilingual: bool) -> list[int]:

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from graphkb.errors import GraphkbError
 from graphkb.progress import Reporter, counted
 from graphkb.settings import TopicSettings
 from graphkb.store.store import Store
-from graphkb.text.embedding import Embedder, Vectors
-from graphkb.topics.labelling import Labeller, Post
+from graphkb.topics.labelling import Labeller
+from graphkb.topics.post import Post
 from graphkb.topics.topic_sets import TopicSet, load_topic_set
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.posts.table import read_texts
@@ -43,16 +42,11 @@ def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Pos
     nothing = pl.repeat(None, len(rows), eager=True)
     times = rows["time"].dt.epoch("ms") if "time" in rows.columns else nothing
     posts = list(map(Post, rows["text"], times, rows.get_column("language", default=nothing)))
-
-    def embed(embedder: Embedder, texts: Sequence[str]) -> Vectors:
-        with store.reporter.task("Labelling posts", len(texts)) as advance:
-            parts = [embedder.embed([])]
-            for start in range(0, len(texts), 1024):
-                parts.append(embedder.embed(texts[start : start + 1024]))
-                advance(len(parts[-1]))
-        return np.vstack(parts)
-
-    labeller.label(posts, embed if len(posts) > 100 else Embedder.embed)
+    if len(posts) < 100:
+        labeller.label(posts)
+    else:
+        with store.reporter.task("Labelling posts", len(posts)) as advance:
+            labeller.label(posts, advance)
     return posts
 
 
@@ -73,4 +67,5 @@ def classify(
     return rows.select("id", "text").with_columns(
         language=pl.Series([post.language for post in posts], dtype=pl.String),
         topics=pl.Series(labels, dtype=pl.List(LABEL)),
+        enriched=pl.Series([post.enriched for post in posts], dtype=pl.List(pl.String)),
     )

@@ -1,14 +1,22 @@
 """The fitted state that labels depend on, kept in the home."""
 
+import dataclasses
 from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
 
 from graphkb.store.digests import key_of
 from graphkb.store.embeddings import cached_embeddings, embedding_file
 from graphkb.store.store import Store
+from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
 from graphkb.text.language import ENGLISH
 from graphkb.topics.category_graph import current_wiki, members, wiki_version
 from graphkb.topics.classifier import FORMAT, Classifier
+from graphkb.topics.examples import examples_file, training_version
+from graphkb.topics.lessons import learn
 from graphkb.topics.semantic import fit_space
 from graphkb.topics.topic_sets import TopicSet
 
@@ -19,7 +27,7 @@ NO_WIKI = (
 
 
 def fitted_classifier(store: Store, topic_set: TopicSet, model: str) -> Classifier:
-    """Fit once for each topic set, wiki and model."""
+    """Fit once for each topic set, wiki, model and set of labelled posts."""
     embedder, wiki = load_embedder(model, store.reporter), current_wiki(store)
     folder = store.home.folder("fitted")
     file = folder / f"{key_of(FORMAT, topic_set.key, wiki_version(wiki), embedder.version)}.npz"
@@ -39,4 +47,35 @@ def fitted_classifier(store: Store, topic_set: TopicSet, model: str) -> Classifi
         store.reporter.note(f"{wiki['name']} is not in English, so it goes unused; choose a multilingual --model.")
     elif unanchored:
         store.reporter.note(f"{wiki['name']} has no anchor of {', '.join(unanchored)}, so only the names are used.")
-    return classifier
+    return _trained(store, classifier, topic_set, file)
+
+
+def _trained(store: Store, classifier: Classifier, topic_set: TopicSet, untrained: Path) -> Classifier:
+    version = training_version(store.home, topic_set)
+    if version is None:
+        return classifier
+    file = untrained.with_stem(f"{untrained.stem}-{version}")
+    if not file.exists():
+        examples = {
+            for_embedding(text): labels
+            for text, labels in pl.read_parquet(examples_file(store.home, topic_set), glob=False)
+            .select("text", "labels")
+            .iter_rows()
+            # The set may have lost a topic since.
+            if set(labels) <= set(classifier.topics)
+        }
+        if not examples:
+            return classifier
+        answers = np.array(
+            [[(name in labels) / max(len(labels), 1) for name in classifier.topics] for labels in examples.values()],
+            np.float32,
+        )
+        embedder = load_embedder(classifier.model)
+        with store.home.lock("fit"), store.reporter.task("Learning from labelled posts", len(examples)) as advance:
+            cache = embedding_file(store.home.folder("fitted", "examples"), embedder)
+            vectors = cached_embeddings(cache, embedder, list(examples), store.workers, advance)
+            lessons = learn(list(examples), vectors, classifier.chances(vectors)[0], answers)
+        for outdated in file.parent.glob(f"{untrained.stem}-*"):
+            outdated.unlink(missing_ok=True)
+        dataclasses.replace(classifier, lessons=lessons).save(file)
+    return Classifier.load(file)

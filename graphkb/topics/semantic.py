@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from graphkb.text.embedding import Vectors, unit
 from graphkb.topics.category_graph import Member
+from graphkb.topics.small_talk import CHATTER, FILLER
 from graphkb.topics.topic_sets import Topic
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -15,8 +16,6 @@ Embed = Callable[[Sequence[str]], Vectors]
 # A name is embedded as people would use it. The same phrases about nothing are subtracted, which leaves the subject.
 _PHRASES = ("{}", "A post about {}.", "News about {}", "I love {}!")
 _NOTHING = "things"
-_CHATTER = ["good morning everyone", "good night", "thank you so much", "thanks!", "lol", "haha that's funny", "omg", "yes", "no way", "me too", "I agree", "wow", "so true", "happy birthday!", "congratulations", "see you soon", "sorry about that", "what do you think?", "I don't know", "check this out", "love you all", "miss you", "have a great day", "hello", "ok", "can't wait", "this is amazing", "I'm so tired", "here we go", "oh well", "follow me", "please retweet"]
-_FILLER = ["Something happened today and I have thoughts about it", "Can't believe what I just saw", "Big news coming soon, stay tuned", "Here is what you need to know this week", "Join us tomorrow at 7pm", "Proud of the whole team for their hard work", "Read the full story here", "New post is up, take a look", "This is the best thing ever", "Why does this keep happening?", "So excited to finally share this with you", "Watch the video now"]
 
 _MEMBER_PULL = 0.5
 """How far the mean of an anchor's categories, and that of its articles, move the anchor's name."""
@@ -96,11 +95,11 @@ def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) ->
             weights = 0.5 ** steps[below & (kinds == kind)]
             anchors[row] += _MEMBER_PULL * (weights @ vectors[below & (kinds == kind)]) / (weights.sum() + 0.5)
 
-    small_talk = embed([*_CHATTER, *_FILLER])
+    small_talk = embed([*CHATTER, *FILLER])
     offsets = np.zeros(len(topics), np.float32)
     anchor_topics = np.array([number for number, _ in phrases])
     space = TopicSpace(
-        unit(anchors), anchor_topics, unit(vectors), member_topics, steps, small_talk[: len(_CHATTER)], offsets
+        unit(anchors), anchor_topics, unit(vectors), member_topics, steps, small_talk[: len(CHATTER)], offsets
     )
     offsets += _FILLER_SHARE * space.match(small_talk)[0].mean(axis=0)
     return space, members

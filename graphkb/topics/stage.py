@@ -1,23 +1,31 @@
 """The `topics` stage: each post's language, words and labels, into the graph."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-from graphkb.progress import Advance
 from graphkb.settings import Settings
 from graphkb.store.digests import digest_of
-from graphkb.store.embeddings import cached_embeddings, embedding_file
 from graphkb.store.graph import Graph, Run
 from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
-from graphkb.text.embedding import Embedder, Vectors
 from graphkb.topics.category_graph import place_topics
-from graphkb.topics.labelling import Labeller, Post
+from graphkb.topics.labelling import Labeller
+from graphkb.topics.post import Post
 from graphkb.topics.topic_sets import TopicSet, load_topic_set
 
 _POSTS_A_TRANSACTION = 4000
-_EMBEDDING_SHARE = 0.8
+_WRITING_SHARE = 0.2
 """Of the progress bar."""
+
+
+class _Change(NamedTuple):
+    key: str
+    post: Post
+    words: int | None
+    """The new digest, if the words have changed."""
+    labels: int
+    seen_before: bool
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
@@ -30,10 +38,10 @@ def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
         for user, stamp in users.items():
             stored = graph.read("topics/posts", user=user)[0]["posts"]
             posts = [Post(text, time, language, public) for _, text, time, language, public, _, _ in stored]
-            labeller.label(posts, _Embeddings(store, user, len(posts), advance))
+            labeller.label(posts, lambda done: advance(done * (1 - _WRITING_SHARE)), user)
             write_posts(graph, user, topic_set.key, stored, posts)
-            graph.transaction(stamp.recorder(user))
-            advance(len(posts) * (1 - _EMBEDDING_SHARE))
+            graph.transaction(partial(stamp.record, user=user))
+            advance(len(posts) * _WRITING_SHARE)
     labeller.finish()
 
 
@@ -45,62 +53,45 @@ def activate(store: Store, topic_set: TopicSet) -> None:
         store.graph.write("topics/activate", key=topic_set.key)
 
 
-class _Embeddings:
-    def __init__(self, store: Store, user: str, posts: int, advance: Advance) -> None:
-        self._store, self._user, self._posts, self._advance = store, user, posts, advance
-
-    def __call__(self, embedder: Embedder, texts: Sequence[str]) -> Vectors:
-        file = embedding_file(self._store.home.user_folder(self._user), embedder)
-        step = _EMBEDDING_SHARE * self._posts / max(len(texts), 1)
-        return cached_embeddings(file, embedder, texts, self._store.workers, lambda done: self._advance(done * step))
-
-
 def write_posts(graph: Graph, user: str, set_key: str, stored: list[list[Any]], posts: Sequence[Post]) -> None:
     """Write only what differs from the digests that are stored with each post."""
     changes = []
     for (key, *_, old_words, old_labels), post in zip(stored, posts, strict=True):
-        words, labels = digest_of(post.language, post.words), digest_of(post.labels)
+        words, labels = digest_of(post.language, post.words, post.enriched, post.news), digest_of(post.labels)
         if (words, labels) != (old_words, old_labels):
-            changes.append((key, post, words if words != old_words else None, labels, old_words is not None))
+            changes.append(_Change(key, post, words if words != old_words else None, labels, old_words is not None))
     if changes:
         graph.write("analysis/unrecord", user=user, stage="topics")
     for start in range(0, len(changes), _POSTS_A_TRANSACTION):
-        batch = changes[start : start + _POSTS_A_TRANSACTION]
-        graph.transaction(lambda run, batch=batch: _write_batch(run, set_key, batch))  # type: ignore[misc]
+        graph.transaction(partial(_write_batch, set_key, changes[start : start + _POSTS_A_TRANSACTION]))
 
 
-def _write_batch(run: Run, set_key: str, batch: list[tuple[str, Post, int | None, int, bool]]) -> None:
-    vocabulary: dict[str, int] = {}
-    worded = [
-        {
-            "key": key,
-            "digest": digest,
-            "language": post.language,
-            "words": [vocabulary.setdefault(word, len(vocabulary)) for word in post.words],
-        }
-        for key, post, digest, _, _ in batch
-        if digest is not None
-    ]
-    if again := [{"key": key, "words": words is not None} for key, _, words, _, seen in batch if seen]:
+def _write_batch(set_key: str, changes: list[_Change], run: Run) -> None:
+    if again := [[change.key, change.words is not None] for change in changes if change.seen_before]:
         run("topics/unlabel", rows=again)
+    vocabulary: dict[str, int] = {}
+    evidence: dict[tuple[str, str], int] = {}
+    worded, labelled, sources = [], [], []
+    for key, post, words_digest, labels_digest, _ in changes:
+        if words_digest is not None:
+            words = [vocabulary.setdefault(word, len(vocabulary)) for word in (*post.words, *post.enriched)]
+            worded.append(
+                {"key": key, "digest": words_digest, "language": post.language, "words": words, "own": len(post.words)}
+            )
+            sources += [[key, *item] for item in post.news]
+        labels = [
+            [
+                label.topic,
+                label.score,
+                evidence.setdefault((label.kind, label.path[0]), len(evidence)),
+                label.match,
+                label.category,
+            ]
+            for label in post.labels
+        ]
+        labelled.append({"key": key, "digest": labels_digest, "labels": labels})
     if worded:
         run("topics/write_words", rows=worded, vocabulary=list(vocabulary))
-    evidence: dict[tuple[str, str], int] = {}
-    labelled = [
-        {
-            "key": key,
-            "digest": digest,
-            "labels": [
-                [
-                    label.topic,
-                    label.score,
-                    evidence.setdefault((label.kind, label.path[0]), len(evidence)),
-                    label.match,
-                    label.category,
-                ]
-                for label in post.labels
-            ],
-        }
-        for key, post, _, digest, _ in batch
-    ]
+    if sources:
+        run("topics/write_sources", rows=sources)
     run("topics/write_labels", key=set_key, rows=labelled, evidence=[list(each) for each in evidence])

@@ -23,7 +23,7 @@ class Topic:
     """Anchors that take the place of `categories` in the wiki of that name or language."""
 
     def anchors(self, wiki: Mapping[str, Any] | None) -> tuple[str, ...]:
-        names = (wiki["name"], wiki.get("language")) if wiki else ()
+        names = (wiki["name"], wiki.get("language", "")) if wiki else ()
         return next((self.wikis[name] for name in names if name in self.wikis), self.categories)
 
 
@@ -83,7 +83,7 @@ def _topic(name: str, table: object) -> Topic:
 
 
 def _texts(topic: str, value: object) -> tuple[str, ...]:
-    items = value if isinstance(value, list) else [value]
+    items: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
         raise GraphkbError(f"topic {topic} has {value!r} where a text or a list of texts belongs")
     return tuple(dict.fromkeys(" ".join(item.split()) for item in items if item.strip()))

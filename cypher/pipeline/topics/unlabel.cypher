@@ -1,7 +1,7 @@
 // Remove posts' labels, and the words of those whose words have changed.
-// Parameter $rows: posts. Example: [{"key": "9a1f", "words": true}]
+// Parameter $rows: each post's key, and whether its words go too. Example: [["9a1f", true]]
 
 UNWIND $rows AS row
-MATCH (:Post {key: row.key})-[link:ABOUT|MATCHES|USES|ENRICHED_BY|WRITTEN_IN]->()
-WHERE row.words OR link:ABOUT|MATCHES
+MATCH (:Post {key: row[0]})-[link:ABOUT|MATCHES|USES|ENRICHED_BY|WRITTEN_IN]->()
+WHERE row[1] OR link:ABOUT|MATCHES
 DELETE link
