@@ -1,6 +1,20 @@
 """Interests and places from posts and location history, in Neo4j, with the evidence for every claim."""
 
+from typing import TYPE_CHECKING, Any
+
 from graphkb.errors import GraphkbError
 from graphkb.knowledge_base import KnowledgeBase
 
-__all__ = ["GraphkbError", "KnowledgeBase"]
+if TYPE_CHECKING:
+    from graphkb.topics.classifier import Classifier
+
+__all__ = ["Classifier", "GraphkbError", "KnowledgeBase"]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing it takes NumPy and SciPy, which most commands do not need.
+    if name == "Classifier":
+        from graphkb.topics.classifier import Classifier
+
+        return Classifier
+    raise AttributeError(name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,7 +16,9 @@ from graphkb.store.store import Store
 if TYPE_CHECKING:
     import polars as pl
 
+    from graphkb.evaluation.facade import Evaluation, Study
     from graphkb.store.database import Database
+    from graphkb.topics.classifier import Classifier
 
 StrPath = str | os.PathLike[str]
 
@@ -49,6 +51,18 @@ class KnowledgeBase:
 
         return Database(self._store)
 
+    @property
+    def evaluate(self) -> Evaluation:
+        from graphkb.evaluation.facade import Evaluation
+
+        return Evaluation(self._store)
+
+    @property
+    def study(self) -> Study:
+        from graphkb.evaluation.facade import Study
+
+        return Study(self._store)
+
     # Loading and analysing
 
     def load(self, *paths: StrPath, **options: Any) -> LoadReport:
@@ -58,29 +72,54 @@ class KnowledgeBase:
 
         return load(self._store, [Path(path) for path in paths], LoadOptions(**options))
 
-    def analyze(self, only: str | None = None, user: str | None = None, **choices: Any) -> list[StageReport]:
+    def fetch(self, source: str, **options: Any) -> LoadReport:
+        """Download and load a wiki such as `simplewiki`, `dbpedia`, or a feed by its address."""
+        from graphkb.fetch.fetching import fetch
+
+        return fetch(self._store, source, **options)
+
+    def analyze(
+        self, only: str | None = None, user: str | None = None, refit: bool = False, **choices: Any
+    ) -> list[StageReport]:
         """Work out whatever is missing or out of date. The choices are recorded in `graphkb.toml`."""
         from graphkb.analysis import choosing, runner, status
 
         stages = runner.with_needs([only] if only else list(status.NEEDS))
         self._store.users(user)
         choosing.adopt(self._store, choosing.settings_from(self._store, **choices))
+        if refit:
+            runner.forget_fitted(self._store)
         return runner.analyse(self._store, stages, user)
 
     def run(
-        self, *paths: StrPath, out: StrPath | None = None, analysis: Mapping[str, Any] | None = None, **options: Any
+        self,
+        *paths: StrPath,
+        out: StrPath | None = None,
+        analysis: Mapping[str, Any] | None = None,
+        agree: Callable[[str], bool] = lambda _: False,
+        **options: Any,
     ) -> RunReport:
-        """Load, analyse, and write the profiles into `out`, by default the home's `exports` folder."""
+        """Load, analyse, and write the profiles into `out`, by default the home's `exports` folder.
+
+        `analysis` holds the options of `analyze`. `agree` is asked whether to fetch a wiki, if posts have none.
+        """
         from graphkb.analysis import choosing
 
         choices = dict(analysis or {})
-        only = choices.pop("only", None)
+        only, refit = choices.pop("only", None), choices.pop("refit", False)
         # A mistake in these should show before a long load, not after it.
         choosing.settings_from(self._store, **choices)
         loaded = self.load(*paths, **options)
         if not loaded.files:
             return RunReport(loaded, [], {}, [])
-        stages = self.analyze(only, **choices)
+        totals = self._store.graph.read("read/totals")[0]
+        if (
+            totals["posts"]
+            and not totals["categories"]
+            and agree("Download Simple English Wikipedia for better labels?")
+        ):
+            loaded.failures += self.fetch("simplewiki").failures
+        stages = self.analyze(only, None, refit, **choices)
         folder = Path(out) if out else self._store.home.folder("exports")
         folder.mkdir(parents=True, exist_ok=True)
         documents = {} if only else {folder / "profiles.ttl": self.export()}
@@ -139,6 +178,20 @@ class KnowledgeBase:
         from graphkb.topics.classify import classify
 
         return classify(self._store, texts, file, **choices)
+
+    def train(self, labels: StrPath, **options: Any) -> pl.DataFrame:
+        """Add labelled posts to those that a topic set is fitted to, and count each topic's examples."""
+        from graphkb.topics.training import train
+
+        return train(self._store, labels, **options)
+
+    def classifier(self, topics: StrPath | None = None, model: str | None = None) -> Classifier:
+        """The fitted `semantic` classifier, which can be saved and used without a database."""
+        from graphkb.topics.classify import chosen_labelling
+        from graphkb.topics.fitted import fitted_classifier
+
+        settings, topic_set = chosen_labelling(self._store, topics, model=model)
+        return fitted_classifier(self._store, topic_set, settings.model)
 
     # Querying and exporting
 

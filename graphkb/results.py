@@ -76,3 +76,12 @@ class ServerStatus:
     browser: str | None = None
     pid: int | None = None
     password_file: str | None = None
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The outcome of an evaluation or a study."""
+
+    summary: "pl.DataFrame"
+    details: dict[str, "pl.DataFrame"] = field(default_factory=dict)
+    """Further tables by name, such as `confusion`."""

@@ -66,6 +66,9 @@ class Options:
         self._title = title
         self._options = options
 
+    def __getitem__(self, name: str) -> dict[str, Any]:
+        return self._options[name]
+
     def add_to(self, parser: Parser) -> None:
         group = parser.add_argument_group(self._title)
         for name, settings in self._options.items():
@@ -88,6 +91,10 @@ COLUMNS = value("FIELD=HEADING", "which column of a table holds a field; repeata
 LABELLING = Options(
     "labelling",
     topics=value("SET", "thesis20, thesis12, thesis5 or a TOML file"),
-    method=value("NAME", "semantic"),
+    method=value("NAME", "semantic (default) or thesis"),
     model=value("NAME", "a sentence-transformers model on the Hugging Face hub, or its folder"),
+    enrichment=value("HOW", "auto (default), none, append or merge"),
+    cutoff=value("HOW", "how many words enrich a post: dynamic (default), fixed or threshold"),
+    news_days=value("DAYS", "how far before a post its news may be (default: 7)", type=float),
+    news_part=value("PART", "both (default), title or body"),
 )

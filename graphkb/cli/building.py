@@ -1,11 +1,11 @@
-"""Commands that fill a knowledge base: demo, run, load and analyze."""
+"""Commands that fill a knowledge base: demo, run, load, fetch, train and analyze."""
 
 import dataclasses
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, command, switch, value
+from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, command, positive, switch, value
 from graphkb.cli.output import print_rows
-from graphkb.cli.terminal import invocation, say
+from graphkb.cli.terminal import confirm, invocation, say
 from graphkb.home import default_home
 from graphkb.progress import counted
 from graphkb.results import LoadReport, Rows, RunReport
@@ -24,9 +24,24 @@ LOADING = Options(
 ANALYSING = Options(
     "analysing",
     only=value("STAGE", "topics, places or profiles, with the stages that it needs"),
+    refit=switch("fit the topics afresh, and label every post again"),
     place_size_m=value(
         "METRES", "how far apart visits to one place may be (default: 200)", flag="--place-size", type=float
     ),
+)
+FETCHING = Options(
+    "fetching",
+    url=value("URL", "a mirror of the dumps, or another SPARQL endpoint"),
+    topics=value("SET", "for dbpedia: whose anchors to start from"),
+    depth=value("STEPS", "for dbpedia: how far below them to go (default: 2)", type=positive),
+    replace_wiki=LOADING["replace_wiki"],
+)
+TRAINING = Options(
+    "training",
+    topics=LABELLING["topics"],
+    model=LABELLING["model"],
+    columns=COLUMNS,
+    reset=switch("drop the labelled posts that were given before"),
 )
 
 
@@ -45,6 +60,15 @@ def register(commands: Commands) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="their formats are recognised by content")
     LOADING.add_to(parser)
 
+    parser = command(commands, "fetch", fetch, "download and load a wiki, DBpedia or a news feed", *ROWS)
+    parser.add_argument("source", metavar="SOURCE", help="a wiki such as simplewiki, dbpedia, or a feed's address")
+    FETCHING.add_to(parser)
+
+    parser = command(commands, "train", train, "fit a topic set to labelled posts", *ROWS)
+    parser.add_argument("labels", metavar="LABELS", help="a table with `text`, and `label` or `labels`")
+    parser.add_argument("--save", metavar="FILE", help="also write the classifier, for use without a database")
+    TRAINING.add_to(parser)
+
     parser = command(commands, "analyze", analyze, "work out whatever is missing or out of date", *ROWS)
     parser.add_argument("--user", metavar="NAME", help="one person only")
     ANALYSING.add_to(parser)
@@ -57,11 +81,22 @@ def demo(kb: KnowledgeBase, args: Args) -> int:
 
 def run(kb: KnowledgeBase, args: Args) -> int:
     analysis = ANALYSING.given(args) | LABELLING.given(args)
-    return _summarise(kb, kb.run(*args.paths, out=args.out, analysis=analysis, **LOADING.given(args)))
+    return _summarise(kb, kb.run(*args.paths, out=args.out, analysis=analysis, agree=confirm, **LOADING.given(args)))
 
 
 def load(kb: KnowledgeBase, args: Args) -> int:
     return print_load(kb.load(*args.paths, **LOADING.given(args)), args.format)
+
+
+def fetch(kb: KnowledgeBase, args: Args) -> int:
+    return print_load(kb.fetch(args.source, **FETCHING.given(args)), args.format)
+
+
+def train(kb: KnowledgeBase, args: Args) -> None:
+    print_rows(kb.train(args.labels, **TRAINING.given(args)), args.format)
+    if args.save:
+        kb.classifier(args.topics, args.model).save(args.save)
+        say(f"Wrote {args.save}")
 
 
 def analyze(kb: KnowledgeBase, args: Args) -> None:

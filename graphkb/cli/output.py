@@ -3,13 +3,13 @@
 import csv
 import json
 import math
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time
 from typing import TYPE_CHECKING, Any
 
 from graphkb.cli.terminal import printable, say
+from graphkb.csv_text import as_text, cell_as_text
 from graphkb.results import Rows
 
 if TYPE_CHECKING:
@@ -17,9 +17,6 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 60
 _ISO = "%Y-%m-%dT%H:%M:%S%.fZ"
-# A spreadsheet would run text that starts like this as a formula.
-_FORMULA = r"^[=+\-@\t\r]"
-_NUMBER = r"^[+\-]?\d+(\.\d+)?$"
 
 
 def print_rows(rows: "Rows | pl.DataFrame", format: str, columns: Sequence[str] | None = None) -> None:
@@ -63,17 +60,14 @@ def _print_csv(rows: "Rows | pl.DataFrame") -> None:
     import polars as pl
 
     nested = [name for name, dtype in rows.schema.items() if dtype.is_nested()]
-    text = pl.col(pl.String)
-    risky = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
     for part in _slices(rows):
         part = part.with_columns(pl.Series(name, map(_csv_cell, part[name].to_list()), pl.String) for name in nested)
-        part = part.with_columns(pl.when(risky).then(text.str.replace("^", "'")).otherwise(text))
-        sys.stdout.write(part.write_csv(include_header=False))
+        sys.stdout.write(as_text(part).write_csv(include_header=False))
 
 
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, str):
-        return "'" + value if re.match(_FORMULA, value) and not re.match(_NUMBER, value) else value
+        return cell_as_text(value)
     if isinstance(value, date | time):
         return _iso(value)
     return _json(value) if isinstance(value, bool | list | dict) else value

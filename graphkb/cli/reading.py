@@ -60,7 +60,7 @@ def classify(kb: KnowledgeBase, args: Args) -> None:
     if args.format != "table":
         print_rows(labelled, args.format)
         return
-    shown, none = labelled.head(TABLE_ROWS // 3), {"topic": "(none)", "score": None, "path": []}
+    shown, none = labelled.head(TABLE_ROWS // 3), {"topic": "(none)", "score": None, "path": None}
     rows = [
         label | {"text": "" if rank else row["text"]}
         for row in shown.to_dicts()

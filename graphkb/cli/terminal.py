@@ -28,6 +28,14 @@ def say(message: str = "") -> None:
     print(printable(message), file=sys.stderr)
 
 
+def confirm(question: str) -> bool:
+    """Ask at a terminal. Anywhere else, the answer is no."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 class TerminalReporter(Reporter):
     def __init__(self) -> None:
         self._progress: Progress | None = None

@@ -83,7 +83,7 @@ class LinkedData:
         graph, user = new_graph(), profile.user
         person = self.iri("user", user)
         _add(graph, person, FOAF.Person, {FOAF.name: Literal(user)})
-        unknown = [{"key": "posts", "handle": user, "source": None}] if profile.has_posts else []
+        unknown: list[Row] = [{"key": "posts", "handle": user, "source": None}] if profile.has_posts else []
         for account in profile.accounts or unknown:
             node = self.iri("user", user, "account", account["key"])
             named = {FOAF.accountName: _text(account["handle"]), GKB.network: _text(account["source"])}

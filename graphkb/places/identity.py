@@ -14,7 +14,7 @@ from graphkb.store.graph import Row
 def place_ids(
     user: str, groups: Sequence[Group], visits: pl.DataFrame, old: Sequence[Row], within_m: float
 ) -> list[str]:
-    """Each old id goes to the nearest new place. Other places are named after their first visit, never their position."""
+    """Each old id goes to the nearest new place. Other ids come from the first visit, never from a position."""
     ids: dict[int, str] = {}
     taken: set[str] = set()
     if groups and old:

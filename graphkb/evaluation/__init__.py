@@ -1,0 +1,1 @@
+"""`evaluate` and `study`: scores against labels, and the papers' experiments."""

@@ -1,0 +1,29 @@
+"""Sheets for a person to fill in with a spreadsheet."""
+
+from pathlib import Path
+
+import polars as pl
+
+from graphkb.csv_text import as_text
+from graphkb.errors import GraphkbError
+from graphkb.home import write_text
+
+
+def write_sheet(rows: pl.DataFrame, path: Path) -> None:
+    if path.exists():
+        raise GraphkbError(f"{path} exists, and may hold someone's work; give another name with --out")
+    if rows.is_empty():
+        raise GraphkbError("there is nothing to put on a sheet")
+    # The byte-order mark is how Excel knows UTF-8.
+    write_text(path, as_text(rows).write_csv(include_bom=True, datetime_format="%Y-%m-%dT%H:%M:%SZ"))
+
+
+def grade_of(written: str | None, highest: int, where: str) -> int | None:
+    """None for a cell that was left empty."""
+    if written is None:
+        return None
+    words = {"yes": highest, "y": highest, "true": highest, "no": 0, "n": 0, "false": 0}
+    numbers = {spelling.format(grade): grade for grade in range(highest + 1) for spelling in ("{}", "{}.0", "{},0")}
+    if written.lower() not in words | numbers:
+        raise GraphkbError(f"{where}: the grade {written!r} is not a whole number from 0 to {highest}")
+    return (words | numbers)[written.lower()]

@@ -1,0 +1,83 @@
+"""Posts with people's judgements of their topics: labels, or a grading sheet that was filled in."""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from graphkb.errors import GraphkbError
+from graphkb.evaluation.ranking import Grades
+from graphkb.evaluation.sheets import grade_of, write_sheet
+from graphkb.progress import counted
+from graphkb.store.frames import Schema, to_frame
+from graphkb.store.store import Store
+from graphkb.topics.classify import texts_in
+from graphkb.topics.topic_sets import TopicSet
+from graphkb.topics.training import labelled_rows
+from graphkb_loaders.batches import TIME
+
+_ID_PREFIX = "post-"
+"""Keeps a spreadsheet from taking a key for a number."""
+
+
+@dataclass(frozen=True)
+class Judged:
+    rows: pl.DataFrame
+    """`id`, `text`, `time` and `language`."""
+    grades: list[Grades]
+    from_sheet: bool
+
+    @property
+    def keys(self) -> list[str]:
+        return [each.removeprefix(_ID_PREFIX) for each in self.rows["id"]]
+
+    def sample(self, size: int) -> "Judged":
+        chosen = sorted(random.Random(0).sample(range(len(self.grades)), min(size, len(self.grades))))
+        return Judged(self.rows[chosen], [self.grades[row] for row in chosen], self.from_sheet)
+
+
+def read_judged(store: Store, path: object, topic_set: TopicSet, columns: Mapping[str, str] | None) -> Judged:
+    rows = texts_in(path, columns, store.reporter)
+    if rows["topic"].is_null().all() or (rows["labels"].list.len() > 0).any():
+        rows = labelled_rows(rows, topic_set, path)
+        return Judged(rows, [dict.fromkeys(labels, 2) for labels in rows["labels"].to_list()], False)
+    grades: dict[str, dict[str, int]] = {}
+    unfinished = set()
+    for post, topic, written in rows.drop_nulls("topic").select("id", "topic", "grade").iter_rows():
+        if (grade := grade_of(written, 2, f"{path}, {post}")) is None:
+            unfinished.add(post)
+        else:
+            grades.setdefault(post, {})[topic] = grade
+    rows = rows.filter(pl.col("id").is_in(list(grades.keys() - unfinished))).unique(
+        "id", keep="first", maintain_order=True
+    )
+    if rows.is_empty():
+        raise GraphkbError(f"{path}: no post has all its topics graded; write 0, 1 or 2 in the `grade` column")
+    if unfinished:
+        store.reporter.note(f"Left out {counted(len(unfinished), 'post')} with an empty grade.")
+    return Judged(rows, [grades[post] for post in rows["id"]], True)
+
+
+def sample_posts(store: Store, size: int) -> pl.DataFrame:
+    """Public posts by their authors, at random but always the same, with their stored topics."""
+    schema: Schema = {"id": pl.String, "time": TIME, "text": pl.String, "language": pl.String, "topics": pl.List(pl.String)}
+    return to_frame(store.graph.read("evaluation/sample_posts", size=size), schema)
+
+
+def write_topic_sheet(
+    posts: pl.DataFrame, proposed: Sequence[Iterable[str]], decoys: Sequence[str], path: Path
+) -> None:
+    """A row for each post and topic. It shows no score, rank or method, and one topic of each post is a decoy."""
+    chance = random.Random(0)
+    topics = []
+    for names in proposed:
+        listed = sorted(set(names))
+        others = [name for name in decoys if name not in listed]
+        listed += chance.sample(others, min(1, len(others)))
+        topics.append(chance.sample(listed, len(listed)))
+    sheet = posts.select(
+        id=_ID_PREFIX + pl.col("id"), time="time", text="text", topic=pl.Series(topics, dtype=pl.List(pl.String))
+    )
+    write_sheet(sheet.explode("topic").with_columns(grade=None), path)
