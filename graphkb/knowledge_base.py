@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from graphkb.errors import one_of
+from graphkb.errors import GraphkbError, one_of
 from graphkb.home import Home, write_text
 from graphkb.progress import Reporter
 from graphkb.results import LoadReport, Rows, RunReport, StageReport
@@ -133,6 +133,27 @@ class KnowledgeBase:
         from graphkb.demo.files import write_demo
 
         return self.run(write_demo(self._store))
+
+    # Correcting
+
+    def correct(self, action: str, place: str, value: str | None = None) -> None:
+        """`name` a place, `merge` it with another, `ignore` it, or `undo` the correction that has this key."""
+        from graphkb.places import corrections
+
+        self._store.require_home()
+        if (value is None) != (one_of("action", action, ["name", "merge", "ignore", "undo"]) in ("ignore", "undo")):
+            raise GraphkbError("`name` takes a name and `merge` another place; `ignore` and `undo` take neither")
+        with self._store.home.writing():
+            if action == "undo":
+                user = corrections.undo(self._store, place)
+            else:
+                given = {"other" if action == "merge" else "name": value}
+                user = corrections.correct(self._store, action, place, **given)
+            self._analysed("places", user)
+
+    def corrections(self, user: str | None = None) -> Rows:
+        rows = self._store.graph.read("read/corrections", users=self._store.users(user))
+        return Rows(["key", "user", "action", "name", "lat", "lon"], rows)
 
     # Tables
 

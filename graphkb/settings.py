@@ -7,6 +7,9 @@ from typing import Any
 
 from graphkb.errors import GraphkbError, one_of
 
+TOPIC_METHODS = ("semantic", "thesis")
+PLACE_METHODS = ("default", "G", "S", "T", "V", "A", "H", "AH", "AIF")
+
 
 def _number(default: float, low: float, high: float) -> Any:
     return field(default=default, metadata={"range": (low, high)})
@@ -35,7 +38,7 @@ class _Section:
 @dataclass(frozen=True)
 class TopicSettings(_Section):
     set: str = "thesis20"
-    method: str = _choice("semantic", "thesis")
+    method: str = _choice(*TOPIC_METHODS)
     model: str = "Xenova/all-MiniLM-L6-v2"
     enrichment: str = _choice("auto", "none", "append", "merge")
     """`auto` adds words from news that really matches, and leaves the labels as they are without news."""
@@ -46,7 +49,7 @@ class TopicSettings(_Section):
 
 @dataclass(frozen=True)
 class PlaceSettings(_Section):
-    method: str = _choice("default")
+    method: str = _choice(*PLACE_METHODS)
     size_m: float = _number(200, 20, 2000)
     """Visits whose centres are further apart than this are different places."""
 

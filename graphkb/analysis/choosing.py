@@ -1,16 +1,33 @@
 """From the options of `analyze` to the settings that the home records."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from graphkb.errors import one_of
 from graphkb.home import write_text
-from graphkb.settings import Settings
+from graphkb.settings import PLACE_METHODS, TOPIC_METHODS, Settings
 from graphkb.store.store import Store
 from graphkb.topics.topic_sets import BUILT_IN, load_topic_set
 
 
-def settings_from(store: Store, topics: object = None, place_size_m: float | None = None, **labelling: Any) -> Settings:
-    """The home's settings with these choices, checked. A topic file is named by its full path."""
+def settings_from(
+    store: Store,
+    topics: object = None,
+    place_size_m: float | None = None,
+    method: str | Sequence[str] | None = None,
+    **labelling: Any,
+) -> Settings:
+    """The home's settings with these choices, checked. A topic file is named by its full path.
+
+    Each `method` is one of labelling or one of finding places, which its name tells.
+    """
+    place_method = None
+    for name in [method] if isinstance(method, str) else method or ():
+        if name.lower() in map(str.lower, PLACE_METHODS):
+            place_method = name
+        else:
+            labelling["method"] = one_of("method", name.lower(), [*TOPIC_METHODS, *PLACE_METHODS])
     if topics is not None:
         load_topic_set(str(topics))
         labelling["set"] = topics if topics in BUILT_IN else str(Path(str(topics)).expanduser().resolve())
@@ -19,7 +36,9 @@ def settings_from(store: Store, topics: object = None, place_size_m: float | Non
 
         labelling["model"] = str(Path(model).resolve()) if Path(model).is_dir() else model
         load_embedder(labelling["model"], store.reporter)
-    return store.home.settings().changed("topics", **labelling).changed("places", size_m=place_size_m)
+    return (
+        store.home.settings().changed("topics", **labelling).changed("places", size_m=place_size_m, method=place_method)
+    )
 
 
 def adopt(store: Store, settings: Settings) -> None:

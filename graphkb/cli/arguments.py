@@ -69,6 +69,9 @@ class Options:
     def __getitem__(self, name: str) -> dict[str, Any]:
         return self._options[name]
 
+    def changed(self, **options: dict[str, Any]) -> "Options":
+        return Options(self._title, **self._options | options)
+
     def add_to(self, parser: Parser) -> None:
         group = parser.add_argument_group(self._title)
         for name, settings in self._options.items():
@@ -88,6 +91,7 @@ def switch(help: str) -> dict[str, Any]:
 
 
 COLUMNS = value("FIELD=HEADING", "which column of a table holds a field; repeatable", flag="--column", action=Pairs)
+PLACE_SIZE = value("METRES", "how far apart visits to one place may be (default: 200)", flag="--place-size", type=float)
 LABELLING = Options(
     "labelling",
     topics=value("SET", "thesis20, thesis12, thesis5 or a TOML file"),

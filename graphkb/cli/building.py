@@ -3,7 +3,19 @@
 import dataclasses
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, command, positive, switch, value
+from graphkb.cli.arguments import (
+    COLUMNS,
+    LABELLING,
+    PLACE_SIZE,
+    ROWS,
+    Args,
+    Commands,
+    Options,
+    command,
+    positive,
+    switch,
+    value,
+)
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import confirm, invocation, say
 from graphkb.home import default_home
@@ -25,9 +37,12 @@ ANALYSING = Options(
     "analysing",
     only=value("STAGE", "topics, places or profiles, with the stages that it needs"),
     refit=switch("fit the topics afresh, and label every post again"),
-    place_size_m=value(
-        "METRES", "how far apart visits to one place may be (default: 200)", flag="--place-size", type=float
-    ),
+    place_size_m=PLACE_SIZE,
+)
+CHOOSING = LABELLING.changed(
+    method=value(
+        "NAME", "for topics, semantic or thesis; for places, default, G, S, T, V, A, H, AH or AIF", action="append"
+    )
 )
 FETCHING = Options(
     "fetching",
@@ -53,7 +68,7 @@ def register(commands: Commands) -> None:
     parser = command(commands, "run", run, "load, analyse, and write the profiles")
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or zips")
     parser.add_argument("--out", metavar="DIR", help="where to write (default: `exports` in the home)")
-    for options in (LOADING, ANALYSING, LABELLING):
+    for options in (LOADING, ANALYSING, CHOOSING):
         options.add_to(parser)
 
     parser = command(commands, "load", load, "load files, folders or zips", *ROWS)
@@ -72,7 +87,7 @@ def register(commands: Commands) -> None:
     parser = command(commands, "analyze", analyze, "work out whatever is missing or out of date", *ROWS)
     parser.add_argument("--user", metavar="NAME", help="one person only")
     ANALYSING.add_to(parser)
-    LABELLING.add_to(parser)
+    CHOOSING.add_to(parser)
 
 
 def demo(kb: KnowledgeBase, args: Args) -> int:
@@ -80,7 +95,7 @@ def demo(kb: KnowledgeBase, args: Args) -> int:
 
 
 def run(kb: KnowledgeBase, args: Args) -> int:
-    analysis = ANALYSING.given(args) | LABELLING.given(args)
+    analysis = ANALYSING.given(args) | CHOOSING.given(args)
     return _summarise(kb, kb.run(*args.paths, out=args.out, analysis=analysis, agree=confirm, **LOADING.given(args)))
 
 
@@ -100,7 +115,7 @@ def train(kb: KnowledgeBase, args: Args) -> None:
 
 
 def analyze(kb: KnowledgeBase, args: Args) -> None:
-    stages = kb.analyze(user=args.user, **ANALYSING.given(args), **LABELLING.given(args))
+    stages = kb.analyze(user=args.user, **ANALYSING.given(args), **CHOOSING.given(args))
     print_rows(Rows(["stage", "analysed", "current", "seconds"], list(map(dataclasses.asdict, stages))), args.format)
 
 

@@ -1,15 +1,41 @@
 """Commands that look after the server and the stored data."""
 
 import dataclasses
+from functools import partial
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import ROWS, Args, Commands, command
+from graphkb.cli.arguments import ROWS, Args, Commands, command, optional_user
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import printable, say
 from graphkb.results import Rows, ServerStatus
 
+_CORRECTIONS = [
+    ("name", "give a place a name", "PLACE", "NAME"),
+    ("merge", "make two places one", "PLACE", "OTHER"),
+    ("ignore", "leave a place and its visits out of all results", "PLACE"),
+    ("undo", "take a correction back", "KEY"),
+]
+_MEANINGS = {"PLACE": "an id from `places`", "OTHER": "another", "NAME": "in quotes", "KEY": "from `correct list`"}
+
 
 def register(commands: Commands) -> None:
+    actions = command(commands, "correct", None, "name, merge or ignore a place").add_subparsers(
+        metavar="ACTION", required=True
+    )
+    for action, summary, *values in _CORRECTIONS:
+        parser = command(actions, action, partial(correct, action), summary)
+        for metavar in values:
+            parser.add_argument("values", action="append", metavar=metavar, help=_MEANINGS[metavar])
+    optional_user(
+        command(
+            actions,
+            "list",
+            lambda kb, args: print_rows(kb.corrections(args.user), args.format),
+            "the corrections so far",
+            *ROWS,
+        )
+    )
+
     actions = command(commands, "db", None, "the server").add_subparsers(metavar="ACTION", required=True)
     command(actions, "start", lambda kb, args: _show(kb.db.start(), args), "start the home's server", *ROWS)
     command(actions, "stop", stop, "stop the home's server")
@@ -17,6 +43,11 @@ def register(commands: Commands) -> None:
     parser = command(actions, "connect", connect, "use another server, with NEO4J_USERNAME and NEO4J_PASSWORD", *ROWS)
     parser.add_argument("uri", metavar="URI", help="such as neo4j+s://host:7687, or `local` for the home's own again")
     parser.add_argument("--database", metavar="NAME", help="default: the server's")
+
+
+def correct(action: str, kb: KnowledgeBase, args: Args) -> None:
+    kb.correct(action, *args.values)
+    say("Done. It holds for new data and later analyses too; `correct list` shows what can be undone.")
 
 
 def stop(kb: KnowledgeBase, args: Args) -> None:

@@ -5,7 +5,18 @@ from functools import partial
 from typing import Any
 
 from graphkb import GraphkbError, KnowledgeBase
-from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, command, positive, value
+from graphkb.cli.arguments import (
+    COLUMNS,
+    LABELLING,
+    PLACE_SIZE,
+    ROWS,
+    Args,
+    Commands,
+    Options,
+    command,
+    positive,
+    value,
+)
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
 from graphkb.results import Rows, Scores
@@ -17,12 +28,15 @@ _EXPERIMENTS = Options(
     topics=LABELLING["topics"],
 )
 _PLOT = Options("plot", plot=value("FILE", "where to draw the results: .png, .svg or .pdf (default: study.png)"))
+_PLACE_METHOD = Options("method", method=value("NAME", "default, G, S, T, V, A, H, AH or AIF"))
+_PLACE_SIZE = Options("places", place_size_m=PLACE_SIZE)
 _LIMIT = Options("size", limit=value("N", "at most this many posts (default: 300)", type=positive))
 
 # For each command and subject: its summary, what its file holds, the options of scoring, and those of writing a sheet.
 _SUBJECTS: dict[str, dict[str, tuple[str, str, list[Options], list[Options] | None]]] = {
     "evaluate": {
         "topics": ("P@1-3, NDCG, macro-F1 and confusion", "labelled posts, or a graded sheet", [_TABLE, LABELLING], []),
+        "places": ("precision, recall and F1", "true stays, or a rated sheet", [_PLACE_METHOD, _PLACE_SIZE], []),
     },
     "study": {
         "topics": (
@@ -31,6 +45,7 @@ _SUBJECTS: dict[str, dict[str, tuple[str, str, list[Options], list[Options] | No
             [_TABLE, _EXPERIMENTS, _LIMIT, _PLOT],
             [_EXPERIMENTS],
         ),
+        "places": ("all methods, with Wilcoxon tests", "true stays, or a rated sheet", [_PLACE_SIZE, _PLOT], []),
     },
 }
 _SUMMARIES = {"evaluate": "score the results against people's judgements", "study": "run the papers' experiments"}

@@ -1,6 +1,8 @@
 """Commands that print what the knowledge base holds or works out."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from graphkb import KnowledgeBase
@@ -25,7 +27,8 @@ _LISTINGS = {
 def register(commands: Commands) -> None:
     command(commands, "users", users, "a row for each person", *ROWS)
     for name, (summary, columns) in _LISTINGS.items():
-        optional_user(command(commands, name, partial(listing, name, columns), summary, *ROWS))
+        formats = (*ROWS, "geojson", "trackintel") if name in ("visits", "places") else ROWS
+        optional_user(command(commands, name, partial(listing, name, columns), summary, *formats))
 
     parser = command(commands, "profile", profile, "ranked interests", *ROWS)
     optional_user(parser)
@@ -48,7 +51,13 @@ def users(kb: KnowledgeBase, args: Args) -> None:
 
 
 def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) -> None:
-    print_rows(getattr(kb, name)(args.user), args.format, columns)
+    rows = getattr(kb, name)(args.user)
+    if args.format in ROWS:
+        print_rows(rows, args.format, columns)
+    else:
+        from graphkb import geodata
+
+        sys.stdout.write(geodata.geojson(rows) if args.format == "geojson" else geodata.trackintel_csv(rows))
 
 
 def profile(kb: KnowledgeBase, args: Args) -> None:
@@ -72,5 +81,18 @@ def classify(kb: KnowledgeBase, args: Args) -> None:
 
 
 def query(kb: KnowledgeBase, args: Args) -> None:
-    parameters = kb.read_parameters(args.query, args.param) if args.query and args.param else {}
-    print_rows(kb.query(args.query, parameters, args.write), args.format)
+    with _without("pandas", "pyarrow"):
+        parameters = kb.read_parameters(args.query, args.param) if args.query and args.param else {}
+        print_rows(kb.query(args.query, parameters, args.write), args.format)
+
+
+@contextmanager
+def _without(*modules: str) -> Iterator[None]:
+    """The driver imports these wherever they are installed, which would double the time of a query."""
+    hidden = [name for name in modules if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]

@@ -17,7 +17,7 @@ SHOWN = Options(
 
 
 def register(commands: Commands) -> None:
-    parser = command(commands, "export", export, "profiles as linked data", "turtle", "jsonld", "nt")
+    parser = command(commands, "export", export, "profiles as linked data", "turtle", "jsonld", "nt", "geojson")
     optional_user(parser)
     parser.add_argument("--out", metavar="FILE", help="default: standard output")
     SHOWN.add_to(parser)

@@ -11,6 +11,7 @@ from graphkb.analysis.runner import analyse
 from graphkb.evaluation import topic_judgements
 from graphkb.evaluation.topic_scores import score_topics
 from graphkb.results import Scores
+from graphkb.settings import PLACE_METHODS
 from graphkb.store.store import Store
 from graphkb.topics.classify import chosen_labelling, label_rows
 from graphkb.topics.examples import examples_file
@@ -50,6 +51,19 @@ class Evaluation:
         names = chosen_labelling(self._store)[1].names
         topic_judgements.write_topic_sheet(posts, posts["topics"].to_list(), names, Path(out))
 
+    def places(self, truth: StrPath, method: str | None = None, place_size_m: float | None = None) -> Scores:
+        """Score a method of finding places against true stays, or against a sheet of rated places."""
+        from graphkb.evaluation.place_study import PlaceStudy
+
+        study = PlaceStudy(self._store, place_size_m)
+        return Scores(study.run(Path(truth), [method or self._store.home.settings().places.method]).summary)
+
+    def place_sheet(self, size: int, out: StrPath) -> None:
+        """Write places that the home's method finds, for their owner to rate 1 or 0."""
+        from graphkb.evaluation.place_study import PlaceStudy
+
+        PlaceStudy(self._store).write_sheet(size, Path(out), [self._store.home.settings().places.method])
+
 
 class Study:
     def __init__(self, store: Store) -> None:
@@ -88,3 +102,21 @@ class Study:
         arms = [answers for _, answers in TopicStudy(self._store, settings, topic_set, experiments).answers(posts)]
         proposed = [[topic for answers in arms for topic in answers[row]] for row in range(len(posts))]
         topic_judgements.write_topic_sheet(posts, proposed, topic_set.names, Path(out))
+
+    def places(self, truth: StrPath, plot: StrPath | None = None, place_size_m: float | None = None) -> Scores:
+        """Compare all methods of finding places, as Tables 7.4 and 7.5 of the thesis do."""
+        from graphkb.evaluation.place_study import PlaceStudy, plot_methods
+        from graphkb.evaluation.plots import check_plot_name
+
+        if plot:
+            check_plot_name(Path(plot))
+        scores = PlaceStudy(self._store, place_size_m).run(Path(truth), PLACE_METHODS)
+        if plot:
+            plot_methods(scores.summary, Path(plot))
+        return scores
+
+    def place_sheet(self, size: int, out: StrPath) -> None:
+        """Write places from every method, blinded, for their owner to rate 1 or 0."""
+        from graphkb.evaluation.place_study import PlaceStudy
+
+        PlaceStudy(self._store).write_sheet(size, Path(out), PLACE_METHODS)

@@ -62,7 +62,13 @@ def read_judged(store: Store, path: object, topic_set: TopicSet, columns: Mappin
 
 def sample_posts(store: Store, size: int) -> pl.DataFrame:
     """Public posts by their authors, at random but always the same, with their stored topics."""
-    schema: Schema = {"id": pl.String, "time": TIME, "text": pl.String, "language": pl.String, "topics": pl.List(pl.String)}
+    schema: Schema = {
+        "id": pl.String,
+        "time": TIME,
+        "text": pl.String,
+        "language": pl.String,
+        "topics": pl.List(pl.String),
+    }
     return to_frame(store.graph.read("evaluation/sample_posts", size=size), schema)
 
 

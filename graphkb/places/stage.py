@@ -4,49 +4,63 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from graphkb.places.footprints import visits_of
+from graphkb.places.checkins import CHECKINS
+from graphkb.places.detection import Movements, find_visits
 from graphkb.places.identity import place_ids
 from graphkb.places.merging import merge
-from graphkb.places.stays import find_stays
-from graphkb.places.track import Track
+from graphkb.places.roles import find_roles
 from graphkb.settings import PlaceSettings, Settings
 from graphkb.store.digests import key_of
 from graphkb.store.fixes import read_fixes
-from graphkb.store.frames import to_rows
+from graphkb.store.frames import to_frame, to_rows
 from graphkb.store.graph import Graph, Run
 from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
-    found = store.workers.map(find_visits, (read_fixes(store.home, user) for user in users))
     with store.reporter.task("Finding visits and places", len(users)) as advance:
+        found = store.workers.map(find_visits, (movements_of(store, user, settings.places) for user in users))
         for (user, stamp), visits in zip(users.items(), found, strict=True):
             write_user(store.graph, user, visits, settings.places, stamp)
             advance(1)
 
 
-def find_visits(fixes: pl.DataFrame) -> pl.DataFrame:
-    return visits_of(find_stays(Track.of(fixes)))
+def movements_of(store: Store, user: str, settings: PlaceSettings) -> Movements:
+    checkins = to_frame(store.graph.read("places/checkins", user=user), CHECKINS)
+    return Movements(read_fixes(store.home, user), checkins, settings)
 
 
 def write_user(graph: Graph, user: str, visits: pl.DataFrame, settings: PlaceSettings, stamp: Stamp) -> None:
-    groups = merge(graph, visits, settings)
+    """Visits that are stored already, and at the same place, are not touched."""
+    groups = merge(graph, visits, settings, user)
     (old,) = graph.read("places/stored", user=user)
     ids = place_ids(user, groups, visits, old["places"], settings.size_m)
-    rows = to_rows(visits)
-    for row in rows:
-        row["key"] = key_of(*row.values())[:16]
-    places = [{"id": place, "lat": group.lat, "lon": group.lon} for place, group in zip(ids, groups, strict=True)]
-    at = {rows[row]["key"]: place for place, group in zip(ids, groups, strict=True) for row in group.rows}
+    everything = to_rows(visits)
+    rows = [
+        everything[row] | {"key": key_of(*everything[row].values())[:16], "place": place}
+        for place, group in zip(ids, groups, strict=True)
+        for row in group.rows
+    ]
+    roles = find_roles(rows)
+    places = []
+    for place, group in zip(ids, groups, strict=True):
+        role, periods = roles.get(place, (None, []))
+        dates = [[day.isoformat() for day in period] for period in periods]
+        places.append(
+            {"id": place, "lat": group.lat, "lon": group.lon, "name": group.name, "role": role, "periods": dates}
+        )
+    known = set(old["visits"])
 
     def write(run: Run) -> None:
         run("places/write_places", places=places)
-        run("places/update_visits", user=user, at=at)
-        known = set(old["visits"])
-        run("places/add_visits", user=user, at=at, rows=[row for row in rows if row["key"] not in known])
-        run("places/remove_empty", ids=[place["id"] for place in old["places"]])
+        if known:
+            run("places/update_visits", user=user, at={row["key"]: row["place"] for row in rows})
+            run("places/remove_empty", ids=sorted({place["id"] for place in old["places"]} - set(ids)))
+        run("places/add_visits", user=user, rows=[row for row in rows if row["key"] not in known])
         run("places/features", user=user)
+        run("places/name", user=user)
+        run("places/transitions", user=user)
         stamp.record(run, user)
 
     graph.transaction(write)

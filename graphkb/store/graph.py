@@ -1,5 +1,6 @@
 """The connection to Neo4j. Queries are named by their path below `cypher/pipeline/`."""
 
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
@@ -64,6 +65,19 @@ class Graph:
 
         with self._session(write) as session:
             return session.execute_write(attempt) if write else session.execute_read(attempt)
+
+    def projecting(self, query: str, /, write: bool = False, **parameters: Any) -> list[Row]:
+        """Run a query that makes a GDS projection called `$graph`, and drop that even if the query fails."""
+
+        def attempt(run: Run) -> list[Row]:
+            names.append(f"graphkb-{uuid.uuid4()}")
+            return run(query, graph=names[-1], **parameters)
+
+        names: list[str] = []
+        try:
+            return self.transaction(attempt, write)
+        finally:
+            self.transaction(lambda run: run("home/drop_projections", names=names), write)
 
     def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         """Read more rows than should be held at once."""

@@ -1,13 +1,17 @@
 """A topic set in the graph: its anchors, each category's nearest topics, and what lies below each topic."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphkb.store.store import Store
 from graphkb.topics.labels import EvidenceKind
 from graphkb.topics.topic_sets import TopicSet
 
+if TYPE_CHECKING:
+    from graphkb.store.graph import Graph
+
+_BATCH = 5000
 MEMBER_STEPS = 3
 """Further down, categories drift off their topic."""
 MEMBERS_OF_EACH_KIND = 300
@@ -42,11 +46,29 @@ def place_topics(store: Store, topic_set: TopicSet) -> None:
     with store.home.writing(), store.reporter.task("Finding nearest topics"):
         graph.write_in_batches("topics/unplace", key=key)
         topics = [{"name": topic.name, "anchors": list(topic.anchors(wiki))} for topic in topic_set.topics]
-        graph.write("topics/anchor", key=key, set=topic_set.name, topics=topics)
-        for steps in count(1):
-            if not graph.write_in_batches("topics/nearest_level", key=key, steps=steps)[0]["reached"]:
-                break
+        level = graph.write("topics/anchor", key=key, set=topic_set.name, topics=topics)[0]["anchors"]
+        steps = 0
+        while level:
+            steps += 1
+            level = _descend(graph, key, level, steps)
         graph.write("topics/mark_placed", key=key, wiki=wiki_version(wiki))
+
+
+def _descend(graph: "Graph", key: str, parents: list[str], steps: int) -> list[str]:
+    """Reach the categories one step further down, and return them."""
+
+    def batches(ids: list[str]) -> list[list[str]]:
+        return [ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH)]
+
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            found = pool.map(lambda some: graph.read("topics/next_level", key=key, parents=some), batches(parents))
+            # In the order of storage, which is the quickest to write.
+            children = sorted({child for (row,) in found for child in row["children"]}, key=lambda id: (len(id), id))
+            list(pool.map(lambda some: graph.write("topics/nearest_level", key=key, children=some, steps=steps), batches(children)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return children
 
 
 def members(store: Store, topic_set: TopicSet) -> list[Member]:

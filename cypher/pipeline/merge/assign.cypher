@@ -5,4 +5,9 @@ WITH footprint, CASE WHEN footprint:Seed THEN footprint ELSE COLLECT {
   MATCH (footprint)-[overlap:OVERLAPS]-(seed:Seed)
   RETURN seed ORDER BY overlap.distance_m, seed.rank LIMIT 1
 }[0] END AS seed
-CREATE (footprint)-[:PART_OF]->(seed)
+WITH seed, footprint ORDER BY footprint.rank
+WITH seed, collect(footprint.rows) AS rows,
+     sum(footprint.xyz[0]) AS x, sum(footprint.xyz[1]) AS y, sum(footprint.xyz[2]) AS z
+// A place lies at the mean of its visits.
+SET seed.visits = reduce(all = [], some IN rows | all + some),
+    seed.centre = point({latitude: degrees(atan2(z, sqrt(x ^ 2 + y ^ 2))), longitude: degrees(atan2(y, x))})

@@ -1,10 +1,14 @@
-// The result of a merge: each place's visits, and their mean position.
-// Returns: rows, lat, lon
+// The result of a merge: each place's visits and position. Places that were merged by hand lie at the foremost of them.
+// Returns: rows, lat, lon, name
 
-MATCH (part:Footprint)-[:PART_OF]->(seed)
-WITH seed, part ORDER BY part.rank
-WITH seed, collect(part.rows) AS rows, sum(part.xyz[0]) AS x, sum(part.xyz[1]) AS y, sum(part.xyz[2]) AS z
-RETURN reduce(all = [], some IN rows | all + some) AS rows,
-       round(degrees(atan2(z, sqrt(x ^ 2 + y ^ 2))), 7) AS lat,
-       round(degrees(atan2(y, x)), 7) AS lon
+MATCH (seed:Seed)
+CALL (seed) {
+  MATCH (seed)-[:SAME_AS*0..]-(part)
+  WITH DISTINCT part ORDER BY part.rank
+  RETURN collect(part) AS parts, max([coalesce(part.named, 0), part.name])[1] AS name
+}
+WITH seed, parts, name
+WHERE seed = parts[0] AND none(part IN parts WHERE part.ignored IS NOT NULL)
+RETURN reduce(all = [], part IN parts | all + part.visits) AS rows,
+       round(seed.centre.latitude, 7) AS lat, round(seed.centre.longitude, 7) AS lon, name
 ORDER BY seed.rank

@@ -1,5 +1,5 @@
-// Delete those of these places that no visit is at.
+// Delete places that are no more.
 // Parameter $ids: places. Example: ["p1"]
 
-MATCH (place:Place WHERE place.id IN $ids AND NOT (place)<-[:AT]-())
+MATCH (place:Place WHERE place.id IN $ids)
 DETACH DELETE place

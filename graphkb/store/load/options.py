@@ -11,11 +11,11 @@ from graphkb.times import Moment, window
 from graphkb_loaders.base import MAX_NAME_CHARS, InputError, Options
 
 
-def user_name(given: str) -> str:
+def checked_name(given: str, what: str = "a user's name") -> str:
     """Spelled as the loaders spell the names in files."""
     name = unicodedata.normalize("NFC", given).strip()
     if not 0 < len(name) <= MAX_NAME_CHARS or any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
-        raise GraphkbError(f"a user's name is 1 to {MAX_NAME_CHARS} characters of text, not {given[:40]!r}")
+        raise GraphkbError(f"{what} is 1 to {MAX_NAME_CHARS} characters of text, not {given[:40]!r}")
     return name
 
 
@@ -49,4 +49,4 @@ class LoadOptions:
 
     @cached_property
     def name(self) -> str | None:
-        return None if self.user is None else user_name(self.user)
+        return None if self.user is None else checked_name(self.user)

@@ -30,6 +30,7 @@ HEADINGS = {
     "speed_m_s": "speed_m_s speed",
     "device": "device device_id",
     "venue": "venue_name venue venue_id",
+    "place": "place place_id",
     "category": "venue_category category",
     "categories": "categories",
     "url": "url link",

@@ -1,0 +1,20 @@
+// Step 7. Apply a user's corrections, each to the place that is now nearest to its position. A later name wins.
+// Parameter $user: a user's name, or null for no corrections. Example: "ada"
+// Parameter $size_m: the size of a place. Example: 200
+
+MATCH (:User {name: $user})-[:CORRECTED]->(correction)
+WITH correction ORDER BY correction.number
+CALL (correction) {
+  UNWIND [correction.location, correction.other] AS spot
+  WITH COLLECT {
+    MATCH (seed:Seed WHERE point.distance(seed.centre, spot) <= $size_m)
+    RETURN seed ORDER BY point.distance(seed.centre, spot), seed.rank LIMIT 1
+  } AS nearest
+  WITH collect(nearest) AS found
+  WITH found[0][0] AS seed, found[1][0] AS other
+  WHERE seed IS NOT NULL
+  FOREACH (_ IN CASE WHEN correction.action = 'name' THEN [1] ELSE [] END |
+    SET seed.name = correction.name, seed.named = correction.number)
+  FOREACH (_ IN CASE WHEN correction.action = 'ignore' THEN [1] ELSE [] END | SET seed.ignored = true)
+  FOREACH (_ IN CASE WHEN other <> seed THEN [1] ELSE [] END | MERGE (seed)-[:SAME_AS]-(other))
+}

@@ -1,0 +1,7 @@
+// Whose is this place, and where?
+// Parameter $id: a place's id. Example: "p1"
+// Returns: user, lat, lon
+
+MATCH (place:Place {id: $id})<-[:AT]-()<-[:MADE]-(user)
+RETURN user.name AS user, place.location.latitude AS lat, place.location.longitude AS lon
+LIMIT 1
