@@ -1,7 +1,7 @@
 """Between data frames and the rows that queries take and give. Times travel as milliseconds since 1970."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 import polars.selectors as cs
@@ -18,7 +18,8 @@ def to_rows(frame: pl.DataFrame) -> list[dict[str, Any]]:
     return frame.with_columns(cs.datetime().dt.epoch("ms")).to_dicts()
 
 
-def to_frame(rows: Iterable[Mapping[str, Any]], schema: Schema) -> pl.DataFrame:
+def to_frame(rows: Iterable[Any], schema: Schema, orient: Literal["row"] | None = None) -> pl.DataFrame:
+    """Rows are dictionaries, or with `orient` lists in the order of the schema."""
     times = [name for name, dtype in schema.items() if dtype == TIME]
-    frame = pl.DataFrame(list(rows), schema={**schema, **dict.fromkeys(times, pl.Int64)})
+    frame = pl.DataFrame(list(rows), schema={**schema, **dict.fromkeys(times, pl.Int64)}, orient=orient)
     return frame.with_columns((pl.col(times) * 1000).cast(TIME))

@@ -1,5 +1,5 @@
 // Step 3. Link the footprints that overlap by at least half of either (thesis 7.3.3), unless they are different venues.
-// The point index finds the candidates.
+// Those of one venue are linked even if they are sharp. The point index finds the candidates.
 // Parameter $size_m: the size of a place. Example: 200
 
 MATCH (one:Footprint)
@@ -18,5 +18,5 @@ WITH one, other, d, CASE
   ELSE (a ^ 2 * acos((d ^ 2 + a ^ 2 - b ^ 2) / (2 * d * a)) + b ^ 2 * acos((d ^ 2 + b ^ 2 - a ^ 2) / (2 * d * b))
         - sqrt((a + b - d) * (d + a - b) * (d - a + b) * (d + a + b)) / 2) / (pi() * CASE WHEN a < b THEN a ELSE b END ^ 2)
 END AS share
-WHERE share >= 0.5
+WHERE share >= 0.5 OR one.venue = other.venue
 CREATE (one)-[:OVERLAPS {distance_m: d}]->(other)

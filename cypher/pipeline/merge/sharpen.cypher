@@ -1,5 +1,5 @@
 // Step 2. Where the data shows a venue's exact spot, its footprint shrinks to a third, which keeps neighbours apart.
-// A check-in shows that, and so do three precise visits to one spot, or any three beside somewhere with check-ins.
+// A check-in shows that, and so do three precise visits to one spot, or any five beside somewhere with check-ins.
 // Parameter $size_m: the size of a place. Example: 200
 
 MATCH (footprint:Footprint)
@@ -13,7 +13,7 @@ CALL (footprint) {
 }
 WITH footprint, CASE
   WHEN footprint.venue IS NOT NULL THEN 2
-  WHEN precise >= 3 OR (visits >= 3 AND venues > 0) THEN 1
+  WHEN precise >= 3 OR (visits >= 5 AND venues > 0) THEN 1
   ELSE 0
 END AS sharpness
 SET footprint.sharpness = sharpness,

@@ -1,0 +1,5 @@
+// Record which profiles the stored similarities were worked out from; null while they are being changed.
+// Parameter $hash: a hash of them. Example: "c41d"
+
+MATCH (home:Home)
+SET home.similar_hash = $hash

@@ -1,0 +1,13 @@
+// Users' stored themes.
+// Parameter $users: names. Example: ["ada"]
+// Returns: user, context, rank, posts, hours, terms, examples
+
+MATCH (user:User WHERE user.name IN $users)-[:HAS_THEME]->(theme)
+RETURN user.name AS user, theme.context AS context, theme.rank AS rank, theme.posts AS posts, theme.hours AS hours,
+       COLLECT {
+         MATCH (theme)-[includes:INCLUDES]->(term)
+         WITH coalesce(term.kind, 'concept') AS facet, coalesce(term.text, term.name) AS name, includes.weight AS weight
+         RETURN {facet: facet, term: name, weight: weight} ORDER BY facet, weight DESC, name
+       } AS terms,
+       COLLECT { MATCH (theme)-[:EXAMPLE]->(post) RETURN post.text ORDER BY post.time, post.key } AS examples
+ORDER BY user, context, rank

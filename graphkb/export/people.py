@@ -1,0 +1,55 @@
+"""`users`: a row for each person, fit for statistics. What is not known is null, never 0."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from graphkb.store.fixes import read_fixes
+from graphkb.store.frames import Schema, to_frame
+from graphkb.store.store import Store
+from graphkb_loaders.batches import TIME
+
+_COUNTS: Schema = {
+    "user": pl.String,
+    **dict.fromkeys(["posts", "fixes", "checkins", "reposts", "non_public"], pl.Int64),
+    **dict.fromkeys(["first_post", "last_post"], TIME),
+}
+_PLACES: Schema = {
+    "user": pl.String,
+    **dict.fromkeys(["visits", "places", "important_places"], pl.Int64),
+    **dict.fromkeys(["visit_hours", "home_hours"], pl.Float64),
+}
+
+
+def people(store: Store, topics: list[str], unlabelled: Collection[str], unplaced: Collection[str]) -> pl.DataFrame:
+    """`unlabelled` and `unplaced` are the users whose topics, or places, are not current."""
+    graph = store.graph
+    table = to_frame(graph.read("read/users"), _COUNTS)
+    days = [
+        read_fixes(store.home, user, ["time"])["time"].dt.date().n_unique() if fixes else None
+        for user, fixes in table.select("user", "fixes").iter_rows()
+    ]
+    tracked = ((pl.col("fixes") > 0) | (pl.col("checkins") > 0)) & ~pl.col("user").is_in(list(unplaced))
+    table = (
+        table.with_columns(days_tracked=pl.Series(days, dtype=pl.Int64))
+        .join(to_frame(graph.read("read/place_totals"), _PLACES), on="user", how="left", maintain_order="left")
+        .with_columns(
+            pl.when(tracked).then(pl.col("visits", "places", "important_places").fill_null(0)),
+            # Check-ins have no length, so they say nothing about time.
+            pl.when(tracked & (pl.col("visit_hours") > 0)).then(pl.col("visit_hours", "home_hours")),
+        )
+        .with_columns(home_share=(pl.col("home_hours") / pl.col("visit_hours")).round(4))
+    )
+    firsts = to_frame(graph.read("read/first_topics"), {"user": pl.String, "topic": pl.String, "posts": pl.Int64})
+    columns = {"unlabelled_share": None} | {f"topic_{name}": name for name in topics}
+    shares = (
+        firsts.filter(~pl.col("user").is_in(list(unlabelled)))
+        .group_by("user")
+        .agg(
+            (pl.col("posts").filter(pl.col("topic").eq_missing(topic)).sum() / pl.col("posts").sum())
+            .round(4)
+            .alias(column)
+            for column, topic in columns.items()
+        )
+    )
+    return table.join(shares, on="user", how="left", maintain_order="left")

@@ -1,0 +1,32 @@
+"""The mean embedding of a user's own public posts, kept in their folder."""
+
+import numpy as np
+import polars as pl
+
+from graphkb.home import replacing
+from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.store.store import Store
+from graphkb.text.clean import for_embedding
+from graphkb.text.embedding import Vectors, load_embedder, unit
+from graphkb.text.language import ENGLISH
+
+_FILE = "meaning.npy"
+
+
+def mean_embedding(store: Store, user: str, posts: pl.DataFrame, model: str) -> Vectors:
+    """Of length 1, or 0 if the model can read none of the posts. They have been embedded for their labels already."""
+    embedder = load_embedder(model, store.reporter)
+    posts = posts.filter((pl.col("language") == ENGLISH) | embedder.multilingual)
+    posts = posts.with_columns(text=pl.Series(map(for_embedding, posts["text"]), dtype=pl.String))
+    posts = posts.filter(pl.col("text").str.contains(r"\p{L}"))
+    file = embedding_file(store.home.user_folder(user), embedder)
+    return unit(posts["weight"].to_numpy() @ cached_embeddings(file, embedder, posts["text"].to_list(), store.workers))
+
+
+def keep(store: Store, user: str, vector: Vectors) -> None:
+    with replacing(store.home.user_folder(user) / _FILE) as partial, partial.open("wb") as file:
+        np.save(file, vector)
+
+
+def kept(store: Store, user: str) -> Vectors:
+    return np.asarray(np.load(store.home.user_path(user) / _FILE))
