@@ -158,10 +158,17 @@ class KnowledgeBase:
     # Tables
 
     def users(self) -> pl.DataFrame:
-        from graphkb.export import tables
+        """A row for each person. Columns that rest on an analysis that is out of date are null."""
+        from graphkb.analysis.runner import note_if_stale
+        from graphkb.export.people import people
+        from graphkb.topics.topic_sets import load_topic_set
 
         self._store.require_home()
-        return tables.users(self._store)
+        topics = load_topic_set(self._store.home.settings().topics.set, self.home).names
+        unlabelled = note_if_stale(self._store, ["topics"], None, "their topic shares are left out")
+        return people(
+            self._store, topics, unlabelled, note_if_stale(self._store, ["places"], None, "their places are left out")
+        )
 
     def posts(self, user: str | None = None) -> pl.DataFrame:
         """Stored posts. Where the labels are out of date, `topics` is null."""
@@ -186,11 +193,57 @@ class KnowledgeBase:
 
         return tables.places(self._store, self._analysed("places", user))
 
-    def profile(self, user: str | None = None, by: str = "topics") -> pl.DataFrame:
-        from graphkb.export import tables
+    def profile(
+        self, user: str | None = None, by: str = "topics", every: str | None = None, **posts: Any
+    ) -> pl.DataFrame:
+        """Ranked terms. `posts` chooses which count: since, until, half_life_days, at, hours, reposts, non_public."""
+        from graphkb.analysis.runner import stamps
+        from graphkb.profiles.kinds import kind_named, profiles
+        from graphkb.store.selection import Selection
 
-        layer = {"topics": "Topic", "categories": "Category"}[one_of("profile", by, ["topics", "categories"])]
-        return tables.interests(self._store, self._analysed("profiles", user), layer)
+        kind, selection = kind_named(by), Selection(**posts)
+        return profiles(self._store, stamps(self._store, "profiles", user), kind, selection, every)
+
+    def similar(
+        self,
+        user: str | None = None,
+        other: str | None = None,
+        by: str | None = None,
+        top: int = 5,
+        cosine: str = "whole",
+        **posts: Any,
+    ) -> pl.DataFrame:
+        """The most similar users, or with `other` every kind of similarity between the two."""
+        from graphkb.analysis.runner import stamps
+        from graphkb.profiles import similarity
+        from graphkb.store.selection import Selection
+
+        selection = Selection(**posts)
+        for name in (user, other):
+            self._store.users(name)
+        everyone = stamps(self._store, "profiles")
+        if user is not None and other is not None:
+            return similarity.compare_two(self._store, everyone, (user, other), by, selection, cosine)
+        return similarity.most_similar(self._store, everyone, user, by, top, selection, cosine)
+
+    def concepts(
+        self,
+        user: str,
+        context: str | Sequence[str] = "hashtag,time",
+        focus: str | Sequence[str] = (),
+        ranking: str = "contrast",
+        **posts: Any,
+    ) -> pl.DataFrame:
+        """A person's themes in a context of facets: concepts, each facet's entities, and example posts."""
+        from graphkb.store.selection import Selection
+        from graphkb.tensor.concepts import concepts
+        from graphkb.tensor.tweetonomy import facets_named
+
+        selection = Selection(**posts)
+        self._store.users(user)
+        if "place" in facets_named(context) or selection.at:
+            self._analysed("places", user)
+        return concepts(self._store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
 
     # Texts that are not stored
 
@@ -239,6 +292,7 @@ class KnowledgeBase:
         """Profiles as one document. Unless asked, it has no post, no place's name and no position finer than 10 km."""
         from graphkb.export import disclosure, documents
 
+        self._analysed("concepts", user)
         return documents.export(
             self._store, self._analysed("profiles", user), format, base, disclosure.Disclosure(**shown)
         )

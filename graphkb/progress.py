@@ -14,8 +14,8 @@ class Reporter:
         logging.getLogger("graphkb").warning(message)
 
     @contextmanager
-    def task(self, description: str, total: float | None = None) -> Iterator[Advance]:
-        """Yield a function to call with each amount of work that is done."""
+    def task(self, description: str, total: float | None = None, quiet: bool = False) -> Iterator[Advance]:
+        """Yield a function to call with each amount of work that is done. A `quiet` task is too short to show."""
         yield lambda amount: None
 
 

@@ -55,6 +55,11 @@ class PlaceSettings(_Section):
 
 
 @dataclass(frozen=True)
+class ConceptSettings(_Section):
+    entities: str = _choice("wiki", "neural")
+
+
+@dataclass(frozen=True)
 class ServerSettings(_Section):
     heap_mb: float = _number(0, 0, 1_000_000)
     """0 sizes it from the machine's memory, as for `page_cache_mb`."""
@@ -65,6 +70,7 @@ class ServerSettings(_Section):
 class Settings:
     topics: TopicSettings = TopicSettings()
     places: PlaceSettings = PlaceSettings()
+    concepts: ConceptSettings = ConceptSettings()
     server: ServerSettings = ServerSettings()
 
     @classmethod

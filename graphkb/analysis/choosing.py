@@ -16,6 +16,7 @@ def settings_from(
     topics: object = None,
     place_size_m: float | None = None,
     method: str | Sequence[str] | None = None,
+    entities: str | None = None,
     **labelling: Any,
 ) -> Settings:
     """The home's settings with these choices, checked. A topic file is named by its full path.
@@ -37,7 +38,10 @@ def settings_from(
         labelling["model"] = str(Path(model).resolve()) if Path(model).is_dir() else model
         load_embedder(labelling["model"], store.reporter)
     return (
-        store.home.settings().changed("topics", **labelling).changed("places", size_m=place_size_m, method=place_method)
+        store.home.settings()
+        .changed("topics", **labelling)
+        .changed("places", size_m=place_size_m, method=place_method)
+        .changed("concepts", entities=entities)
     )
 
 

@@ -8,9 +8,10 @@ from importlib import import_module
 from graphkb.analysis.status import NEEDS, Status
 from graphkb.errors import one_of
 from graphkb.results import StageReport
+from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
 
-_PACKAGES = {"topics": "topics", "places": "places", "profiles": "profiles"}
+_PACKAGES = {"topics": "topics", "places": "places", "profiles": "profiles", "concepts": "tensor"}
 
 
 def with_needs(stages: Sequence[str]) -> list[str]:
@@ -32,9 +33,30 @@ def analyse(store: Store, stages: Sequence[str], user: str | None = None) -> lis
                 status = Status(store, settings)
                 stale = status.stale(stage, user)
                 import_module(f"graphkb.{_PACKAGES[stage]}.stage").run(store, settings, stale)
+        if stage == "profiles" and Status(store, settings).stale_similarity():
+            _update_similarity(store)
         current = len(status.concerned(stage, user)) - len(stale)
         reports.append(StageReport(stage, len(stale), current, round(time.perf_counter() - began, 1)))
     return reports
+
+
+def _update_similarity(store: Store) -> None:
+    from graphkb.profiles.similarity import store_nearest
+
+    with store.home.writing():
+        status = Status(store, store.home.settings())
+        if cohort_hash := status.stale_similarity():
+            store_nearest(store, status.current("profiles"), cohort_hash)
+
+
+def stamps(store: Store, stage: str, user: str | None = None) -> dict[str, Stamp]:
+    """Bring a stage up to date for one user or for all, and return the stamps of those who have data for it."""
+    analyse(store, [stage], user)
+    return {
+        name: stamp
+        for name, stamp in Status(store, store.home.settings()).current(stage).items()
+        if user in (None, name)
+    }
 
 
 def forget_fitted(store: Store) -> None:

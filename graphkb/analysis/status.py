@@ -12,12 +12,13 @@ from graphkb.topics.category_graph import wiki_version
 from graphkb.topics.examples import training_version
 from graphkb.topics.topic_sets import load_topic_set
 
-NEEDS = {"topics": (), "places": (), "profiles": ("topics", "places")}
+NEEDS = {"topics": (), "places": (), "profiles": ("topics", "places"), "concepts": ()}
 """The stages in order, each with those whose results it reads."""
 _READS = {
     "topics": ("posts_digest",),
     "places": ("fixes_digest", "checkins_digest", "corrections_digest"),
-    "profiles": ("posts_digest", "fixes_digest", "checkins_digest", "timezone"),
+    "profiles": ("posts_digest", "fixes_digest", "checkins_digest"),
+    "concepts": ("posts_digest", "fixes_digest", "checkins_digest", "timezone"),
 }
 METHODS_VERSION = 1
 """Goes up when graphkb's own methods change their results, which makes every stored result stale."""
@@ -31,23 +32,35 @@ class Status:
         chosen: dict[str, dict[str, Any]] = {
             "topics": dataclasses.asdict(settings.topics) | {"set": topic_set.name, "set_key": topic_set.key},
             "places": dataclasses.asdict(settings.places),
+            "concepts": dataclasses.asdict(settings.concepts),
         }
         self._settings = {stage: json.dumps(chosen.get(stage, {}), sort_keys=True) for stage in NEEDS}
         news = state["home"].get("news_digest") if settings.topics.enrichment != "none" else None
         trained = training_version(store.home, topic_set) if settings.topics.method == "semantic" else None
-        self._shared = {"topics": (wiki_version(state["wiki"]), news, trained)}
+        self._shared = {"topics": (wiki_version(state["wiki"]), news, trained), "concepts": wiki_version(state["wiki"])}
+        self._similar_hash = state["home"].get("similar_hash")
 
     def stale(self, stage: str, only: str | None = None) -> dict[str, Stamp]:
         """The users whose results of a stage need working out, each with the stamp that those will then carry."""
         stamps = {user: self.stamp(stage, user) for user in self.concerned(stage, only)}
         return {user: stamp for user, stamp in stamps.items() if list(stamp) not in self._users[user]["stamps"]}
 
+    def current(self, stage: str) -> dict[str, Stamp]:
+        stale = self.stale(stage)
+        return {user: self.stamp(stage, user) for user in self.concerned(stage) if user not in stale}
+
+    def stale_similarity(self) -> str | None:
+        """Similarities depend on everyone. If those stored are out of date, the hash that new ones will carry."""
+        wanted = key_of(self.current("profiles"))
+        return None if wanted == self._similar_hash else wanted
+
     def concerned(self, stage: str, only: str | None = None) -> list[str]:
         """The users who have data for a stage."""
+        sources = _READS[stage][:1] if stage == "concepts" else _READS[stage]
         return [
             name
             for name, user in self._users.items()
-            if only in (None, name) and any(user.get(source) is not None for source in _READS[stage])
+            if only in (None, name) and any(user.get(source) is not None for source in sources)
         ]
 
     def stamp(self, stage: str, user: str) -> Stamp:

@@ -102,3 +102,13 @@ LABELLING = Options(
     news_days=value("DAYS", "how far before a post its news may be (default: 7)", type=float),
     news_part=value("PART", "both (default), title or body"),
 )
+POSTS = Options(
+    "which posts count",
+    since=value("DATE", "none before this"),
+    until=value("DATE", "none after this"),
+    half_life_days=value("DAYS", "a post this much older than the latest counts half", flag="--half-life", type=float),
+    at=value("PLACE", "only those written at home, at work, or at a place of this name or id"),
+    hours=value("FROM-TO", "only those written in these local hours, such as 19-23"),
+    reposts=switch("reposts too"),
+    non_public=switch("non-public posts too"),
+)

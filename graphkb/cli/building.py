@@ -35,8 +35,9 @@ LOADING = Options(
 )
 ANALYSING = Options(
     "analysing",
-    only=value("STAGE", "topics, places or profiles, with the stages that it needs"),
+    only=value("STAGE", "topics, places, profiles or concepts, with the stages that it needs"),
     refit=switch("fit the topics afresh, and label every post again"),
+    entities=value("HOW", "how names are found: wiki (default) or neural"),
     place_size_m=PLACE_SIZE,
 )
 CHOOSING = LABELLING.changed(
@@ -175,7 +176,7 @@ def _summarise(kb: KnowledgeBase, report: RunReport) -> int:
 def _suggestions(kb: KnowledgeBase) -> list[tuple[str, ...]]:
     people = kb.query("people").rows
     lines: list[tuple[str, ...]] = [("users",)]
-    for column, commands in (("posts", ["profile"]), ("fixes", ["places"])):
+    for column, commands in (("posts", ["profile", "similar", "concepts"]), ("fixes", ["places"])):
         most = max(people, key=lambda person: person[column], default=None)
         if most and most[column]:
             lines += [(name, *(["--"] if most["user"].startswith("-") else []), most["user"]) for name in commands]

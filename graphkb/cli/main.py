@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from graphkb import GraphkbError, KnowledgeBase
-from graphkb.cli import building, housekeeping, measuring, reading, sharing
+from graphkb.cli import building, housekeeping, interests, measuring, reading, sharing
 from graphkb.cli.arguments import Parser, home_option
 from graphkb.cli.terminal import TerminalReporter, say
 
@@ -21,7 +21,7 @@ def build_parser() -> Parser:
     home_option(parser)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     commands = parser.add_subparsers(metavar="COMMAND", title="commands")
-    for group in (building, reading, sharing, measuring, housekeeping):
+    for group in (building, reading, interests, sharing, measuring, housekeeping):
         group.register(commands)
     return parser
 

@@ -30,6 +30,7 @@ _EXPERIMENTS = Options(
 _PLOT = Options("plot", plot=value("FILE", "where to draw the results: .png, .svg or .pdf (default: study.png)"))
 _PLACE_METHOD = Options("method", method=value("NAME", "default, G, S, T, V, A, H, AH or AIF"))
 _PLACE_SIZE = Options("places", place_size_m=PLACE_SIZE)
+_USER = Options("people", user=value("NAME", "one person only"))
 _LIMIT = Options("size", limit=value("N", "at most this many posts (default: 300)", type=positive))
 
 # For each command and subject: its summary, what its file holds, the options of scoring, and those of writing a sheet.
@@ -37,6 +38,7 @@ _SUBJECTS: dict[str, dict[str, tuple[str, str, list[Options], list[Options] | No
     "evaluate": {
         "topics": ("P@1-3, NDCG, macro-F1 and confusion", "labelled posts, or a graded sheet", [_TABLE, LABELLING], []),
         "places": ("precision, recall and F1", "true stays, or a rated sheet", [_PLACE_METHOD, _PLACE_SIZE], []),
+        "concepts": ("MAP@15 beside four baselines", "a marked sheet (default: a split in time)", [_USER], [_USER]),
     },
     "study": {
         "topics": (

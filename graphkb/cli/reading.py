@@ -30,10 +30,6 @@ def register(commands: Commands) -> None:
         formats = (*ROWS, "geojson", "trackintel") if name in ("visits", "places") else ROWS
         optional_user(command(commands, name, partial(listing, name, columns), summary, *formats))
 
-    parser = command(commands, "profile", profile, "ranked interests", *ROWS)
-    optional_user(parser)
-    parser.add_argument("--by", metavar="KIND", default="topics", help="topics (default) or categories")
-
     parser = command(commands, "classify", classify, "topics with their evidence; stores nothing", *ROWS)
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="each in quotes")
     parser.add_argument("--file", metavar="FILE", help="a table with a text column")
@@ -47,7 +43,11 @@ def register(commands: Commands) -> None:
 
 
 def users(kb: KnowledgeBase, args: Args) -> None:
-    print_rows(kb.users(), args.format, ["user", "posts", "fixes", "checkins"])
+    print_rows(
+        kb.users(),
+        args.format,
+        ["user", "posts", "fixes", "checkins", "days_tracked", "places", "home_share", "unlabelled_share"],
+    )
 
 
 def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) -> None:
@@ -58,10 +58,6 @@ def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) ->
         from graphkb import geodata
 
         sys.stdout.write(geodata.geojson(rows) if args.format == "geojson" else geodata.trackintel_csv(rows))
-
-
-def profile(kb: KnowledgeBase, args: Args) -> None:
-    print_rows(kb.profile(args.user, args.by), args.format)
 
 
 def classify(kb: KnowledgeBase, args: Args) -> None:

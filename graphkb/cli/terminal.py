@@ -47,7 +47,10 @@ class TerminalReporter(Reporter):
             say(message)
 
     @contextmanager
-    def task(self, description: str, total: float | None = None) -> Iterator[Advance]:
+    def task(self, description: str, total: float | None = None, quiet: bool = False) -> Iterator[Advance]:
+        if quiet:
+            yield lambda amount: None
+            return
         from rich import progress
         from rich.console import Console
 

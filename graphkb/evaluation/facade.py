@@ -64,6 +64,19 @@ class Evaluation:
 
         PlaceStudy(self._store).write_sheet(size, Path(out), [self._store.home.settings().places.method])
 
+    def concepts(self, judgements: StrPath | None = None, user: str | None = None) -> Scores:
+        """MAP@15 of each ranking, by a split in time, or against a sheet that the authors filled in."""
+        from graphkb.evaluation.concept_study import ConceptStudy
+
+        study = ConceptStudy(self._store, self._store.users(user))
+        return study.by_time() if judgements is None else study.by_sheet(Path(judgements))
+
+    def concept_sheet(self, size: int, out: StrPath, user: str | None = None) -> None:
+        """Write concepts in `size` contexts, blinded, for their author to mark 1 (relevant) or 0."""
+        from graphkb.evaluation.concept_study import ConceptStudy
+
+        ConceptStudy(self._store, self._store.users(user)).write_sheet(size, Path(out))
+
 
 class Study:
     def __init__(self, store: Store) -> None:

@@ -7,6 +7,9 @@ import polars as pl
 from graphkb.csv_text import as_text
 from graphkb.errors import GraphkbError
 from graphkb.home import write_text
+from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.sources import Source
+from graphkb_loaders.tables.table import open_table
 
 
 def write_sheet(rows: pl.DataFrame, path: Path) -> None:
@@ -16,6 +19,20 @@ def write_sheet(rows: pl.DataFrame, path: Path) -> None:
         raise GraphkbError("there is nothing to put on a sheet")
     # The byte-order mark is how Excel knows UTF-8.
     write_text(path, as_text(rows).write_csv(include_bom=True, datetime_format="%Y-%m-%dT%H:%M:%SZ"))
+
+
+def read_sheet(path: Path, fields: list[str]) -> pl.DataFrame:
+    """The line of each row, and these fields as text."""
+    try:
+        table = open_table(Source.of(path), Options())
+        if table is None or not table.has(*fields):
+            raise InputError("it lacks columns of the sheet that --sample writes")
+        rows = pl.concat([pl.DataFrame(), *table.rows(fields)], how="diagonal")
+    except (InputError, OSError) as error:
+        raise GraphkbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    if rows.is_empty() or (bad := rows.drop_nulls("problem")).height:
+        raise GraphkbError(f"{path}: no rows" if rows.is_empty() else f"{path}:{bad['line'][0]}: {bad['problem'][0]}")
+    return rows.drop("problem")
 
 
 def grade_of(written: str | None, highest: int, where: str) -> int | None:

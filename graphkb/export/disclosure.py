@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from graphkb.export import tables
 from graphkb.store.graph import Row
 from graphkb.store.store import Store
+from graphkb.text.words import stop_words, tokens
 
 COARSE_DEGREES = 0.1
 """About 11 km from north to south."""
@@ -34,6 +35,7 @@ class Profile:
     categories: list[Row]
     evidence: list[Row]
     places: list[Row]
+    themes: list[Row]
 
 
 def coarse(lat: float, lon: float) -> tuple[float, float]:
@@ -57,6 +59,8 @@ def profiles(store: Store, users: Sequence[str], shown: Disclosure) -> list[Prof
     categories = by_user(graph.read("read/interests", users=users, layer="Category"))
     evidence = by_user(graph.read("read/evidence", users=users, top=EVIDENCE_POSTS) if shown.post_text else [])
     places = by_user([_place(row, shown) for row in tables.places(store, users).to_dicts()])
+    themes = by_user(graph.read("read/themes", users=users))
+    venues = by_user([] if shown.exact_places else graph.read("read/venues", users=users))
     about = {row["user"]: row for row in graph.read("read/provenance", users=users)}
     return [
         Profile(
@@ -68,6 +72,7 @@ def profiles(store: Store, users: Sequence[str], shown: Disclosure) -> list[Prof
             categories[user][:TOP_CATEGORIES],
             evidence[user],
             places[user],
+            [_theme(theme, venues[user]) for theme in themes[user]],
         )
         for user in users
     ]
@@ -78,3 +83,10 @@ def _place(row: Row, shown: Disclosure) -> Row:
         return row
     lat, lon = coarse(row["lat"], row["lon"])
     return row | {"lat": lat, "lon": lon, "name": None}
+
+
+def _theme(theme: Row, venues: list[Row]) -> Row:
+    """People name the places that they check in at, so those names turn up among their words, tags and entities."""
+    names = [tokens(venue["name"]) for venue in venues]
+    telling = {word for name in names for word in (*name, "".join(name))} - stop_words("en")
+    return theme | {"terms": [term for term in theme["terms"] if telling.isdisjoint(tokens(term["term"]))]}

@@ -15,6 +15,7 @@ _DERIVED = {
     "topics": r"ABOUT|MATCHES|USES|WRITTEN_IN|ENRICHED_BY|Word",
     "places": r"MADE|AT|NEXT|Visit|Place",
     "profiles": r"INTERESTED_IN|SIMILAR_TO|DURING",
+    "concepts": r"MENTIONS|POSTED_AT|HAS_THEME|Theme|Entity|Hashtag",
 }
 
 

@@ -90,6 +90,8 @@ class LinkedData:
             _add(graph, node, SIOC.UserAccount, {SIOC.account_of: person, **named})
             graph.add((person, FOAF.account, node))
         self._interests(graph, profile)
+        for theme in profile.themes:
+            self._theme(graph, profile, theme)
         for place in profile.places:
             self._place(graph, profile, place)
         return graph
@@ -126,6 +128,28 @@ class LinkedData:
         _add(graph, node, WI.WeightedInterest, facts | {GKB.posts: Literal(row["posts"]) if "posts" in row else None})
         graph.add((self.iri("user", profile.user), WI.preference, node))
         return node
+
+    def _theme(self, graph: Graph, profile: Profile, theme: Row) -> None:
+        """Each concept is a weighted interest that applies in the theme's context."""
+        path = ("theme", theme["context"], str(theme["rank"]))
+        context = self.iri("user", profile.user, *path)
+        facts = {
+            GKB.facets: Literal(theme["context"]),
+            GKB.rank: Literal(theme["rank"]),
+            GKB.posts: Literal(theme["posts"]),
+        }
+        _add(graph, context, GKB.Context, facts)
+        for hours in theme["hours"] or ():
+            graph.add((context, GKB.hours, Literal(hours)))
+        for row in theme["terms"]:
+            term = self.iri(row["facet"], row["term"])
+            _add(graph, term, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"]), GKB.facet: Literal(row["facet"])})
+            if row["facet"] == "concept":
+                graph.add(
+                    (self._interest(graph, profile, (*path, row["term"]), term, row, "concepts"), GKB.context, context)
+                )
+            else:
+                graph.add((context, GKB.involves, term))
 
     def _topic(self, graph: Graph, name: str) -> URIRef:
         topic = self._topics[name]

@@ -24,11 +24,6 @@ PLACES: Schema = {
     **{"intensity_s": _WHOLE, "frequency": _WHOLE, "important": _FLAG, "importance": _REAL, "fixes": _WHOLE},
     **{"role_since": _TEXT, "role_until": _TEXT},
 }
-USERS: Schema = {
-    **{"user": _TEXT, "posts": _WHOLE, "fixes": _WHOLE, "checkins": _WHOLE, "reposts": _WHOLE, "non_public": _WHOLE},
-    **{"first_post": TIME, "last_post": TIME},
-}
-INTERESTS: Schema = {"user": _TEXT, "term": _TEXT, "weight": _REAL, "posts": _WHOLE}
 
 
 def posts(store: Store, users: Sequence[str], unlabelled: Collection[str]) -> pl.DataFrame:
@@ -49,11 +44,3 @@ def visits(store: Store, users: Sequence[str]) -> pl.DataFrame:
 
 def places(store: Store, users: Sequence[str]) -> pl.DataFrame:
     return to_frame(store.graph.read("read/places", users=users), PLACES)
-
-
-def interests(store: Store, users: Sequence[str], layer: str) -> pl.DataFrame:
-    return to_frame(store.graph.read("read/interests", users=users, layer=layer), INTERESTS)
-
-
-def users(store: Store) -> pl.DataFrame:
-    return to_frame(store.graph.read("read/users"), USERS)

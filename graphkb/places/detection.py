@@ -1,8 +1,6 @@
 """From one person's fixes and check-ins to visits, by any method. Nothing here touches the graph."""
 
-from datetime import UTC, datetime
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
@@ -13,6 +11,7 @@ from graphkb.places.footprints import visits_of
 from graphkb.places.stays import find_stays
 from graphkb.places.track import Track
 from graphkb.settings import PlaceSettings
+from graphkb.store.zones import zone_offset
 
 
 class Movements(NamedTuple):
@@ -36,14 +35,6 @@ def find_visits(movements: Movements) -> pl.DataFrame:
             west, south, east, north = np.array(visits["bounds_m"].to_list()).T
             visits = visits.filter(thesis.aif_filter(np.hypot(east - west, north - south), visits["fixes"].to_numpy()))
     return _with_offsets(visits, fixes, checkins)
-
-
-def zone_offset(lat: float, lon: float, moment: datetime) -> int:
-    """Minutes east of UTC at a position."""
-    from tzfpy import get_tz
-
-    offset = moment.astimezone(ZoneInfo(name) if (name := get_tz(lon, lat)) else UTC).utcoffset()
-    return round(offset.total_seconds() / 60) if offset else 0
 
 
 def _with_offsets(visits: pl.DataFrame, fixes: pl.DataFrame, checkins: pl.DataFrame) -> pl.DataFrame:

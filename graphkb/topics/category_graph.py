@@ -65,7 +65,12 @@ def _descend(graph: "Graph", key: str, parents: list[str], steps: int) -> list[s
             found = pool.map(lambda some: graph.read("topics/next_level", key=key, parents=some), batches(parents))
             # In the order of storage, which is the quickest to write.
             children = sorted({child for (row,) in found for child in row["children"]}, key=lambda id: (len(id), id))
-            list(pool.map(lambda some: graph.write("topics/nearest_level", key=key, children=some, steps=steps), batches(children)))
+            list(
+                pool.map(
+                    lambda some: graph.write("topics/nearest_level", key=key, children=some, steps=steps),
+                    batches(children),
+                )
+            )
         finally:
             pool.shutdown(cancel_futures=True)
     return children

@@ -42,11 +42,8 @@ def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Pos
     nothing = pl.repeat(None, len(rows), eager=True)
     times = rows["time"].dt.epoch("ms") if "time" in rows.columns else nothing
     posts = list(map(Post, rows["text"], times, rows.get_column("language", default=nothing)))
-    if len(posts) < 100:
-        labeller.label(posts)
-    else:
-        with store.reporter.task("Labelling posts", len(posts)) as advance:
-            labeller.label(posts, advance)
+    with store.reporter.task("Labelling posts", len(posts), quiet=len(posts) < 100) as advance:
+        labeller.label(posts, advance)
     return posts
 
 

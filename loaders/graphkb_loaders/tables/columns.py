@@ -38,6 +38,8 @@ HEADINGS = {
     "kind": "kind media_type",
     "labels": "labels label",
     "topic": "topic term concept",
+    "context": "context",
+    "focus": "focus",
     "grade": "grade rating relevant",
 }
 

@@ -1,0 +1,1 @@
+"""Concepts in context: CSISSA (Cano, Tucker and Ciravegna)."""

@@ -1,0 +1,28 @@
+"""Whether resources occur in a set of messages more often than chance would have it."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import bdtrc, xlogy
+
+from graphkb.tensor.tucker import Floats
+
+
+def surprise(present: sparse.csr_array, members: Floats, weights: Floats) -> Floats:
+    """Each resource's log-likelihood ratio G² for its share among `members`; 0 unless that share is the higher."""
+    inside, total = present @ (members * weights), present @ weights
+    size, everything = members @ weights, weights.sum()
+    cells = np.maximum([inside, total - inside, size - inside, everything - total - size + inside], 0)
+    margins = np.maximum(
+        [total, everything - total, np.full(len(total), size), np.full(len(total), everything - size)], 0
+    )
+    ratio = 2 * (xlogy(cells, cells).sum(axis=0) - xlogy(margins, margins).sum(axis=0) + xlogy(everything, everything))
+    return np.where(inside * everything > total * size * (1 + 1e-9), np.maximum(ratio, 0), 0)
+
+
+def chance_together(one: sparse.csr_array, other: sparse.csr_array) -> Floats:
+    """For each pair of rows, about the chance of sharing at least as many messages if they were independent."""
+    together = (one @ other.T).toarray().astype(np.int64)
+    mine, theirs = one.sum(axis=1)[:, None], other.sum(axis=1)[None, :]
+    return np.asarray(
+        bdtrc(together - 1, np.minimum(mine, theirs).astype(np.int64), np.maximum(mine, theirs) / one.shape[1])
+    )

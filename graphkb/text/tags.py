@@ -1,0 +1,23 @@
+"""Hashtags, mentions and links."""
+
+import re
+
+from graphkb.text.clean import LINK, plain
+
+MAX_CHARS = 1000
+_HASHTAG = re.compile(r"(?<![\w&])#(\w*[^\W\d_]\w*)")
+_MENTION = re.compile(r"(?<![\w.])@\w+(?:[.@-]\w+)*")
+
+
+def hashtags(text: str) -> list[str]:
+    return [f"#{tag.lower()}" for tag in _HASHTAG.findall(plain(text)) if len(tag) <= MAX_CHARS] if "#" in text else []
+
+
+def mentions(text: str) -> list[str]:
+    return [name.lower() for name in _MENTION.findall(plain(text)) if len(name) <= MAX_CHARS] if "@" in text else []
+
+
+def links(text: str) -> list[str]:
+    """Without the punctuation that follows them, and without those that a platform has cut short."""
+    found = (link.rstrip(".,;:!?)]'’”") for link in LINK.findall(text))
+    return [link for link in found if len(link) <= MAX_CHARS and not link.endswith("…")]
