@@ -151,6 +151,22 @@ class KnowledgeBase:
                 user = corrections.correct(self._store, action, place, **given)
             self._analysed("places", user)
 
+    def merge_users(self, *users: str, into: str) -> None:
+        from graphkb.store import people
+
+        people.merge(self._store, list(users), into)
+
+    def rename_user(self, old: str, new: str) -> None:
+        from graphkb.store import people
+
+        people.rename(self._store, old, new)
+
+    def set_timezone(self, user: str, zone: str | None) -> None:
+        """The zone of a user's posts where no fix tells it."""
+        from graphkb.store import people
+
+        people.set_timezone(self._store, user, zone)
+
     def corrections(self, user: str | None = None) -> Rows:
         rows = self._store.graph.read("read/corrections", users=self._store.users(user))
         return Rows(["key", "user", "action", "name", "lat", "lon"], rows)

@@ -26,6 +26,7 @@ _SHOWN_PROBLEMS = 5
 LOADING = Options(
     "loading",
     user=value("NAME", "whose the records are"),
+    user_from_folder=switch("each folder or zip in PATH is one person; of several PATHs, each is"),
     columns=COLUMNS,
     timezone=value("ZONE", "the zone of times that name none, such as Europe/Rome (default: UTC)"),
     date_order=value("ORDER", "day-first or month-first, where a table's dates do not settle it"),

@@ -25,7 +25,26 @@ _LISTINGS = {
 
 
 def register(commands: Commands) -> None:
-    command(commands, "users", users, "a row for each person", *ROWS)
+    actions = command(commands, "users", users, "a row for each person", *ROWS).add_subparsers(metavar="ACTION")
+    parser = command(
+        actions, "merge", lambda kb, args: kb.merge_users(*args.users, into=args.into), "make several users one person"
+    )
+    parser.add_argument("users", nargs="+", metavar="USER", help="who goes")
+    parser.add_argument("into", metavar="INTO", help="who stays, and gets their data")
+    parser = command(
+        actions, "rename", lambda kb, args: kb.rename_user(args.user, args.name), "give a user another name"
+    )
+    parser.add_argument("user", metavar="USER", help="the present name")
+    parser.add_argument("name", metavar="NAME", help="the new one")
+    parser = command(
+        actions,
+        "timezone",
+        lambda kb, args: kb.set_timezone(args.user, args.zone),
+        "set a user's local time where no fix tells it",
+    )
+    parser.add_argument("user", metavar="USER", help="whose")
+    parser.add_argument("zone", nargs="?", metavar="ZONE", help="such as Europe/Rome; none removes it")
+
     for name, (summary, columns) in _LISTINGS.items():
         formats = (*ROWS, "geojson", "trackintel") if name in ("visits", "places") else ROWS
         optional_user(command(commands, name, partial(listing, name, columns), summary, *formats))

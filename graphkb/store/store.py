@@ -1,5 +1,7 @@
 """A home with its graph, which is opened when first needed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from graphkb.errors import GraphkbError, unknown
@@ -52,6 +54,12 @@ class Store:
                 raise
             self._graph = graph
         return self._graph
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the right to change this home, which one command has at a time."""
+        with self.home.writing():
+            yield
 
     def close(self) -> None:
         if self._graph:

@@ -54,7 +54,7 @@ def _write_entities(store: Store, user: str, posts: pl.DataFrame, resources: dic
         store.graph.write("analysis/unrecord", user=user, stage="concepts")
     for start in range(0, len(changes), _POSTS_A_TRANSACTION):
         numbers: dict[tuple[str, str], int] = {}
-        rows = [
+        rows: list[Row] = [
             change | {"entities": [numbers.setdefault(entity, len(numbers)) for entity in change["entities"]]}
             for change in changes[start : start + _POSTS_A_TRANSACTION]
         ]

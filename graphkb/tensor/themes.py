@@ -19,7 +19,7 @@ TOP_CONCEPTS, TOP_ENTITIES, EXAMPLES = 15, 8, 3
 _SIGNIFICANT = 6.6
 """G² at p = 0.01."""
 _SAME_THEME, _ENTITY_SHARE, _RELATED = 0.45, 0.55, 0.02
-"""Two groups are one theme by the cosine of their words, with a share of that of their entities if the first is not 0."""
+"""Two groups are one theme by the cosine of their words, and if those are related, a share of their entities'."""
 _LEAST_FIT = 0.1
 
 Ranked = list[tuple[str, float]]

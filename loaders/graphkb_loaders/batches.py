@@ -17,6 +17,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | _WHERE
     | dict.fromkeys(["id", "text", "language", "source", "account_id", "handle"], _TEXT)
     | {"public": _FLAG, "repost": _FLAG, "edited": TIME},
+    "deletions": {"id": _TEXT},
     "fixes": _WHO_WHEN | _WHERE | {"accuracy_m": _NUMBER, "speed_m_s": _NUMBER, "device": _TEXT},
     "checkins": _WHO_WHEN | _WHERE | {"end": TIME, "venue": _TEXT, "category": _TEXT},
     "news": {"time": TIME} | dict.fromkeys(["id", "title", "text", "url", "source", "kind"], _TEXT),
@@ -66,7 +67,7 @@ class Batch:
 
     @property
     def kind(self) -> str:
-        return "wikipedia" if self.table in WIKI_TABLES else self.table
+        return "wikipedia" if self.table in WIKI_TABLES else "posts" if self.table == "deletions" else self.table
 
 
 def typed(table: str, rows: pl.DataFrame | Mapping[str, Sequence[object]]) -> pl.DataFrame:

@@ -1,30 +1,73 @@
 """Which format a file has, by its content. A new format is one module and one line here."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from types import ModuleType
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.locations import checkins, geolife, gpx
+from graphkb_loaders.locations import (
+    checkins,
+    facebook_checkins,
+    geolife,
+    google_edits,
+    google_records,
+    google_semantic,
+    google_timeline,
+    gpx,
+    overland,
+    owntracks,
+    swarm,
+)
 from graphkb_loaders.locations import table as fix_table
-from graphkb_loaders.news import feed
+from graphkb_loaders.news import feed, news_please, warc
 from graphkb_loaders.news import table as news_table
+from graphkb_loaders.posts import (
+    bluesky_car,
+    bluesky_feed,
+    bluesky_jetstream,
+    facebook,
+    mastodon,
+    twitter_v1,
+    twitter_v2,
+    x_archive,
+)
 from graphkb_loaders.posts import table as post_table
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.table import Table, open_table
 from graphkb_loaders.wikipedia import articles, cirrus, dbpedia, links, sql_dump, xml_dump
 
 # Name, kind and module. The first whose `detect` accepts a file reads it, and plain tables come last.
-FORMATS = [
+# A module may also have `name`, to tell its variants apart, and `ADVICE` for whoever loads such a file.
+FORMATS: list[tuple[str, str, ModuleType]] = [
+    ("x-archive", "posts", x_archive),
+    ("bluesky-car", "posts", bluesky_car),
+    ("warc", "news", warc),
     ("gpx", "fixes", gpx),
     ("geolife", "fixes", geolife),
     ("mediawiki-xml", "wikipedia", xml_dump),
     ("mediawiki-sql", "wikipedia", sql_dump),
     ("cirrussearch", "wikipedia", cirrus),
+    ("feed", "news", feed),
+    ("google-semantic", "fixes", google_semantic),
+    ("google-timeline-edits", "fixes", google_edits),
+    ("google-timeline", "fixes", google_timeline),
+    ("google-records", "fixes", google_records),
+    ("owntracks", "fixes", owntracks),
+    ("overland", "fixes", overland),
+    ("twitter-v1", "posts", twitter_v1),
+    ("twitter-v2", "posts", twitter_v2),
+    ("mastodon-archive", "posts", mastodon),
+    ("bluesky-feed", "posts", bluesky_feed),
+    ("bluesky-jetstream", "posts", bluesky_jetstream),
+    ("facebook-checkins", "checkins", facebook_checkins),
+    ("facebook-posts", "posts", facebook),
+    ("swarm", "checkins", swarm),
+    ("news-please", "news", news_please),
     ("dbpedia", "wikipedia", dbpedia),
     ("category-links", "wikipedia", links),
-    ("feed", "news", feed),
 ]
 TABLES = [
     ("wikipedia", articles),
@@ -33,6 +76,21 @@ TABLES = [
     ("posts", post_table),
     ("fixes", fix_table),
 ]
+_KNOWN_TABLES = {
+    "trackintel-csv": {"user_id", "tracked_at", "latitude", "longitude"},
+    "skmob-csv": {"lat", "lng", "datetime"},
+    "signal-1m": {"content", "published", "media-type"},
+}
+# Files of exports that cannot be read, by their path and their start, and what to do instead.
+_UNSUPPORTED = [
+    (r"", r"Grailbird\.data", "an X archive from before 2019, which is not supported; request a new one"),
+    (r"your_posts[^/]*\.html$", "", "a Facebook export in HTML; request it again, in JSON"),
+    (r"Takeout/.*(Encrypted Backups\.txt|(Timeline|Location History)[^/]*/Settings\.json)$", "", google_edits.ADVICE),
+]
+
+
+class Unsupported(InputError):
+    """The file is known, and the message says how to get one that can be read."""
 
 
 @dataclass(frozen=True)
@@ -43,28 +101,50 @@ class Reader:
     format: str
     kind: str
     batches: Callable[[], Iterator[Batch]]
+    advice: str | None = None
 
 
-def detect(source: Source, options: Options) -> Reader:
-    """Recognise a file, or raise InputError with what it lacks."""
+def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
+    """Recognise a file, or raise InputError with what it lacks. It was given `by_name`, or found in a folder."""
     for name, kind, module in FORMATS:
         if module.detect(source):
-            return Reader(source, name, kind, partial(module.read, source, options))
+            variant = module.name(source) if hasattr(module, "name") else name
+            return Reader(source, variant, kind, partial(module.read, source, options), getattr(module, "ADVICE", None))
+    for path, start, advice in _UNSUPPORTED:
+        if re.search(path, source.path.as_posix()) and re.match(start, source.head):
+            raise Unsupported(advice)
+    if not by_name and _is_another_part_of_an_export(source):
+        raise InputError("a part of the export that is not used")
     table = open_table(source, options)
     if table:
-        if absent := [heading for field, heading in options.columns.items() if not table.has(field)]:
+        absent = [heading for field, heading in options.columns.items() if not table.has(field)]
+        if absent and by_name:
             raise InputError(f"no column is headed {absent[0]!r}; the headings are {_some(table.headings)}")
         for kind, module in TABLES:
             if module.detect(table):
-                return Reader(source, "csv" if table.header else "jsonl", kind, partial(module.read, table))
+                known = (name for name, headings in _KNOWN_TABLES.items() if headings <= set(table.headings))
+                return Reader(
+                    source, next(known, "csv" if table.header else "jsonl"), kind, partial(module.read, table)
+                )
     raise InputError(_why_unknown(source, table))
+
+
+def _is_another_part_of_an_export(source: Source) -> bool:
+    """Exports hold tables of searches, comments and much else that would pass for posts or news."""
+    if re.search(r"(^|/)(Takeout|your_facebook_activity)/", source.path.as_posix()):
+        return True
+    # Swarm repeats each JSON file as CSV.
+    name = source.path.stem
+    return bool(re.fullmatch(r"(checkins|tips|photos|comments)\d*", name)) and any(
+        swarm.detect(other) for other in source.beside() if re.fullmatch(r"checkins\d*\.json", other.path.name)
+    )
 
 
 def _why_unknown(source: Source, table: Table | None) -> str:
     if not source.head.strip():
         return "the file is empty"
     if source.head.startswith("PK"):
-        return "a spreadsheet, or a zip that is cut short or inside another; save it as CSV, or unpack it"
+        return "a spreadsheet or document; save it as CSV"
     if table and table.columns:
         return (
             f"a table with the columns {_some(table.headings)}, but posts need `text` and `time`, fixes `time`, `lat`"

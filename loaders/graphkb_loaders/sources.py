@@ -1,39 +1,74 @@
-"""Files, wherever they lie: on disk, compressed, or inside a zip, which is read in place."""
+"""One file's content, wherever it lies and however it is compressed."""
 
+import hashlib
 import io
 import lzma
-import re
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 
 from xopen import xopen
 
 from graphkb_loaders.base import MAX_RECORD_CHARS, InputError
 
 HEAD_BYTES = 256_000
-# Private correspondence is not looked at when it merely lies in a folder or archive.
-_PRIVATE = re.compile(r"(?i)(^|[\W_])(messages?|inbox|contacts?|chats?)([\W_]|$)")
-_BROKEN = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+MAX_EXPANSION = 200
+"""Real exports shrink to a thirtieth at most. Files up to `FREE_BYTES` may expand by any factor."""
+FREE_BYTES = 100_000_000
+BROKEN = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+
+
+class _Metered(io.RawIOBase):
+    """Refuses a compression bomb, and ends quietly where a stream breaks, so that what came before can be used."""
+
+    def __init__(self, stream: Any, source: "Source") -> None:
+        self._read, self._source, self._passed = getattr(stream, "read1", stream.read), source, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = b"" if self._source.damage else self._read(len(buffer))
+        except BROKEN as error:
+            self._source.damage, data = f"cut short or damaged after {self._passed:,} bytes ({error})", b""
+        self._passed += len(data)
+        if self._passed > max(FREE_BYTES, MAX_EXPANSION * self._source.packed_size):
+            raise InputError(f"it expands to over {MAX_EXPANSION} times its size, which no real export does")
+        buffer[: len(data)] = data
+        return len(data)
 
 
 class Source:
-    """One file's content, decompressed."""
-
-    def __init__(self, path: PurePath, size: int, opener: Callable[[], IO[bytes]]) -> None:
+    def __init__(
+        self,
+        path: PurePath,
+        size: int,
+        opener: Callable[[], IO[bytes]],
+        beside: Callable[[], list["Source"]] = list,
+        packed_size: int | None = None,
+    ) -> None:
         self.path = path
         self.size = size
-        """Bytes as stored, before decompression."""
+        """Bytes that `opener` gives, which may be compressed."""
+        self.packed_size = size if packed_size is None else packed_size
+        self.beside = beside
+        """Gives the files in the same folder, for formats that are spread over several."""
+        self.damage: str | None = None
         self._opener = opener
         self._raw: IO[bytes] | None = None
 
     @classmethod
     def of(cls, path: Path) -> "Source":
-        return cls(path, path.stat().st_size, lambda: path.open("rb"))
+        def beside() -> list[Source]:
+            return [cls.of(file) for file in sorted(path.parent.iterdir()) if file.is_file()]
+
+        return cls(path, path.stat().st_size, partial(io.FileIO, path), beside)
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -45,15 +80,26 @@ class Source:
         """How many of `size` bytes the current reader has passed."""
         return self.size if self._raw is None or self._raw.closed else self._raw.tell()
 
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        with self._opener() as stream:
+            while chunk := stream.read(1 << 20):
+                digest.update(chunk)
+        return digest.hexdigest()
+
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
+        """Decompressed. If the file is damaged, the stream ends there, and InputError follows on leaving."""
+        self.damage = None
         try:
-            with self._opener() as self._raw, xopen(self._raw, "rb", threads=0) as stream:
-                yield stream
+            with self._opener() as self._raw, xopen(_buffered(self._raw), "rb", threads=0) as stream:
+                yield io.BufferedReader(_Metered(stream, self), 1 << 16)
         except UnicodeDecodeError:
-            raise InputError('not UTF-8 text; save it as UTF-8 (in Excel: "CSV UTF-8")') from None
-        except _BROKEN as error:
-            raise InputError(f"cut short or unreadable: {error}") from error
+            raise InputError(self.damage or 'not UTF-8 text; save it as UTF-8 (in Excel: "CSV UTF-8")') from None
+        except BROKEN as error:
+            raise InputError(f"unreadable: {error}") from error
+        if self.damage:
+            raise InputError(self.damage)
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
@@ -66,6 +112,8 @@ class Source:
             for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_CHARS + 1), ""), 1):
                 if len(line) > MAX_RECORD_CHARS:
                     raise InputError(f"line {number} is over the limit of {MAX_RECORD_CHARS:,} characters")
+                if self.damage and not line.endswith("\n"):
+                    raise InputError(f"line {number}: {self.damage}")
                 if not line.isspace():
                     yield number, line
 
@@ -75,8 +123,7 @@ class Source:
         data = b""
         try:
             with self.binary() as stream:
-                while len(data) < HEAD_BYTES and (chunk := stream.read(4096)):
-                    data += chunk
+                data = stream.read(HEAD_BYTES)
         except InputError:
             if not data:
                 raise
@@ -87,29 +134,5 @@ class Source:
         self.__dict__.pop("head", None)
 
 
-def find_sources(path: Path, stack: ExitStack) -> list[Source]:
-    """The file at `path`, or the files in that folder or zip. Archives stay open until `stack` closes."""
-    try:
-        if path.is_dir():
-            files = sorted(file for file in path.rglob("*") if file.is_file() and _wanted(file.relative_to(path)))
-            return [source for file in files for source in find_sources(file, stack)]
-        if not path.exists():
-            raise InputError("no such file or folder")
-        if not path.is_file():
-            raise InputError("not a regular file; save the data to a file first")
-        if path.suffix.lower() in (".xlsx", ".ods") or not zipfile.is_zipfile(path):
-            return [Source.of(path)]
-        archive = stack.enter_context(zipfile.ZipFile(path))
-    except _BROKEN as error:
-        raise InputError(f"unreadable: {error}") from error
-    members = [member for member in archive.infolist() if not member.is_dir() and _wanted(PurePath(member.filename))]
-    if any(member.flag_bits & 1 for member in members):
-        raise InputError("the zip is encrypted; unpack it first")
-    return [
-        Source(path / member.filename.lstrip("/"), member.file_size, partial(archive.open, member))
-        for member in sorted(members, key=lambda member: member.filename)
-    ]
-
-
-def _wanted(relative: PurePath) -> bool:
-    return not any(part.startswith((".", "__MACOSX")) or _PRIVATE.search(part) for part in relative.parts)
+def _buffered(raw: Any) -> Any:
+    return io.BufferedReader(raw) if isinstance(raw, io.RawIOBase) else raw

@@ -5,5 +5,5 @@
 MATCH (user:User WHERE user.name IN $users)
 RETURN user.name AS user,
        COUNT { (user)-[:POSTED]->({public: true}) } AS posts,
-       [(user)-[:HAS_ACCOUNT]->(account) | account {.key, .source, .handle}] AS accounts,
+       [(user)-[:HAS_ACCOUNT]->(account WHERE coalesce(account.source, '') <> 'former name') | account {.key, .source, .handle}] AS accounts,
        [(user)-[:ANALYSED]->(analysis) | analysis {.stage, .settings}] AS analyses

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from graphkb.errors import GraphkbError
 from graphkb.times import Moment, window
@@ -23,6 +24,8 @@ def checked_name(given: str, what: str = "a user's name") -> str:
 class LoadOptions:
     user: str | None = None
     """Whose the records are, whatever the files say."""
+    user_from_folder: bool = False
+    """Each folder of a study is one person."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """For plain tables: field -> heading."""
     timezone: str | None = None
@@ -35,6 +38,19 @@ class LoadOptions:
 
     def __post_init__(self) -> None:
         _ = self.reading, self.window, self.name
+        if self.user is not None and self.user_from_folder:
+            raise GraphkbError("give either a user or --user-from-folder")
+
+    def recorded(self, user: str | None) -> dict[str, Any]:
+        """What it takes to load a file the same way again."""
+        since, until = (moment and moment.isoformat() for moment in self.window)
+        options = {
+            "user": user,
+            "columns": dict(self.columns),
+            "timezone": self.timezone,
+            "date_order": self.date_order,
+        }
+        return {name: value for name, value in (options | {"since": since, "until": until}).items() if value}
 
     @cached_property
     def reading(self) -> Options:

@@ -1,5 +1,7 @@
 """Whose each record is."""
 
+from collections import defaultdict
+
 import polars as pl
 
 from graphkb.store.graph import Graph
@@ -9,30 +11,30 @@ NOBODY = "me"
 
 
 class Owners:
-    """Names the user of each record in one file.
+    """Names the user of each record in one load.
 
     In order: the user given for the file, the record's own `user`, its account's user, and `me`.
     """
 
-    def __init__(self, graph: Graph, given: str | None) -> None:
+    def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._given = given
-        self._names: set[str] = set()
+        self._renamed: dict[str, str] = dict(graph.read("users/former_names")[0]["names"])
+        self.folded: dict[str, set[str]] = defaultdict(set)
+        """For each user, the other names whose records became theirs."""
 
-    def assign(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Fill in `user`, and store the accounts that the rows name."""
-        if self._given is not None:
-            self._names.update(rows["user"].drop_nulls().unique())
-            if len(self._names) > 1:
-                one, other = sorted(self._names)[:2]
-                raise InputError(
-                    f"it names several people ({one!r}, {other!r}), who would all become {self._given!r}; "
-                    "load it without naming a user"
-                )
-            rows = rows.with_columns(user=pl.lit(self._given))
+    def assign(self, rows: pl.DataFrame, given: str | None) -> pl.DataFrame:
+        """Fill in `user` where anything names one, and store the accounts that the rows name."""
+        if given is not None:
+            named = rows.select(pl.coalesce(*(name for name in ("user", "handle") if name in rows.columns))).to_series()
+            self.folded[given].update(named.drop_nulls().unique())
+            rows = rows.with_columns(user=pl.lit(given))
+        if self._renamed:
+            for former in self._renamed.keys() & set(rows["user"].unique()):
+                self.folded[self._renamed[former]].update((former, self._renamed[former]))
+            rows = rows.with_columns(pl.col("user").replace(self._renamed))
         if "account_id" in rows.columns and rows["account_id"].is_not_null().any():
             rows = self._by_account(rows)
-        return rows.with_columns(pl.col("user").fill_null(NOBODY))
+        return rows
 
     def _by_account(self, rows: pl.DataFrame) -> pl.DataFrame:
         account = pl.col("source").fill_null("") + ":" + pl.col("account_id")

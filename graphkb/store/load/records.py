@@ -19,9 +19,13 @@ def transaction_batches(rows: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def post_key(row: Row) -> str:
-    """Spreadsheets reuse ids, so the key also covers the owner and the time."""
+    """Spreadsheets reuse ids, so the key also covers the owner, and the time unless the id is an address."""
     owner = f"account {row['account']}" if row.get("account") else f"user {row['user']}"
-    return key_of(owner, f"id {row['id']}" if row["id"] else f"text {row['text']}", row["time"])
+    return key_of(
+        owner,
+        f"id {row['id']}" if row["id"] else f"text {row['text']}",
+        None if "://" in (row["id"] or "") else row["time"],
+    )
 
 
 def post_digest(row: Row) -> int:
@@ -63,9 +67,13 @@ def write_posts(graph: Graph, rows: pl.DataFrame) -> tuple[int, int]:
 
 def _newer(old: Row, new: Row) -> Row:
     """Of two versions of a post, the one edited last, else the one read last. What was non-public stays so."""
-    cut_short = new["text"].endswith("…") and old["text"].startswith(new["text"].rstrip("… "))
+    cut_short = new["text"][-1:] in ("…", "") and old["text"].startswith(new["text"].rstrip("… "))
     winner = old if cut_short or (old["edited"] or 0) > (new["edited"] or 0) else new
     return winner | {"public": old["public"] and new["public"]}
+
+
+def delete_posts(graph: Graph, rows: pl.DataFrame) -> tuple[int, int]:
+    return 0, graph.write("load/delete_posts", ids=rows["id"].to_list())[0]["deleted"]
 
 
 def write_checkins(graph: Graph, rows: pl.DataFrame) -> tuple[int, int]:

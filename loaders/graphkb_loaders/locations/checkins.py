@@ -17,10 +17,15 @@ def detect(table: Table) -> bool:
 def read(table: Table) -> Iterator[Batch]:
     times = table.time_reader()
     for frame in table.timed_rows(["user", "venue", "category", "lat", "lon", "end"]):
-        frame = frame.with_columns(lat=number("lat"), lon=number("lon"), end=times.parse(frame["end"])[0])
-        rules = [
-            *NEEDS_TIME,
-            (pl.col("venue").is_null() & pl.col("lat").is_null(), "neither a venue nor a position"),
-            (pl.col("end") < pl.col("time"), "ends before it starts"),
-        ]
-        yield checked("checkins", frame.with_columns(optional_position()), rules)
+        yield checkin_batch(frame.with_columns(end=times.parse(frame["end"])[0]))
+
+
+def checkin_batch(frame: pl.DataFrame) -> Batch:
+    """Check check-ins of any format, whose times are read and whose positions are still text."""
+    frame = frame.with_columns(lat=number("lat"), lon=number("lon")).with_columns(optional_position())
+    rules = [
+        *NEEDS_TIME,
+        (pl.col("venue").is_null() & pl.col("lat").is_null(), "neither a venue nor a position"),
+        (pl.col("end") < pl.col("time"), "ends before it starts"),
+    ]
+    return checked("checkins", frame, rules)

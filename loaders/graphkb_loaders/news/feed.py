@@ -21,6 +21,10 @@ def detect(source: Source) -> bool:
     return source.head.lstrip().startswith("<") and bool(re.search(r"<(rss|feed|rdf:RDF)[\s>]", source.head[:4000]))
 
 
+def name(source: Source) -> str:
+    return "atom" if re.search(r"<feed[\s>]", source.head[:4000]) else "rss"
+
+
 def read(source: Source, options: Options) -> Iterator[Batch]:
     import feedparser
 

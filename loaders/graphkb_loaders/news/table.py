@@ -12,7 +12,16 @@ from graphkb_loaders.tables.table import Table
 
 def detect(table: Table) -> bool:
     """A titled text with a user is that user's post, unless the user is a byline beside an outlet or section."""
-    if not table.has("title") or table.has("lat") or not any(map(table.has, ("time", "text", "summary", "url"))):
+    if (
+        not table.has("title")
+        or table.has("lat")
+        or not any(
+            map(
+                table.has,
+                ("text", "summary", "url", "source", "time") if table.header else ("text", "summary", "url", "source"),
+            )
+        )
+    ):
         return False
     byline = table.columns.get("user", "").lower() == "author" and (table.has("source") or table.has("section"))
     return byline or not table.has("user")

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 import polars as pl
 
 from graphkb_loaders.base import InputError, Options
-from graphkb_loaders.batches import Batch, checked, optional_position
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.posts.checks import post_batch
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables.cells import flag, identifier, number
+from graphkb_loaders.tables.cells import flag, identifier
 from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
-from graphkb_loaders.tables.times import NEEDS_TIME
 
-MAX_POST_CHARS = 200_000
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
 _FIELDS += ["public", "private", "repost", "lat", "lon"]
 
@@ -24,19 +23,12 @@ def detect(table: Table) -> bool:
 def read(table: Table) -> Iterator[Batch]:
     for frame in table.timed_rows(_FIELDS):
         frame = frame.with_columns(
-            number("lat").alias("lat"),
-            number("lon").alias("lon"),
             identifier("id"),
             text=pl.concat_str("title", "text", separator="\n\n", ignore_nulls=True),
             public=flag("public").fill_null(True) & ~flag("private").fill_null(False),
             repost=flag("repost").fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),
-        ).with_columns(optional_position())
-        rules = [
-            *NEEDS_TIME,
-            (pl.col("text") == "", "no text"),
-            (pl.col("text").str.len_chars() > MAX_POST_CHARS, f"text is over {MAX_POST_CHARS:,} characters"),
-        ]
-        yield checked("posts", frame, rules)
+        )
+        yield post_batch(frame, [(pl.col("text") == "", "no text")])
 
 
 def read_texts(source: Source, options: Options) -> tuple[pl.DataFrame, list[tuple[int, str]]]:

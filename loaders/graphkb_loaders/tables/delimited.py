@@ -51,18 +51,24 @@ def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Ite
                 cells, rest = _split_quoted(block, header.separator, width, last=len(more) < BLOCK_CHARS)
             else:
                 cells, rest = _split_plain(block, header.separator, width), ""
+            # A last line without its end, and with fewer cells than the one before, was cut off.
+            filled = [row[width] is not None for row in cells.tail(2).iter_rows()]
+            cut_off = not block.endswith("\n") and not rest and (source.damage or filled == [True, False])
+            cut_line, cells = first + cells["line"][-1] if cut_off else None, cells[:-1] if cut_off else cells
             surplus = pl.nth(width + 1).str.strip_chars(header.separator + " ") != ""
             yield cells.select(
                 line=pl.col("line") + first,
                 problem=pl.when(surplus).then(pl.lit(f"more than {width} fields; a {header.separator!r} lacks quotes")),
                 **{name: pl.nth(position + 1) for name, position in positions.items()},
             )
+            if cut_line:
+                raise InputError(f"the file breaks off in line {cut_line:,}")
             first += block.count("\n") - rest.count("\n")
 
 
 def _split_plain(block: str, separator: str, width: int) -> pl.DataFrame:
     """Columns: the line within the block, `width` cells, and whatever follows them."""
-    lines = pl.Series([block]).str.split("\n")[0]
+    lines = pl.Series([block.removesuffix("\n")]).str.split("\n")[0]
     cells: pl.DataFrame = lines.str.splitn(separator, width + 1).struct.unnest()
     return cells.with_row_index("line")
 
@@ -87,6 +93,9 @@ def _split_quoted(block: str, separator: str, width: int, last: bool) -> tuple[p
         except csv.Error:
             if not last and base + reader.line_num == len(lines) and sum(map(len, lines[start:])) < MAX_RECORD_CHARS:
                 rest = "".join(lines[start:])
+            elif last and base + reader.line_num == len(lines) == start + 1 and not block.endswith("\n"):
+                keep([])
+                start += 1
             else:
                 # A stray quote must not swallow the rows below: on this one line, quotes are ordinary text.
                 keep([_unquoted(cell.strip()) for cell in lines[start].split(separator)])

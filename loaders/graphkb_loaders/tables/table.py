@@ -8,6 +8,7 @@ from itertools import islice
 import polars as pl
 
 from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.json_stream import is_json, objects
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables import delimited, records
 from graphkb_loaders.tables.columns import match_columns
@@ -62,7 +63,7 @@ def open_table(source: Source, options: Options) -> Table | None:
     """The table in a file, or None if no column is recognised."""
     if source.head.count("\0", 0, 100) > 10 or source.head.lstrip().startswith("<"):
         return None
-    if records.is_json(source.head):
+    if is_json(source.head):
         return Table(source, options, _json_keys(source))
     header = delimited.find_header(source.head, options.columns)
     return Table(source, options, header.headings, header) if header else None
@@ -72,7 +73,7 @@ def open_table(source: Source, options: Options) -> Table | None:
 def _json_keys(source: Source) -> list[str]:
     keys: dict[str, None] = {}
     try:
-        for _, record in islice(records.read_objects(source), _SAMPLE_RECORDS):
+        for _, record in islice(objects(source), _SAMPLE_RECORDS):
             keys |= dict.fromkeys(record if isinstance(record, dict) else ())
     except InputError:
         if not keys:

@@ -47,6 +47,8 @@ class TimeReader:
         """Instants, null where unreadable, and minutes east of UTC, null where the text gives only UTC."""
         written = written.alias("time")
         quick = written.str.to_datetime("%Y-%m-%dT%H:%M:%SZ", time_unit="us", strict=False, cache=False)
+        if quick.null_count() > written.null_count():
+            quick = written.str.to_datetime("%Y-%m-%dT%H:%M:%S%.fZ", time_unit="us", strict=False, cache=False)
         if quick.null_count() == written.null_count():
             parsed = pl.DataFrame({"time": quick.dt.replace_time_zone("UTC")}).with_columns(offset=None)
         else:

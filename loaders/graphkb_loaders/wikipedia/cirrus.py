@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
+from graphkb_loaders.json_stream import Unreadable, objects, whole_text
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables.records import read_objects, whole_text
 from graphkb_loaders.wikipedia import wikitext
 from graphkb_loaders.wikipedia.pages import ARTICLE, LEAD_CHARS, Page, page_batches
 from graphkb_loaders.wikipedia.titles import dump_date, wiki_named
@@ -24,9 +24,9 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
 
 
 def _pages(source: Source) -> Iterator[Page]:
-    for number, record in read_objects(source):
-        if isinstance(record, str):
-            yield Page(number, problem=record)
+    for number, record in objects(source):
+        if not isinstance(record, dict):
+            yield Page(number, problem=str(record) if isinstance(record, Unreadable) else "not a JSON object")
         elif "index" not in record and record.get("page_type") != "redirect":
             try:
                 markup = record.get("source_text") or ""
@@ -40,7 +40,9 @@ def _pages(source: Source) -> Iterator[Page]:
                     hidden=wikitext.is_hidden(markup) or "Template:Hidden category" in (record.get("template") or []),
                     redirect=None if namespace == ARTICLE else wikitext.soft_redirect(markup),
                     aliases=[
-                        whole_text(each["title"]) for each in record.get("redirect") or [] if each["namespace"] == "0"
+                        whole_text(each["title"])
+                        for each in record.get("redirect") or []
+                        if int(each["namespace"]) == ARTICLE
                     ],
                 )
             except (KeyError, TypeError, ValueError) as error:

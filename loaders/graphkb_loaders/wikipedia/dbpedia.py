@@ -30,7 +30,9 @@ _MOST_ERRORS_IN_A_ROW = 1000
 
 
 def detect(source: Source) -> bool:
-    return bool(_RESOURCE.search(source.head[:20_000]))
+    return source.head.lstrip().lower().startswith(("<", "#", "@", "prefix")) and bool(
+        _RESOURCE.search(source.head[:20_000])
+    )
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:

@@ -1,0 +1,114 @@
+"""The files in folders, zips and tar files. Archives are read in place, and never unpacked to disk."""
+
+import io
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, cast
+
+from graphkb_loaders.base import InputError
+from graphkb_loaders.sources import BROKEN, FREE_BYTES, MAX_EXPANSION, Source
+
+MAX_DEPTH = 2
+"""A study's zip may hold each participant's zip."""
+MAX_MEMBERS = 2_000_000
+# Private correspondence is not even opened when it merely lies in a folder or archive.
+_PRIVATE = re.compile(r"(?i)(^|[\W_])(messages?|inbox|contacts?|chats?|mail|address[ _]?books?)([\W_\d]|$)")
+_MEDIA = re.compile(
+    r"(?i)\.(jpe?g|png|gif|webp|heic|svg|ico|mp[34]|mov|m4[av]|webm|wav|aac|ogg|pdf|css|woff2?|ttf|eot)$"
+)
+_TAR = re.compile(r"(?i)\.(tar|tar\.gz|tgz)$")
+_SPREADSHEET = re.compile(r"(?i)\.(xlsx|ods|docx|numbers)$")
+
+
+@dataclass
+class Found:
+    sources: list[Source] = field(default_factory=list)
+    broken: list[tuple[str, str]] = field(default_factory=list)
+    """Archives that cannot be read, and why."""
+    private: int = 0
+    """How many files of messages and contacts were left unopened."""
+
+
+def find_sources(path: Path, stack: ExitStack) -> Found:
+    """The file at `path`, or the files in that folder or archive. Archives stay open until `stack` closes."""
+    found = Found()
+    if path.is_dir():
+        for file in sorted(path.rglob("*")):
+            if file.is_file() and _is_wanted(file.relative_to(path), found):
+                _add(Source.of(file), partial(io.FileIO, file), found, stack, 0)
+    elif path.is_file():
+        _add(Source.of(path), partial(io.FileIO, path), found, stack, 0)
+    else:
+        why = "not a regular file; save the data to a file first" if path.exists() else "no such file or folder"
+        found.broken.append((str(path), why))
+    return found
+
+
+def _is_wanted(relative: PurePath, found: Found) -> bool:
+    if any(part.startswith((".", "__MACOSX")) for part in relative.parts) or _MEDIA.search(relative.name):
+        return False
+    private = any(map(_PRIVATE.search, relative.parts))
+    found.private += private
+    return not private
+
+
+def _add(source: Source, opener: Callable[[], IO[bytes]], found: Found, stack: ExitStack, depth: int) -> None:
+    name = source.path.name
+    try:
+        with opener() as stream:
+            is_zip = stream.read(4) in (b"PK\3\4", b"PK\5\6") and not _SPREADSHEET.search(name)
+        if not is_zip and not _TAR.search(name):
+            found.sources.append(source)
+            return
+        if depth == MAX_DEPTH:
+            raise InputError(f"archives may lie {MAX_DEPTH} deep; unpack the outer one")
+        members = (_zip_members if is_zip else _tar_members)(source, stack.enter_context(opener()), stack)
+        if len(members) > MAX_MEMBERS:
+            raise InputError(f"it holds over {MAX_MEMBERS:,} files")
+    except (InputError, ValueError, *BROKEN) as error:
+        why = str(error) if isinstance(error, InputError) else f"cut short or unreadable ({error}); download it again"
+        found.broken.append((str(source.path), why))
+        return
+    folders: dict[PurePath, list[Source]] = {}
+    for inner, size, packed_size, open_member in sorted(members, key=lambda member: member[0]):
+        relative = PurePosixPath(*(part for part in re.split(r"[/\\]", inner) if part not in ("", ".", "..")))
+        if _is_wanted(relative, found):
+            siblings = folders.setdefault(relative.parent, [])
+            siblings.append(Source(source.path / relative, size, open_member, siblings.copy, packed_size))
+            _add(siblings[-1], open_member, found, stack, depth + 1)
+
+
+_Member = tuple[str, int, int, Callable[[], IO[bytes]]]
+
+
+def _zip_members(source: Source, stream: IO[bytes], stack: ExitStack) -> list[_Member]:
+    archive = stack.enter_context(zipfile.ZipFile(stream))
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    if any(member.flag_bits & 1 for member in members):
+        raise InputError("the zip is encrypted; unpack it first")
+    _check_expansion(sum(member.file_size for member in members), source)
+    return [
+        (member.filename, member.file_size, member.compress_size, partial(archive.open, member)) for member in members
+    ]
+
+
+def _tar_members(source: Source, stream: IO[bytes], stack: ExitStack) -> list[_Member]:
+    archive = stack.enter_context(tarfile.open(fileobj=stream))  # noqa: SIM115
+    members: list[_Member] = []
+    for member in archive:
+        _check_expansion(member.offset_data + member.size, source)
+        if member.isfile():
+            opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, member))
+            members.append((member.name, member.size, member.size, opener))
+    return members
+
+
+def _check_expansion(size: int, source: Source) -> None:
+    if size > max(FREE_BYTES, MAX_EXPANSION * source.packed_size):
+        raise InputError(f"it expands to over {MAX_EXPANSION} times its size, which no real export does")

@@ -1,0 +1,27 @@
+"""Overland's batches of GeoJSON features."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from graphkb_loaders.base import Options
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.gathering import Record, gather
+from graphkb_loaders.json_stream import has_keys, items
+from graphkb_loaders.sources import Source
+
+
+def detect(source: Source) -> bool:
+    return has_keys(source.head[:200], "locations") and has_keys(source.head, "properties", "timestamp")
+
+
+def read(source: Source, options: Options) -> Iterator[Batch]:
+    return gather("fixes", items(source, "locations.item"), _convert, options)
+
+
+def _convert(feature: Any) -> Iterator[Record]:
+    """The app's events have no geometry, and a trip only sums up fixes."""
+    about = feature["properties"]
+    if feature.get("geometry") and about.get("type") != "trip":
+        lon, lat, *_ = feature["geometry"]["coordinates"]
+        measures = {"accuracy_m": about.get("horizontal_accuracy"), "speed_m_s": about.get("speed")}
+        yield "fixes", measures | {"time": about["timestamp"], "lat": lat, "lon": lon, "device": about.get("device_id")}

@@ -1,0 +1,55 @@
+"""The posts of a Facebook export in JSON. A post with a place is a check-in too."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from graphkb_loaders.base import Options
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.json_stream import has_keys, is_array, items
+from graphkb_loaders.sources import Source
+
+
+def detect(source: Source) -> bool:
+    """Comments and reactions have the same shape, so without a text among the first posts the name decides."""
+    head = source.head
+    if has_keys(head, "status_updates"):
+        return True
+    texts = re.search(r'"data"\s*:\s*\[\s*(\{[^{}]*\}\s*,\s*)*\{\s*"post"\s*:', head)
+    return is_array(head) and (
+        source.path.name.startswith("your_posts") or (has_keys(head, "timestamp") and bool(texts))
+    )
+
+
+def repaired(text: str | None) -> str | None:
+    """Facebook escapes each UTF-8 byte as if it were a character."""
+    try:
+        return text and text.encode("latin-1").decode("utf-8")
+    except UnicodeError:
+        return text
+
+
+def post_row(time: object, text: str | None, number: int = 1) -> dict[str, Any]:
+    """Posts have no id, so their second stands in. An edit then replaces the text that was stored."""
+    plain = re.sub(r"@\[\d+:\d+:([^\]]*)\]", r"\1", repaired(text) or "")
+    return {"id": f"facebook-{time}-{number}", "time": time, "text": plain, "source": "facebook"}
+
+
+def read(source: Source, options: Options) -> Iterator[Batch]:
+    seconds: Counter[object] = Counter()
+
+    def convert(item: Any) -> Iterator[Record]:
+        time, data = item["timestamp"], item.get("data") or []
+        seconds[time] += 1
+        attached = (each for attachment in item.get("attachments") or () for each in attachment.get("data") or ())
+        place = next((each["place"] for each in attached if "place" in each), None)
+        where = {"lat": dig(place, "coordinate", "latitude"), "lon": dig(place, "coordinate", "longitude")}
+        edited = max((each["update_timestamp"] for each in data if "update_timestamp" in each), default=None)
+        text = next((each["post"] for each in data if "post" in each), None)
+        yield "posts", post_row(time, text, seconds[time]) | where | {"edited": edited}
+        if place:
+            yield "checkins", where | {"time": time, "venue": repaired(place.get("name"))}
+
+    return gather("posts", items(source, "item" if is_array(source.head) else "status_updates.item"), convert, options)

@@ -1,0 +1,57 @@
+"""The `outbox.json` of a Mastodon archive."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from selectolax.lexbor import LexborNode
+
+from graphkb_loaders.base import Options
+from graphkb_loaders.batches import Batch
+from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.json_stream import has_keys, items
+from graphkb_loaders.markup import html_to_text
+from graphkb_loaders.sources import Source
+
+_PUBLIC = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
+
+
+def detect(source: Source) -> bool:
+    """Likes and bookmarks are collections too, of bare addresses."""
+    head = source.head
+    return has_keys(head, "orderedItems") and (has_keys(head, "actor") or '"outbox.json"' in head)
+
+
+def read(source: Source, options: Options) -> Iterator[Batch]:
+    actors = [actor for other in source.beside() if other.path.name == "actor.json" for _, actor in items(other, "")]
+    handles = {str(dig(actor, "id")): dig(actor, "preferredUsername") for actor in actors}
+    return gather("posts", items(source, "orderedItems.item"), partial(_convert, handles), options)
+
+
+def _convert(handles: dict[str, Any], activity: Any) -> Iterator[Record]:
+    if activity["type"] not in ("Create", "Announce"):
+        return
+    repost, actor = activity["type"] == "Announce", activity["actor"]
+    note = activity if repost else activity["object"]
+    audience = [note.get(name) or activity.get(name) or [] for name in ("to", "cc")]
+    text = html_to_text(note.get("content") or "", _link_text)
+    yield (
+        "posts",
+        {
+            "id": note["id"],
+            "time": note.get("published") or activity["published"],
+            "edited": note.get("updated"),
+            "text": text,
+            "language": next(iter(note.get("contentMap") or ()), None),
+            "source": "mastodon",
+            "account_id": actor,
+            "handle": handles.get(actor) or actor.rstrip("/").rpartition("/")[2],
+            "public": any(_PUBLIC.intersection([some] if isinstance(some, str) else some) for some in audience),
+            "repost": repost,
+        },
+    )
+
+
+def _link_text(link: LexborNode) -> str | None:
+    """What a link shows is shortened. Hashtags and mentions keep their text."""
+    return None if link.text().startswith(("#", "@")) else link.attributes.get("href")
