@@ -13,6 +13,7 @@ from graphkb.text.words import stop_words, tokens
 COARSE_DEGREES = 0.1
 """About 11 km from north to south."""
 TOP_CATEGORIES = 25
+TOP_THEMES = 3
 EVIDENCE_POSTS = 3
 
 
@@ -72,7 +73,7 @@ def profiles(store: Store, users: Sequence[str], shown: Disclosure) -> list[Prof
             categories[user][:TOP_CATEGORIES],
             evidence[user],
             places[user],
-            [_theme(theme, venues[user]) for theme in themes[user]],
+            [_theme(theme, venues[user]) for theme in themes[user] if theme["rank"] <= TOP_THEMES],
         )
         for user in users
     ]

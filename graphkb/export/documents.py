@@ -1,22 +1,40 @@
 """`export`: one document in a chosen format."""
 
 from collections.abc import Sequence
+from importlib import resources
 
 import polars as pl
 
-from graphkb.errors import one_of
+from graphkb.errors import GraphkbError, one_of
 from graphkb.export import tables
-from graphkb.export.disclosure import Disclosure, profiles
+from graphkb.export.disclosure import Disclosure, Profile, profiles
+from graphkb.export.pseudonyms import Pseudonyms
 from graphkb.export.rdf import LinkedData, serialise
 from graphkb.geodata import geojson
 from graphkb.store.store import Store
 
 FORMATS = ("turtle", "jsonld", "nt", "geojson")
+SCHEMAS = ("vocabulary", "shapes")
 
 
-def export(store: Store, users: Sequence[str], format: str, base: str | None, shown: Disclosure) -> str:
-    one_of("format", format, FORMATS)
-    people = profiles(store, users, shown)
-    if format == "geojson":
-        return geojson(pl.DataFrame([place for person in people for place in person.places], schema=tables.PLACES))
-    return serialise(map(LinkedData(store, base).describe, people), format)
+def disclosed(store: Store, users: Sequence[str], shown: Disclosure, pseudonyms: Pseudonyms | None) -> list[Profile]:
+    if pseudonyms is None:
+        return profiles(store, users, shown)
+    if shown != Disclosure():
+        raise GraphkbError("a pseudonymised export has neither exact places nor posts")
+    return sorted(map(pseudonyms.profile, profiles(store, users, shown)), key=lambda person: person.user)
+
+
+def export(store: Store, people: Sequence[Profile], format: str, base: str | None) -> str:
+    if one_of("format", format, FORMATS) != "geojson":
+        return serialise(map(LinkedData(store, base).describe, people), format)
+    places = pl.DataFrame([place for person in people for place in person.places], schema=tables.PLACES)
+    if places["lat"].has_nulls():
+        raise GraphkbError("a pseudonymised export has no positions, so there is no GeoJSON of it")
+    return geojson(places)
+
+
+def schema(name: str) -> str:
+    return (
+        resources.files("graphkb.export").joinpath(f"{one_of('schema', name, SCHEMAS)}.ttl").read_text(encoding="utf-8")
+    )

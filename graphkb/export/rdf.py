@@ -162,11 +162,12 @@ class LinkedData:
 
     def _place(self, graph: Graph, profile: Profile, place: Row) -> None:
         node = self.iri("user", profile.user, "place", place["place"])
-        geometry = URIRef(f"{node}/geometry")
-        point = Literal(f"POINT({_digits(place['lon'])} {_digits(place['lat'])})", datatype=GEO.wktLiteral)
-        _add(graph, geometry, GEO.Geometry, {GEO.asWKT: point})
+        if place["lat"] is not None:
+            geometry = URIRef(f"{node}/geometry")
+            point = Literal(f"POINT({_digits(place['lon'])} {_digits(place['lat'])})", datatype=GEO.wktLiteral)
+            _add(graph, geometry, GEO.Geometry, {GEO.asWKT: point})
+            graph.add((node, GEO.hasGeometry, geometry))
         facts: dict[URIRef, Node | None] = {
-            GEO.hasGeometry: geometry,
             RDFS.label: _text(place["name"]),
             GKB.role: _text(place["role"]),
             GKB.areaMetres: _decimal(place["area_m"]),

@@ -11,4 +11,4 @@ WHERE name IS NOT NULL
 WITH place, name, count(*) AS visits ORDER BY visits DESC, name
 WITH place, collect(name)[0] AS name, max(visits) AS visits
 WHERE place.role IS NULL OR 2 * visits >= place.frequency
-SET place.name = name
+SET place.name = name, place.caption = name

@@ -6,6 +6,7 @@ MERGE (place:Place {id: row.id})
 SET place.location = point({latitude: row.lat, longitude: row.lon}),
     place.name = row.name,
     place.role = row.role,
+    place.caption = coalesce(row.name, row.role, 'place'),
     place.role_since = date(row.periods[0][0]),
     place.role_until = date(row.periods[-1][1]),
     // Someone may live at a place, move away, and come back.

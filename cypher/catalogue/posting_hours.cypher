@@ -1,0 +1,7 @@
+// At which hours does a user post? `local` is false where only UTC is known.
+// Parameter $user: a user's name. Example: "ada"
+// Returns: hour, local, posts
+
+MATCH (:User {name: $user})-[:POSTED]->({public: true})-[at:POSTED_AT]->(hour)
+RETURN hour.hour AS hour, at.local AS local, count(*) AS posts
+ORDER BY hour, local

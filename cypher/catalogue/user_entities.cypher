@@ -1,0 +1,8 @@
+// Which hashtags, people, organisations, locations, mentions or links does a user write about most?
+// Parameter $user: a user's name. Example: "ada"
+// Parameter $kind: hashtag, person, organisation, location, mention or link. Default: "hashtag"
+// Returns: name, posts
+
+MATCH (:User {name: $user})-[:POSTED]->({public: true, repost: false})-[:MENTIONS]->(entity {kind: $kind})
+RETURN entity.name AS name, count(*) AS posts
+ORDER BY posts DESC, name

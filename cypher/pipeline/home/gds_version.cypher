@@ -1,0 +1,4 @@
+// Which Graph Data Science is this?
+// Returns: version
+
+RETURN gds.version() AS version

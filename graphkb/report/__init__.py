@@ -1,0 +1,1 @@
+"""`report`: one self-contained page about a person or the cohort."""
