@@ -8,6 +8,10 @@ class GraphkbError(Exception):
     """A problem whose message is one line, fit to show to the user."""
 
 
+class ServerFailure(GraphkbError):
+    """The database itself failed, rather than a query."""
+
+
 def unknown(what: str, given: str, choices: Collection[str]) -> GraphkbError:
     """An error that lists the valid choices, or the nearest ones if there are many."""
     if not choices:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 HOME_VARIABLE = "GRAPHKB_HOME"
-_PARTIAL = ".partial-"
+PARTIAL = ".partial-"
 
 
 def default_home(name: str = "home") -> Path:
@@ -35,7 +35,9 @@ def cache_folder() -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary file, readable by its owner only, that takes the place of `path` once it is whole."""
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=_PARTIAL)
+    if not path.parent.is_dir():
+        raise GraphkbError(f"cannot write {path}: there is no folder {path.parent}")
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=PARTIAL)
     os.close(handle)
     partial = Path(name)
     try:
@@ -49,6 +51,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file():
+        # Such as /dev/stdout, which must not be replaced.
+        path.write_bytes(text.encode())
+        return
     with replacing(path) as partial:
         partial.write_bytes(text.encode())
 

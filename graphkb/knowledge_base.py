@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphkb.errors import GraphkbError, one_of
-from graphkb.home import Home, write_text
+from graphkb.home import Home
 from graphkb.progress import Reporter
-from graphkb.results import LoadReport, Rows, RunReport, StageReport
+from graphkb.results import BrowserAccess, LoadReport, Rows, RunReport, StageReport
 from graphkb.store.store import Store
 
 if TYPE_CHECKING:
     import polars as pl
 
     from graphkb.evaluation.facade import Evaluation, Study
+    from graphkb.export.disclosure import Profile
+    from graphkb.ogm import Repository
     from graphkb.store.database import Database
     from graphkb.topics.classifier import Classifier
 
@@ -29,13 +31,23 @@ class KnowledgeBase:
     The server starts when it is first needed, and keeps running after `close`.
     """
 
-    def __init__(self, home: StrPath | None = None, reporter: Reporter | None = None) -> None:
+    def __init__(
+        self, home: StrPath | None = None, reporter: Reporter | None = None, pseudonymise: StrPath | None = None
+    ) -> None:
+        """With the key file `pseudonymise`, tables and exports have keyed hashes for names, and no text or position."""
         self._store = Store(Home(home), reporter or Reporter())
+        self._pseudonyms = None
+        if pseudonymise is not None:
+            from graphkb.export.pseudonyms import Pseudonyms
+
+            self._pseudonyms = Pseudonyms(Path(pseudonymise), self._store.reporter)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error:
+            self._store.recover(error)
         self.close()
 
     def close(self) -> None:
@@ -78,18 +90,11 @@ class KnowledgeBase:
 
         return fetch(self._store, source, **options)
 
-    def analyze(
-        self, only: str | None = None, user: str | None = None, refit: bool = False, **choices: Any
-    ) -> list[StageReport]:
-        """Work out whatever is missing or out of date. The choices are recorded in `graphkb.toml`."""
-        from graphkb.analysis import choosing, runner, status
+    def analyze(self, only: str | None = None, user: str | None = None, **choices: Any) -> list[StageReport]:
+        """Work out whatever is missing or out of date. Choices of method are recorded in `graphkb.toml`."""
+        from graphkb import jobs
 
-        stages = runner.with_needs([only] if only else list(status.NEEDS))
-        self._store.users(user)
-        choosing.adopt(self._store, choosing.settings_from(self._store, **choices))
-        if refit:
-            runner.forget_fitted(self._store)
-        return runner.analyse(self._store, stages, user)
+        return jobs.analyze(self._store, only, user, **choices)
 
     def run(
         self,
@@ -99,34 +104,19 @@ class KnowledgeBase:
         agree: Callable[[str], bool] = lambda _: False,
         **options: Any,
     ) -> RunReport:
-        """Load, analyse, and write the profiles into `out`, by default the home's `exports` folder.
+        """Load, analyse, and write the profiles and the report into `out`, by default the home's `exports` folder.
 
         `analysis` holds the options of `analyze`. `agree` is asked whether to fetch a wiki, if posts have none.
         """
-        from graphkb.analysis import choosing
+        from graphkb import jobs
 
-        choices = dict(analysis or {})
-        only, refit = choices.pop("only", None), choices.pop("refit", False)
-        # A mistake in these should show before a long load, not after it.
-        choosing.settings_from(self._store, **choices)
-        loaded = self.load(*paths, **options)
-        if not loaded.files:
-            return RunReport(loaded, [], {}, [])
-        totals = self._store.graph.read("read/totals")[0]
-        if (
-            totals["posts"]
-            and not totals["categories"]
-            and agree("Download Simple English Wikipedia for better labels?")
-        ):
-            loaded.failures += self.fetch("simplewiki").failures
-        stages = self.analyze(only, None, refit, **choices)
-        folder = Path(out) if out else self._store.home.folder("exports")
-        folder.mkdir(parents=True, exist_ok=True)
-        documents = {} if only else {folder / "profiles.ttl": self.export()}
-        for path, text in documents.items():
-            if not path.exists() or path.read_bytes() != text.encode():
-                write_text(path, text)
-        return RunReport(loaded, stages, self._store.graph.read("read/totals")[0], list(map(str, documents)))
+        def offer_wiki() -> LoadReport | None:
+            return self.fetch("simplewiki") if agree("Download Simple English Wikipedia for better labels?") else None
+
+        outputs = {"profiles.ttl": self.export, "report.html": self.report}
+        return jobs.run(
+            self._store, lambda: self.load(*paths, **options), offer_wiki, dict(analysis or {}), outputs, out
+        )
 
     def demo(self) -> RunReport:
         """Fill this home, which must hold nothing else, with an invented cohort."""
@@ -168,6 +158,7 @@ class KnowledgeBase:
         people.set_timezone(self._store, user, zone)
 
     def corrections(self, user: str | None = None) -> Rows:
+        self._not_pseudonymised("corrections")
         rows = self._store.graph.read("read/corrections", users=self._store.users(user))
         return Rows(["key", "user", "action", "name", "lat", "lon"], rows)
 
@@ -182,9 +173,8 @@ class KnowledgeBase:
         self._store.require_home()
         topics = load_topic_set(self._store.home.settings().topics.set, self.home).names
         unlabelled = note_if_stale(self._store, ["topics"], None, "their topic shares are left out")
-        return people(
-            self._store, topics, unlabelled, note_if_stale(self._store, ["places"], None, "their places are left out")
-        )
+        unplaced = note_if_stale(self._store, ["places"], None, "their places are left out")
+        return self._shown(people(self._store, topics, unlabelled, unplaced))
 
     def posts(self, user: str | None = None) -> pl.DataFrame:
         """Stored posts. Where the labels are out of date, `topics` is null."""
@@ -192,22 +182,23 @@ class KnowledgeBase:
         from graphkb.export import tables
 
         users = self._store.users(user)
-        return tables.posts(self._store, users, note_if_stale(self._store, ["topics"], user, "topics are left out"))
+        unlabelled = note_if_stale(self._store, ["topics"], user, "topics are left out")
+        return self._shown(tables.posts(self._store, users, unlabelled))
 
     def fixes(self, user: str | None = None) -> pl.DataFrame:
         from graphkb.export import tables
 
-        return tables.fixes(self._store, self._store.users(user))
+        return self._shown(tables.fixes(self._store, self._store.users(user)))
 
     def visits(self, user: str | None = None) -> pl.DataFrame:
         from graphkb.export import tables
 
-        return tables.visits(self._store, self._analysed("places", user))
+        return self._shown(tables.visits(self._store, self._analysed("places", user)))
 
     def places(self, user: str | None = None) -> pl.DataFrame:
         from graphkb.export import tables
 
-        return tables.places(self._store, self._analysed("places", user))
+        return self._shown(tables.places(self._store, self._analysed("places", user)))
 
     def profile(
         self, user: str | None = None, by: str = "topics", every: str | None = None, **posts: Any
@@ -218,7 +209,8 @@ class KnowledgeBase:
         from graphkb.store.selection import Selection
 
         kind, selection = kind_named(by), Selection(**posts)
-        return profiles(self._store, stamps(self._store, "profiles", user), kind, selection, every)
+        rows = profiles(self._store, stamps(self._store, "profiles", user), kind, selection, every)
+        return self._shown(rows, words="words" in kind or kind == "enriched")
 
     def similar(
         self,
@@ -239,8 +231,8 @@ class KnowledgeBase:
             self._store.users(name)
         everyone = stamps(self._store, "profiles")
         if user is not None and other is not None:
-            return similarity.compare_two(self._store, everyone, (user, other), by, selection, cosine)
-        return similarity.most_similar(self._store, everyone, user, by, top, selection, cosine)
+            return self._shown(similarity.compare_two(self._store, everyone, (user, other), by, selection, cosine))
+        return self._shown(similarity.most_similar(self._store, everyone, user, by, top, selection, cosine))
 
     def concepts(
         self,
@@ -259,7 +251,9 @@ class KnowledgeBase:
         self._store.users(user)
         if "place" in facets_named(context) or selection.at:
             self._analysed("places", user)
-        return concepts(self._store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
+        return self._shown(
+            concepts(self._store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
+        )
 
     # Texts that are not stored
 
@@ -292,6 +286,7 @@ class KnowledgeBase:
 
         if query is None:
             return querying.list_catalogue()
+        self._not_pseudonymised("a query")
         rows = querying.run_query(self._store, query, parameters or {}, write)
         if stages := querying.stages_read(query):
             note_if_stale(self._store, stages, None, "this answer may be incomplete")
@@ -306,12 +301,71 @@ class KnowledgeBase:
 
     def export(self, user: str | None = None, format: str = "turtle", base: str | None = None, **shown: Any) -> str:
         """Profiles as one document. Unless asked, it has no post, no place's name and no position finer than 10 km."""
+        from graphkb.export import documents
+
+        if format in documents.SCHEMAS:
+            return documents.schema(format)
+        return documents.export(self._store, self._disclosed(user, shown), format, base)
+
+    def publish(self, url: str, query_url: str | None = None, base: str | None = None, **shown: Any) -> Rows:
+        """Replace each changed user's named graph on a SPARQL endpoint, and remove those of users who are gone."""
+        from graphkb.export.publishing import Endpoint, publish
+        from graphkb.export.rdf import LinkedData
+
+        endpoint, people = Endpoint(url, query_url), self._disclosed(None, shown)
+        return publish(self._store, endpoint, LinkedData(self._store, base), people)
+
+    def report(self, user: str | None = None) -> str:
+        """One self-contained HTML page about a person, or about everyone."""
+        from graphkb.report.page import report
+
+        self._not_pseudonymised("the report")
+        self._analysed("concepts", user)
+        self._analysed("profiles", None)
+        return report(self._store, user)
+
+    def browse(self) -> BrowserAccess:
+        """Make Neo4j Browser ready, and say how to open it."""
+        from graphkb.analysis.runner import note_if_stale
+        from graphkb.browser.opening import prepare
+
+        access = prepare(self._store)
+        note_if_stale(self._store, ["profiles", "concepts"], None, "the graph lacks some results")
+        return access
+
+    def repository(self) -> Repository:
+        """A connected py2neo repository, for the read-only classes in `graphkb.ogm`."""
+        from graphkb.ogm import repository
+
+        self._not_pseudonymised("the repository")
+        return repository(self._store.graph.address)
+
+    def manifest(self) -> dict[str, Any]:
+        """Versions, model, inputs, settings and seeds."""
+        from graphkb import jobs
+
+        return jobs.manifest(self._store)
+
+    def forget(self, *users: str) -> None:
+        """Erase people from the graph and from every file of the home. This cannot be undone."""
+        from graphkb.store.erasure import forget
+
+        forget(self._store, users)
+
+    def _disclosed(self, user: str | None, shown: Mapping[str, Any]) -> list[Profile]:
         from graphkb.export import disclosure, documents
 
         self._analysed("concepts", user)
-        return documents.export(
-            self._store, self._analysed("profiles", user), format, base, disclosure.Disclosure(**shown)
+        return documents.disclosed(
+            self._store, self._analysed("profiles", user), disclosure.Disclosure(**shown), self._pseudonyms
         )
+
+    def _shown(self, table: pl.DataFrame, words: bool = False) -> pl.DataFrame:
+        return self._pseudonyms.table(table, words) if self._pseudonyms else table
+
+    def _not_pseudonymised(self, what: str) -> None:
+        if self._pseudonyms:
+            raise GraphkbError(f"{what} cannot be pseudonymised")
 
     def _analysed(self, stage: str, user: str | None) -> Sequence[str]:
         """Bring a stage up to date for one user or for all, and return their names."""

@@ -85,3 +85,12 @@ class Scores:
     summary: "pl.DataFrame"
     details: dict[str, "pl.DataFrame"] = field(default_factory=dict)
     """Further tables by name, such as `confusion`."""
+
+
+@dataclass(frozen=True)
+class BrowserAccess:
+    page: str
+    """A local page that opens Neo4j Browser logged in."""
+    url: str
+    """Neo4j Browser itself, which asks for the password."""
+    password_file: str

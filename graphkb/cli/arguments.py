@@ -39,6 +39,15 @@ def command(commands: Commands, name: str, handler: Handler | None, summary: str
 ROWS = ("table", "csv", "json")
 
 
+def pseudonymisable(parser: Parser) -> Parser:
+    parser.add_argument(
+        "--pseudonymise",
+        metavar="KEYFILE",
+        help="keyed hashes for names and ids, and no text, mention, link or position; a missing key file is made",
+    )
+    return parser
+
+
 def optional_user(parser: Parser) -> None:
     parser.add_argument("user", nargs="?", metavar="USER", help="one person (default: everyone)")
 

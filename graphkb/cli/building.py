@@ -38,6 +38,7 @@ ANALYSING = Options(
     "analysing",
     only=value("STAGE", "topics, places, profiles or concepts, with the stages that it needs"),
     refit=switch("fit the topics afresh, and label every post again"),
+    scheduler=value("ADDRESS", "a Dask scheduler whose workers do the numeric work"),
     entities=value("HOW", "how names are found: wiki (default) or neural"),
     place_size_m=PLACE_SIZE,
 )
@@ -67,7 +68,7 @@ def register(commands: Commands) -> None:
         own_home=default_home("demo")
     )
 
-    parser = command(commands, "run", run, "load, analyse, and write the profiles")
+    parser = command(commands, "run", run, "load, analyse, and write the profiles and the report")
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or zips")
     parser.add_argument("--out", metavar="DIR", help="where to write (default: `exports` in the home)")
     for options in (LOADING, ANALYSING, CHOOSING):
@@ -181,4 +182,4 @@ def _suggestions(kb: KnowledgeBase) -> list[tuple[str, ...]]:
         most = max(people, key=lambda person: person[column], default=None)
         if most and most[column]:
             lines += [(name, *(["--"] if most["user"].startswith("-") else []), most["user"]) for name in commands]
-    return [*lines, ("classify", "The quartet played two encores"), ("query",), ("db", "stop")]
+    return [*lines, ("classify", "The quartet played two encores"), ("query",), ("browse",), ("db", "stop")]

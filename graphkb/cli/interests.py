@@ -4,7 +4,7 @@ import textwrap
 from itertools import groupby
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import POSTS, ROWS, Args, Commands, command, optional_user, positive
+from graphkb.cli.arguments import POSTS, ROWS, Args, Commands, command, optional_user, positive, pseudonymisable
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import printable
 
@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--by", metavar="KIND", default="topics", help=f"{_KINDS} (default: topics)")
     parser.add_argument("--every", metavar="PERIOD", help="a profile for each week, month, quarter or year")
     parser.add_argument("--top", metavar="N", type=positive, help="only the first terms of each profile")
-    POSTS.add_to(parser)
+    POSTS.add_to(pseudonymisable(parser))
 
     parser = command(commands, "similar", similar, "the most similar people, or how two compare", *ROWS)
     optional_user(parser)
@@ -30,7 +30,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--cosine", default="whole", metavar="HOW", help="whole (default), or shared-terms as in the thesis"
     )
-    POSTS.add_to(parser)
+    POSTS.add_to(pseudonymisable(parser))
 
     parser = command(commands, "concepts", concepts, "a person's themes in a context", *ROWS)
     parser.add_argument("user", metavar="USER", help="one person")
@@ -42,7 +42,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--ranking", default="contrast", metavar="HOW", help="contrast (default), or printed as in the paper"
     )
-    POSTS.add_to(parser)
+    POSTS.add_to(pseudonymisable(parser))
 
 
 def profile(kb: KnowledgeBase, args: Args) -> None:

@@ -1,16 +1,18 @@
 """The `graphkb` command."""
 
 import argparse
-import errno
 import io
 import os
+import shutil
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli import building, housekeeping, interests, measuring, reading, sharing
 from graphkb.cli.arguments import Parser, home_option
 from graphkb.cli.terminal import TerminalReporter, say
+from graphkb.home import Home
 
 
 def build_parser() -> Parser:
@@ -43,13 +45,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "handler" not in args:
         parser.print_help()
         return 0
+    home = getattr(args, "home", None) or getattr(args, "own_home", None)
     try:
-        with KnowledgeBase(getattr(args, "home", None) or getattr(args, "own_home", None), TerminalReporter()) as kb:
+        with KnowledgeBase(home, TerminalReporter(), getattr(args, "pseudonymise", None)) as kb:
             status = args.handler(kb, args) or 0
             sys.stdout.flush()
             return status
-    except GraphkbError as error:
-        say(f"graphkb: {' '.join(str(error).splitlines())}")
     except KeyboardInterrupt:
         say("graphkb: interrupted; what was stored is safe, and the same command continues from there")
         return 130
@@ -57,9 +58,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has had enough. Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT) or "No space left" in str(error):
+    except Exception as error:
+        # A full disk shows up as the error of whichever library was writing.
+        if "No space left" in str(error) or _is_full(Home(home).path):
             say("graphkb: the disk is full; what was stored is safe, so make room and run the command again")
-        else:
+        elif isinstance(error, GraphkbError):
+            say(f"graphkb: {' '.join(str(error).splitlines())}")
+        elif isinstance(error, OSError):
             say(f"graphkb: {error.filename or 'error'}: {error.strerror or error}")
+        else:
+            raise
     return 1
+
+
+def _is_full(folder: Path) -> bool:
+    return folder.exists() and shutil.disk_usage(folder).free < 2_000_000

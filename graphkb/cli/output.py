@@ -24,7 +24,7 @@ def print_rows(rows: "Rows | pl.DataFrame", format: str, columns: Sequence[str] 
     if format == "table":
         count = len(rows.rows) if isinstance(rows, Rows) else len(rows)
         first = rows.rows[:TABLE_ROWS] if isinstance(rows, Rows) else rows.head(TABLE_ROWS).to_dicts()
-        _print_table(columns or rows.columns, first)
+        _print_table([name for name in columns or rows.columns if name in rows.columns], first)
         if count > TABLE_ROWS:
             say(f"The first {TABLE_ROWS} of {count:,} rows; --format csv or json gives all.")
     elif format == "json":

@@ -5,8 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from graphkb import KnowledgeBase
-from graphkb.cli.arguments import COLUMNS, LABELLING, ROWS, Args, Commands, Options, Pairs, command, optional_user
+from graphkb import GraphkbError, KnowledgeBase
+from graphkb.cli.arguments import (
+    COLUMNS,
+    LABELLING,
+    ROWS,
+    Args,
+    Commands,
+    Options,
+    Pairs,
+    command,
+    optional_user,
+    pseudonymisable,
+)
 from graphkb.cli.output import TABLE_ROWS, print_rows
 from graphkb.cli.terminal import say
 from graphkb.results import Rows
@@ -25,7 +36,9 @@ _LISTINGS = {
 
 
 def register(commands: Commands) -> None:
-    actions = command(commands, "users", users, "a row for each person", *ROWS).add_subparsers(metavar="ACTION")
+    actions = pseudonymisable(command(commands, "users", users, "a row for each person", *ROWS)).add_subparsers(
+        metavar="ACTION"
+    )
     parser = command(
         actions, "merge", lambda kb, args: kb.merge_users(*args.users, into=args.into), "make several users one person"
     )
@@ -47,7 +60,7 @@ def register(commands: Commands) -> None:
 
     for name, (summary, columns) in _LISTINGS.items():
         formats = (*ROWS, "geojson", "trackintel") if name in ("visits", "places") else ROWS
-        optional_user(command(commands, name, partial(listing, name, columns), summary, *formats))
+        optional_user(pseudonymisable(command(commands, name, partial(listing, name, columns), summary, *formats)))
 
     parser = command(commands, "classify", classify, "topics with their evidence; stores nothing", *ROWS)
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="each in quotes")
@@ -70,6 +83,8 @@ def users(kb: KnowledgeBase, args: Args) -> None:
 
 
 def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) -> None:
+    if args.pseudonymise and args.format not in ROWS:
+        raise GraphkbError(f"pseudonymised {name} have no positions, which {args.format} needs")
     rows = getattr(kb, name)(args.user)
     if args.format in ROWS:
         print_rows(rows, args.format, columns)

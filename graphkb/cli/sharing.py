@@ -1,12 +1,15 @@
 """Commands that make something to look at or hand on."""
 
+import re
 import sys
+import webbrowser
 from pathlib import Path
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import Args, Commands, Options, command, optional_user, switch, value
+from graphkb.cli.arguments import ROWS, Args, Commands, Options, command, optional_user, pseudonymisable, switch, value
+from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
-from graphkb.home import write_text
+from graphkb.home import Home, write_text
 
 SHOWN = Options(
     "what is shown",
@@ -17,10 +20,50 @@ SHOWN = Options(
 
 
 def register(commands: Commands) -> None:
-    parser = command(commands, "export", export, "profiles as linked data", "turtle", "jsonld", "nt", "geojson")
+    parser = command(commands, "browse", browse, "open Neo4j Browser on the knowledge base")
+    parser.add_argument("--no-open", action="store_true", help="only print the addresses")
+
+    parser = command(commands, "report", report, "write a self-contained page about one person or everyone")
+    optional_user(parser)
+    parser.add_argument("--out", metavar="FILE", help="default: in the home's `exports` folder")
+
+    parser = command(
+        commands,
+        "export",
+        export,
+        "profiles as linked data",
+        "turtle",
+        "jsonld",
+        "nt",
+        "geojson",
+        "vocabulary",
+        "shapes",
+    )
     optional_user(parser)
     parser.add_argument("--out", metavar="FILE", help="default: standard output")
-    SHOWN.add_to(parser)
+    SHOWN.add_to(pseudonymisable(parser))
+
+    parser = command(commands, "publish", publish, "send the profiles to a SPARQL endpoint, a named graph each", *ROWS)
+    parser.add_argument("url", metavar="URL", help="where updates go")
+    parser.add_argument("--query-url", metavar="URL", help="where queries go, if that does not follow from URL")
+    SHOWN.add_to(pseudonymisable(parser))
+
+
+def browse(kb: KnowledgeBase, args: Args) -> None:
+    access = kb.browse()
+    print(f"Logged in:   {access.page}")
+    print(f"Or by hand:  {access.url}")
+    print(f"Password in: {access.password_file}")
+    if not args.no_open and sys.stdout.isatty():
+        webbrowser.open(access.page)
+
+
+def report(kb: KnowledgeBase, args: Args) -> None:
+    page = kb.report(args.user)
+    name = "report" if args.user is None else "report-" + re.sub(r"[^\w-]", "_", args.user)[:60]
+    path = Path(args.out) if args.out else Home(kb.home).folder("exports") / f"{name}.html"
+    write_text(path, page)
+    print(path)
 
 
 def export(kb: KnowledgeBase, args: Args) -> None:
@@ -30,3 +73,7 @@ def export(kb: KnowledgeBase, args: Args) -> None:
         say(f"Wrote {args.out}")
     else:
         sys.stdout.write(document)
+
+
+def publish(kb: KnowledgeBase, args: Args) -> None:
+    print_rows(kb.publish(args.url, args.query_url, **SHOWN.given(args)), args.format)

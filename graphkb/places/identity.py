@@ -1,14 +1,18 @@
 """Ids that stay with a place while its visits change."""
 
+import json
 from collections.abc import Sequence
 
 import polars as pl
 from scipy.spatial import KDTree
 
+from graphkb.home import Home, write_text
 from graphkb.places.merging import Group
 from graphkb.places.sphere import to_points
 from graphkb.store.digests import key_of
 from graphkb.store.graph import Row
+
+_FILE = "places.json"
 
 
 def place_ids(
@@ -34,3 +38,16 @@ def place_ids(
                 taken.add(candidate)
             seed = key_of(seed)
     return [ids[number] for number in range(len(groups))]
+
+
+def remember_ids(home: Home, user: str, places: Sequence[Row]) -> None:
+    """Places are derived data, which a rebuild or a backup does not carry. This lets their ids outlast both."""
+    write_text(
+        home.user_folder(user) / _FILE,
+        json.dumps([{name: place[name] for name in ("id", "lat", "lon")} for place in places]),
+    )
+
+
+def recall_ids(home: Home, user: str) -> list[Row]:
+    file = home.user_path(user) / _FILE
+    return list(json.loads(file.read_text(encoding="utf-8"))) if file.exists() else []

@@ -6,14 +6,14 @@ import polars as pl
 
 from graphkb.places.checkins import CHECKINS
 from graphkb.places.detection import Movements, find_visits
-from graphkb.places.identity import place_ids
+from graphkb.places.identity import place_ids, recall_ids, remember_ids
 from graphkb.places.merging import merge
 from graphkb.places.roles import find_roles
 from graphkb.settings import PlaceSettings, Settings
 from graphkb.store.digests import key_of
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import to_frame, to_rows
-from graphkb.store.graph import Graph, Run
+from graphkb.store.graph import Run
 from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
 
@@ -22,7 +22,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
     with store.reporter.task("Finding visits and places", len(users)) as advance:
         found = store.workers.map(find_visits, (movements_of(store, user, settings.places) for user in users))
         for (user, stamp), visits in zip(users.items(), found, strict=True):
-            write_user(store.graph, user, visits, settings.places, stamp)
+            write_user(store, user, visits, settings.places, stamp)
             advance(1)
 
 
@@ -31,11 +31,12 @@ def movements_of(store: Store, user: str, settings: PlaceSettings) -> Movements:
     return Movements(read_fixes(store.home, user), checkins, settings)
 
 
-def write_user(graph: Graph, user: str, visits: pl.DataFrame, settings: PlaceSettings, stamp: Stamp) -> None:
+def write_user(store: Store, user: str, visits: pl.DataFrame, settings: PlaceSettings, stamp: Stamp) -> None:
     """Visits that are stored already, and at the same place, are not touched."""
+    graph = store.graph
     groups = merge(graph, visits, settings, user)
     (old,) = graph.read("places/stored", user=user)
-    ids = place_ids(user, groups, visits, old["places"], settings.size_m)
+    ids = place_ids(user, groups, visits, old["places"] or recall_ids(store.home, user), settings.size_m)
     everything = to_rows(visits)
     rows = [
         everything[row] | {"key": key_of(*everything[row].values())[:16], "place": place}
@@ -64,3 +65,4 @@ def write_user(graph: Graph, user: str, visits: pl.DataFrame, settings: PlaceSet
         stamp.record(run, user)
 
     graph.transaction(write)
+    remember_ids(store.home, user, places)

@@ -7,6 +7,7 @@ import psutil
 from graphkb.settings import ServerSettings
 
 LOOPBACK = "127.0.0.1"
+GUIDE_PATH = "browser/graphkb"
 # GDS can also export files and write to the graph, even from a read-only session. These only compute.
 ALLOWED_PROCEDURES = [
     "gds.version",
@@ -55,10 +56,12 @@ def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
         for name, port in (("bolt", ports.bolt), ("http", ports.http))
         for kind in ("listen", "advertised")
     }
+    guide = f"http://{LOOPBACK}:{ports.http}/{GUIDE_PATH}"
     return {
         "server.default_listen_address": LOOPBACK,
         **addresses,
         **safety_settings(ports),
+        "browser.post_connect_cmd": f"style {guide}/style.grass; play {guide}/guide.html",
         "server.memory.pagecache.size": f"{int(wanted.page_cache_mb) or _share_mb(8, 256, 4096)}m",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }

@@ -37,7 +37,7 @@ def _start(folder: Path, arguments: list[str], output: int | IO[bytes], detached
 def launch_server(folder: Path, jars: Path, heap_mb: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
     """Start a server that outlives this command."""
     # Without the plugins on the class path as well, the server starts without GDS and says nothing.
-    class_path = os.pathsep.join(["web", str(jars / "lib" / "*"), str(Path("plugins", "*"))])
+    class_path = os.pathsep.join([str(jars / "web"), str(jars / "lib" / "*"), str(Path("plugins", "*"))])
     options = [f"-Xmx{heap_mb}m", "-XX:+ExitOnOutOfMemoryError", "-cp", class_path]
     return _start(
         folder, [*options, SERVER_CLASS, f"--home-dir={folder}", f"--config-dir={folder / 'conf'}"], log, True

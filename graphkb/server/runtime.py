@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from pathlib import Path, PurePosixPath
@@ -26,7 +27,7 @@ def install(reporter: Reporter, jars: dict[str, str] | None = None) -> Path:
     import pooch
     from filelock import FileLock
 
-    root = cache_folder() / f"neo4j-{NEO4J_VERSION}-gds-{GDS_VERSION}"
+    root = _root()
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(root / "lock"):
         targets = {path: (root / _place_of(path), sha256) for path, sha256 in (jars or pinned_jars()).items()}
@@ -37,7 +38,25 @@ def install(reporter: Reporter, jars: dict[str, str] | None = None) -> Path:
         }
         if missing:
             _download(missing, root / "partial", reporter)
+        for jar in [] if web_folder().exists() else root.glob("lib/*neo4j-browser*.jar"):
+            _unpack_browser(jar, root / "partial")
     return root
+
+
+def _root() -> Path:
+    return cache_folder() / f"neo4j-{NEO4J_VERSION}-gds-{GDS_VERSION}"
+
+
+def web_folder() -> Path:
+    """Neo4j Browser's files. This folder comes first on the class path, so files that are added to it are served too."""
+    return _root() / "web"
+
+
+def _unpack_browser(jar: Path, partial: Path) -> None:
+    shutil.rmtree(partial, ignore_errors=True)
+    with zipfile.ZipFile(jar) as archive:
+        archive.extractall(partial, [name for name in archive.namelist() if name.startswith("browser/")])
+    partial.rename(web_folder())
 
 
 def _place_of(path: str) -> Path:

@@ -1,6 +1,7 @@
 """`db`: the server behind a home."""
 
 import os
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from graphkb.errors import GraphkbError
@@ -43,6 +44,17 @@ class Database:
             return ServerStatus(str(home.path), "local", False)
         uri, browser = f"bolt://{LOOPBACK}:{ports.bolt}", f"http://{LOOPBACK}:{ports.http}/browser/"
         return ServerStatus(str(home.path), "local", True, uri, browser, process.pid, str(server.folder / "password"))
+
+    def backup(self, file: str | os.PathLike[str]) -> None:
+        from graphkb.store.backup import backup
+
+        backup(self._store, Path(file))
+
+    def restore(self, file: str | os.PathLike[str]) -> None:
+        """Into a home that holds nothing yet. Derived data is worked out again when it is needed."""
+        from graphkb.store.backup import restore
+
+        restore(self._store, Path(file))
 
     def connect(
         self, uri: str, database: str | None = None, username: str | None = None, password: str | None = None

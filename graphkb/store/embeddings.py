@@ -1,11 +1,13 @@
 """Embeddings kept in files, so that each text is embedded once."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphkb.progress import Advance
 from graphkb.store.digests import key_of
@@ -23,36 +25,59 @@ def embedding_file(folder: Path, embedder: Embedder) -> Path:
 def cached_embeddings(
     file: Path | None, embedder: Embedder, texts: Sequence[str], workers: Workers, advance: Advance = lambda _: None
 ) -> Vectors:
-    """One row for each text. The file, if any, only grows, by records of a text's hash and its float16 vector."""
-
-    def embedded(some: Sequence[str]) -> Iterator[Vectors]:
-        chunks = (some[start : start + _CHUNK] for start in range(0, len(some), _CHUNK))
-        for vectors in workers.map(partial(embed_texts, embedder.model), chunks):
-            yield vectors
-            advance(len(vectors))
-
+    """One row for each text. Without a file, nothing is kept."""
     if file is None or not texts:
-        return np.vstack([embedder.embed([]), *embedded(texts)])
-    record = np.dtype([("key", "<u8"), ("vector", "<f2", embedder.dimensions)])
-    keys = [int(key_of(text)[:16], 16) for text in texts]
-    if not file.exists():
+        parts = [embedder.embed([])]
+        for vectors in workers.map(partial(embed_texts, embedder.model), _chunks(texts)):
+            parts.append(vectors)
+            advance(len(vectors))
+        return np.vstack(parts)
+    fill([(file, texts)], embedder, workers, advance)
+    records = _records(file, embedder)
+    rows = {key: row for row, key in enumerate(records["key"].tolist())}
+    return np.array(records["vector"][[rows[_key(text)] for text in texts]], np.float32)
+
+
+def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, workers: Workers, advance: Advance) -> None:
+    """Embed the texts that each file lacks. A file only grows, by records of a text's hash and its float16 vector."""
+    waiting: deque[tuple[Path, Sequence[str]]] = deque()
+
+    def jobs() -> Iterator[Sequence[str]]:
+        for file, texts in files:
+            stored = set(_records(file, embedder)["key"].tolist())
+            missing = [text for text in dict.fromkeys(texts) if _key(text) not in stored]
+            advance(len(texts) - len(missing))
+            for chunk in _chunks(missing):
+                waiting.append((file, chunk))
+                yield chunk
+
+    for vectors in workers.map(partial(embed_texts, embedder.model), jobs()):
+        file, chunk = waiting.popleft()
+        records = np.empty(len(chunk), _record(embedder))
+        records["key"], records["vector"] = list(map(_key, chunk)), vectors
         file.touch(mode=0o600)
-    count = file.stat().st_size // record.itemsize
-    stored = np.memmap(file, record, "r", shape=count)["key"].tolist() if count else []
-    rows = {key: row for row, key in enumerate(stored)}
-    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in rows}
-    rows.update((key, row) for row, key in enumerate(missing, count))
-    advance(len(texts) - len(missing))
-    new_keys = iter(missing)
-    for vectors in embedded(list(missing.values())):
-        records = np.empty(len(vectors), record)
-        records["key"] = np.fromiter(new_keys, np.uint64, len(vectors))
-        records["vector"] = vectors
         with file.open("rb+") as output:
             # This also overwrites half a record that a crash left.
-            output.seek(count * record.itemsize)
+            output.seek(file.stat().st_size // records.itemsize * records.itemsize)
             output.write(records.tobytes())
             output.flush()
             os.fsync(output.fileno())
-        count += len(vectors)
-    return np.array(np.memmap(file, record, "r", shape=count)["vector"][[rows[key] for key in keys]], np.float32)
+        advance(len(chunk))
+
+
+def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
+
+
+def _key(text: str) -> int:
+    return int(key_of(text)[:16], 16)
+
+
+def _record(embedder: Embedder) -> np.dtype[np.void]:
+    return np.dtype([("key", "<u8"), ("vector", "<f2", embedder.dimensions)])
+
+
+def _records(file: Path, embedder: Embedder) -> NDArray[np.void]:
+    record = _record(embedder)
+    count = file.stat().st_size // record.itemsize if file.exists() else 0
+    return np.memmap(file, record, "r", shape=count) if count else np.empty(0, record)

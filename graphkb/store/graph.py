@@ -1,5 +1,6 @@
 """The connection to Neo4j. Queries are named by their path below `cypher/pipeline/`."""
 
+import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 import neo4j
 from neo4j import exceptions
 
-from graphkb.errors import GraphkbError
+from graphkb.errors import GraphkbError, ServerFailure
 from graphkb.store.address import Address
 from graphkb.store.queries import query_text
 
@@ -119,7 +120,13 @@ class Graph:
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise GraphkbError("this query would change the graph; add --write if you mean it to") from error
-            raise GraphkbError(f"Neo4j: {(error.message or str(error)).splitlines()[0]}") from error
+            message = f"Neo4j: {(error.message or str(error)).splitlines()[0]}"
+            if re.search(
+                r"TransactionCommitFailed|TransactionLogError|TransactionStartFailed|DatabaseUnavailable",
+                error.code or "",
+            ):
+                raise ServerFailure(f"{message} What was stored is safe; run the command again.") from error
+            raise GraphkbError(message) from error
         except exceptions.ConfigurationError as error:
             raise GraphkbError(f"cannot use {uri!r}: {error}") from error
         except (exceptions.DriverError, ConnectionError) as error:

@@ -23,7 +23,7 @@ _POSTS_A_TRANSACTION = 5000
 def set_timezone(store: Store, user: str, zone: str | None) -> None:
     store.users(user)
     LoadOptions(timezone=zone)
-    with store.writing():
+    with store.home.writing():
         store.graph.write("users/timezone", user=user, zone=zone)
 
 
@@ -46,7 +46,7 @@ def merge(store: Store, users: list[str], into: str) -> None:
 def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
     """Each step is whole, and the old user goes last, so that `users merge` finishes a move that was interrupted."""
     home, graph = store.home, store.graph
-    with store.writing():
+    with store.home.writing():
         graph.write("users/begin_move", old=old, new=new, keep_places=keep_places)
         if files := fix_files(home, old):
             graph.write("load/fixes", rows=[{"user": new, "digest": uuid.uuid4().hex}])

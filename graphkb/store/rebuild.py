@@ -4,7 +4,7 @@ Erasure, restoring, migration and bulk import all come through here. Derived dat
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import polars as pl
@@ -19,13 +19,13 @@ _IMPORT_HEAP_MB = 1024
 _IMPORT_OPTIONS = ["--multiline-fields=true", "--bad-tolerance=0", "--max-off-heap-memory=2g", "--read-buffer-size=64m"]
 
 
-def rebuild(store: Store, change: Callable[[Snapshot], Snapshot] = dict) -> None:
-    """Read the source data out, pass it through `change`, and switch to a database that holds the result."""
+def rebuild(store: Store, change: Callable[[Snapshot], Snapshot] = dict, without: Collection[str] = ()) -> None:
+    """Read the source data out, `without` some users, and switch to a database that holds it after `change`."""
     if not store.is_local:
         raise GraphkbError("only a home's own server can be rebuilt, and this home is connected to another")
     with store.home.writing(), scratch(store.home, "snapshot") as folder:
         with store.reporter.task("Reading the source data out"):
-            snapshot = change(take_snapshot(store.graph, folder))
+            snapshot = change(take_snapshot(store.graph, folder, without))
         replace_database(store, snapshot)
 
 

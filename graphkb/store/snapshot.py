@@ -1,5 +1,6 @@
 """All source data of a graph, as Parquet tables in a folder."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -79,13 +80,15 @@ TABLES = {
 Snapshot = dict[str, pl.LazyFrame]
 
 
-def take_snapshot(graph: Graph, folder: Path) -> Snapshot:
+def take_snapshot(graph: Graph, folder: Path, without: Collection[str] = ()) -> Snapshot:
     """Read the source data out. The caller holds the write lock, so that the tables agree."""
     for table in TABLES.values():
         records = graph.stream(f"snapshot/{table.name}")
         for number in range(1_000_000):
             rows = [tuple(record) for record in islice(records, _PART_ROWS)]
             part = pl.DataFrame(rows, schema=table.schema, orient="row")
+            if owner := "name" if table.label == "User" else "user" if "user" in table.types else None:
+                part = part.filter(~pl.col(owner).is_in(list(without)))
             part.write_parquet(folder / f"{table.name}.{number:06}.parquet")
             if len(rows) < _PART_ROWS:
                 break

@@ -1,10 +1,8 @@
 """A home with its graph, which is opened when first needed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from graphkb.errors import GraphkbError, unknown
+from graphkb.errors import GraphkbError, ServerFailure, unknown
 from graphkb.home import Home
 from graphkb.progress import Reporter
 from graphkb.workers import Workers
@@ -55,16 +53,16 @@ class Store:
             self._graph = graph
         return self._graph
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Hold the right to change this home, which one command has at a time."""
-        with self.home.writing():
-            yield
-
     def close(self) -> None:
         if self._graph:
             self._graph.close()
             self._graph = None
+
+    def recover(self, error: BaseException) -> None:
+        """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted."""
+        if isinstance(error, ServerFailure) and self.is_local:
+            self.close()
+            self.server.stop()
 
     def require_home(self) -> None:
         """For commands that only read: a mistyped folder should not become a new home with a server."""

@@ -1,14 +1,18 @@
 """The `topics` stage: each post's language, words and labels, into the graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from graphkb.settings import Settings
 from graphkb.store.digests import digest_of
+from graphkb.store.embeddings import embedding_file, fill
 from graphkb.store.graph import Graph, Run
+from graphkb.store.situations import posts_of
 from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
+from graphkb.text.clean import for_embedding
+from graphkb.text.embedding import load_embedder
 from graphkb.topics.category_graph import place_topics
 from graphkb.topics.labelling import Labeller
 from graphkb.topics.post import Post
@@ -34,6 +38,8 @@ def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
     labeller = Labeller(store, settings.topics, topic_set)
     activate(store, topic_set)
     total = graph.read("topics/count_posts", users=list(users))[0]["posts"]
+    if store.workers.is_remote:
+        _embed_ahead(store, settings.topics.model, users, total)
     with store.reporter.task("Labelling posts", total) as advance:
         for user, stamp in users.items():
             stored = graph.read("topics/posts", user=user)[0]["posts"]
@@ -43,6 +49,20 @@ def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
             graph.transaction(partial(stamp.record, user=user))
             advance(len(posts) * _WRITING_SHARE)
     labeller.finish()
+
+
+def _embed_ahead(store: Store, model: str, users: Iterable[str], total: int) -> None:
+    """Keep a cluster busy with many users' posts at once. Labelling then finds their embeddings in place."""
+    embedder = load_embedder(model, store.reporter)
+    files = (
+        (
+            embedding_file(store.home.user_folder(user), embedder),
+            [for_embedding(text) for text in posts_of(store, user)["text"]],
+        )
+        for user in users
+    )
+    with store.reporter.task("Embedding on the cluster", total) as advance:
+        fill(files, embedder, store.workers, advance)
 
 
 def activate(store: Store, topic_set: TopicSet) -> None:

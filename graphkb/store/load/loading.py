@@ -43,7 +43,7 @@ def load(store: Store, paths: Sequence[Path], options: LoadOptions) -> LoadRepor
         owners = (
             participants({path: files for path, files in personal.items() if files}) if options.user_from_folder else {}
         )
-        stack.enter_context(store.writing())
+        stack.enter_context(store.home.writing())
         loading = _Loading(store, options, report, stack.enter_context(WikiSpool(store, options.replace_wiki)))
         with store.reporter.task("Loading", sum(reader.source.size for reader in readers)) as advance:
             for reader in readers:
