@@ -64,10 +64,8 @@ def names(args):
         for record, some in zip(records, found, strict=True):
             ours, true = {name[:3] for name in some if not is_mention(record["text"], name.start)}, true_names(record)
             counts.update(found=len(ours), true=len(true), right=len(ours & true))
-        show(
-            what,
-            f"precision {counts['right'] / counts['found']:.3f}, recall {counts['right'] / counts['true']:.3f}, {len(texts) / seconds:.0f} posts a second",
-        )
+        precision, recall = counts["right"] / counts["found"], counts["right"] / counts["true"]
+        show(what, f"precision {precision:.3f}, recall {recall:.3f}, {len(texts) / seconds:.0f} posts a second")
 
     with fresh_home() as kb:
         kb.db.start()

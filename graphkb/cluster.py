@@ -24,7 +24,7 @@ class DaskWorkers(Workers):
         except ImportError:
             raise GraphkbError("--scheduler needs Dask; install graphkb with its `cluster` extra") from None
         try:
-            self._client: Any = Client(address, timeout=10, set_as_default=False)
+            self._client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call,unused-ignore]
             self._client.wait_for_workers(1, _WAIT_FOR_WORKERS_S)
         except (OSError, ValueError) as error:
             raise GraphkbError(f"no Dask scheduler with a worker answers at {address}: {error}") from error

@@ -56,8 +56,8 @@ def guide() -> str:
     queries = catalogue()
     start = f"""<h3>graphkb</h3>
         <p>Click a grey box to put it in the editor, then press ▶ or Enter.</p>
-        <p><b>What lies behind a person's interests?</b> The person with most posts, their topics, a post on each, and its
-        path through Wikipedia's categories. Double-click any node to go further.</p>
+        <p><b>What lies behind a person's interests?</b> The person with most posts, their topics, a post on each,
+        and its path through Wikipedia's categories. Double-click any node to go further.</p>
         {_box(_for_busiest(queries["explore_user"]))}
         <p>The arrow below leads to the whole catalogue.</p>"""
     slides = [start, *map(_slide, queries.values())]

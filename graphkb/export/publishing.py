@@ -99,7 +99,8 @@ def publish(store: Store, endpoint: Endpoint, data: LinkedData, people: Sequence
             triples = serialise([data.describe(person)], "nt")
             wanted[name] = (key_of(triples), publisher)
             if before.get(name) != wanted[name]:
-                entry = f"<{name}> <{GKB.digest}> {Literal(wanted[name][0]).n3()} ; <{GKB.publisher}> {Literal(publisher).n3()}"
+                digest, by = (Literal(value).n3() for value in wanted[name])
+                entry = f"<{name}> <{GKB.digest}> {digest} ; <{GKB.publisher}> {by}"
                 endpoint.update(
                     *removal(name), f"INSERT DATA {{ GRAPH <{name}> {{\n{triples}}} GRAPH {index.n3()} {{ {entry} }} }}"
                 )

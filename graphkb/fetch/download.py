@@ -10,6 +10,7 @@ from graphkb.progress import Reporter
 
 _ATTEMPTS = 4
 _TIMEOUT_S = 60
+_CHUNK_BYTES = 1 << 16
 
 
 class NotFound(GraphkbError):
@@ -57,7 +58,7 @@ def _attempt(url: str, target: Path, reporter: Reporter, most_bytes: int | None)
             total = done + int(reply.headers.get("Content-Length", 0))
             with reporter.task(f"Downloading {target.name[-40:]}", total) as advance:
                 advance(done)
-                for chunk in reply.iter_content(1 << 16):
+                for chunk in reply.iter_content(_CHUNK_BYTES):
                     advance(file.write(chunk))
                     if most_bytes and file.tell() > most_bytes:
                         raise GraphkbError(f"{url} is over the limit of {most_bytes:,} bytes")

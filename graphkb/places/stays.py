@@ -64,7 +64,11 @@ def _group(seconds: Floats, points: Floats) -> tuple[Indices, Indices, Floats]:
 
 def _ends(track: Track, first: Indices, last: Indices, centres: Floats) -> Floats:
     """When each run ended: at its next fix, less the time needed to get there."""
+    ends = track.seconds[last]
     following = np.minimum(last + 1, len(track.seconds) - 1)
+    # Only a run that silence follows can last beyond its fixes, and most runs are steps of a journey.
+    quiet = np.flatnonzero(track.seconds[following] - ends > 10)
+    first, last, following, centres = first[quiet], last[quiet], following[quiet], centres[quiet]
     silence = track.seconds[following] - track.seconds[last]
     # Someone who waited and then reappears in a vehicle has boarded it, and covered the distance at about its pace.
     later = np.minimum(np.searchsorted(track.seconds, track.seconds[following] + 120), len(track.seconds) - 1)
@@ -77,9 +81,10 @@ def _ends(track: Track, first: Indices, last: Indices, centres: Floats) -> Float
     # A gap of the usual length is no silence: the person may have left at any moment of it.
     for run in np.flatnonzero(spare >= 60):
         steps = np.diff(track.seconds[max(last[run] - 4, 0) : last[run] + 7])
-        if len(steps) > 4 and silence[run] < 2 * np.quantile(steps, 0.3):
+        if len(steps) > 4 and silence[run] < 2 * np.sort(steps)[len(steps) * 3 // 10]:
             spare[run] = min(spare[run], silence[run] / 2) if last[run] > first[run] else 0
-    return np.asarray(track.seconds[last] + spare)
+    ends[quiet] += spare
+    return ends
 
 
 @njit(cache=True, nogil=True)

@@ -44,7 +44,7 @@ def timeline(days: Sequence[Row], topics: Sequence[str]) -> dict[str, Any] | Non
 
 
 def network(pairs: Sequence[Row], topics: Sequence[str]) -> dict[str, Any] | None:
-    """Topics on an inner ring, and around them the words that set each apart. A word links to every topic that uses it."""
+    """Topics on an inner ring, and around them the words that set each apart."""
     uses: dict[str, dict[str, int]] = {}
     for pair in pairs:
         uses.setdefault(pair["word"], {})[pair["topic"]] = pair["posts"]
@@ -56,7 +56,8 @@ def network(pairs: Sequence[Row], topics: Sequence[str]) -> dict[str, Any] | Non
             words.append(word)
     own = {topic: words for topic, words in own.items() if words}
     slots, slot = sum(len(words) + 1 for words in own.values()), 0
-    hubs, leaves = {}, {}
+    hubs = {}
+    leaves: dict[str, tuple[str, float]] = {}
     for topic, words in own.items():
         angles = [2 * math.pi * (slot + step + 1) / slots - math.pi / 2 for step in range(len(words))]
         hubs[topic] = _on_ring(sum(angles) / len(angles), 82 if len(own) > 1 else 0)

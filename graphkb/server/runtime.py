@@ -48,7 +48,7 @@ def _root() -> Path:
 
 
 def web_folder() -> Path:
-    """Neo4j Browser's files. This folder comes first on the class path, so files that are added to it are served too."""
+    """Neo4j Browser's files. It comes first on the class path, so files that are added to it are served too."""
     return _root() / "web"
 
 

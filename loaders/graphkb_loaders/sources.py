@@ -1,5 +1,7 @@
 """One file's content, wherever it lies and however it is compressed."""
 
+import bz2
+import gzip
 import hashlib
 import io
 import lzma
@@ -12,14 +14,13 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from xopen import xopen
-
 from graphkb_loaders.base import MAX_RECORD_CHARS, InputError
 
 HEAD_BYTES = 256_000
 MAX_EXPANSION = 200
 """Real exports shrink to a thirtieth at most. Files up to `FREE_BYTES` may expand by any factor."""
 FREE_BYTES = 100_000_000
+_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 BROKEN = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 
 
@@ -27,7 +28,7 @@ class _Metered(io.RawIOBase):
     """Refuses a compression bomb, and ends quietly where a stream breaks, so that what came before can be used."""
 
     def __init__(self, stream: Any, source: "Source") -> None:
-        self._read, self._source, self._passed = getattr(stream, "read1", stream.read), source, 0
+        self._read, self._source, self._passed = stream.read1, source, 0
 
     def readable(self) -> bool:
         return True
@@ -92,7 +93,7 @@ class Source:
         """Decompressed. If the file is damaged, the stream ends there, and InputError follows on leaving."""
         self.damage = None
         try:
-            with self._opener() as self._raw, xopen(_buffered(self._raw), "rb", threads=0) as stream:
+            with self._opener() as self._raw, _decompressed(self._raw) as stream:
                 yield io.BufferedReader(_Metered(stream, self), 1 << 16)
         except UnicodeDecodeError:
             raise InputError(self.damage or 'not UTF-8 text; save it as UTF-8 (in Excel: "CSV UTF-8")') from None
@@ -134,5 +135,8 @@ class Source:
         self.__dict__.pop("head", None)
 
 
-def _buffered(raw: Any) -> Any:
-    return io.BufferedReader(raw) if isinstance(raw, io.RawIOBase) else raw
+def _decompressed(raw: Any) -> Any:
+    """With the standard library's readers, which unlike quicker ones give what lies before a break."""
+    stream = io.BufferedReader(raw) if isinstance(raw, io.RawIOBase) else raw
+    start = stream.peek(6)
+    return next((opener(stream) for magic, opener in _COMPRESSIONS.items() if start.startswith(magic)), stream)

@@ -16,5 +16,7 @@ CALL (correction) {
   FOREACH (_ IN CASE WHEN correction.action = 'name' THEN [1] ELSE [] END |
     SET seed.name = correction.name, seed.named = correction.number)
   FOREACH (_ IN CASE WHEN correction.action = 'ignore' THEN [1] ELSE [] END | SET seed.ignored = true)
-  FOREACH (_ IN CASE WHEN other <> seed THEN [1] ELSE [] END | MERGE (seed)-[:SAME_AS]-(other))
+  FOREACH (_ IN CASE WHEN other <> seed THEN [1] ELSE [] END |
+    SET seed.kept = correction.number
+    MERGE (seed)-[:SAME_AS]-(other))
 }

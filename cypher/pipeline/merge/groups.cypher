@@ -1,10 +1,10 @@
-// The result of a merge: each place's visits and position. Places that were merged by hand lie at the foremost of them.
+// The result of a merge: each place's visits and position. Places that a user merged lie at the one named first.
 // Returns: rows, lat, lon, name
 
 MATCH (seed:Seed)
 CALL (seed) {
   MATCH (seed)-[:SAME_AS*0..]-(part)
-  WITH DISTINCT part ORDER BY part.rank
+  WITH DISTINCT part ORDER BY coalesce(part.kept, 0) DESC, part.rank
   RETURN collect(part) AS parts, max([coalesce(part.named, 0), part.name])[1] AS name
 }
 WITH seed, parts, name

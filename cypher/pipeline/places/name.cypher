@@ -10,5 +10,5 @@ END AS name
 WHERE name IS NOT NULL
 WITH place, name, count(*) AS visits ORDER BY visits DESC, name
 WITH place, collect(name)[0] AS name, max(visits) AS visits
-WHERE place.role IS NULL OR 2 * visits >= place.frequency
+WHERE coalesce(place.role, '') <> 'home' OR 2 * visits >= place.frequency
 SET place.name = name, place.caption = name

@@ -36,10 +36,10 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         for _, item in items(source, "locations.item")
     )
     for rows in in_batches(values, _BATCH_ROWS):
-        columns = dict(zip(_KEYS, map(_as_text, zip(*rows, strict=True)), strict=True))
+        columns = dict(zip(_KEYS, map(_column, _KEYS, zip(*rows, strict=True)), strict=True))
         e7 = pl.col("lat", "lon").cast(pl.Float64, strict=False)
         frame = pl.DataFrame({name: columns[key] for name, key in _NUMBERS.items()}).with_columns(
-            (pl.when(e7 > 1_800_000_000).then(e7 - 2**32).otherwise(e7) / 1e7).round(7).cast(pl.String),
+            (pl.when(e7 > 1_800_000_000).then(e7 - 2**32).otherwise(e7) / 1e7).round(7),
             time=columns["timestamp"].fill_null(columns["timestampMs"]),
             line=pl.int_range(first, first + len(rows)),
         )
@@ -47,5 +47,9 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         yield fix_batch(times.convert(frame))
 
 
-def _as_text(values: tuple[object, ...]) -> pl.Series:
-    return pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)
+def _column(key: str, values: tuple[object, ...]) -> pl.Series:
+    dtype = pl.String if key.startswith("timestamp") else pl.Int64
+    try:
+        return pl.Series(values, dtype=dtype)
+    except (TypeError, OverflowError):
+        return pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)

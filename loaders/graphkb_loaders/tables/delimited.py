@@ -8,9 +8,10 @@ import polars as pl
 
 from graphkb_loaders.base import MAX_RECORD_CHARS, InputError
 from graphkb_loaders.sources import Source
+from graphkb_loaders.tables.cells import trimmed
 from graphkb_loaders.tables.columns import match_columns
 
-BLOCK_CHARS = 16_000_000
+BLOCK_CHARS = 8_000_000
 HEADER_WITHIN_LINES = 30
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
 
@@ -35,8 +36,7 @@ def find_header(head: str, chosen: Mapping[str, str]) -> Header | None:
 
 
 def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Iterator[pl.DataFrame]:
-    """Yield the fields as text, with `line` and `problem`."""
-    width = len(header.headings)
+    """Yield the fields as trimmed text, with `line` and `problem`. Positions may come as numbers already."""
     positions = {name: header.headings.index(heading) for name, heading in columns.items()}
     if twice := [heading for heading in columns.values() if header.headings.count(heading) > 1]:
         raise InputError(f"line {header.line}: two columns are headed {twice[0]!r}; rename one")
@@ -47,6 +47,11 @@ def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Ite
         while block := rest + (more := stream.read(BLOCK_CHARS)) + (tail := stream.readline(MAX_RECORD_CHARS)):
             if len(tail) == MAX_RECORD_CHARS:
                 raise InputError(f"a line after line {first - 1} is over the limit of {MAX_RECORD_CHARS:,} characters")
+            if (tidy := _read_tidy(block, header, positions)) is not None:
+                yield tidy.with_row_index("line", first).with_columns(problem=pl.lit(None, pl.String))
+                first += len(tidy)
+                continue
+            width = len(header.headings)
             if '"' in block:
                 cells, rest = _split_quoted(block, header.separator, width, last=len(more) < BLOCK_CHARS)
             else:
@@ -54,21 +59,40 @@ def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Ite
             # A last line without its end, and with fewer cells than the one before, was cut off.
             filled = [row[width] is not None for row in cells.tail(2).iter_rows()]
             cut_off = not block.endswith("\n") and not rest and (source.damage or filled == [True, False])
-            cut_line, cells = first + cells["line"][-1] if cut_off else None, cells[:-1] if cut_off else cells
-            surplus = pl.nth(width + 1).str.strip_chars(header.separator + " ") != ""
-            yield cells.select(
-                line=pl.col("line") + first,
-                problem=pl.when(surplus).then(pl.lit(f"more than {width} fields; a {header.separator!r} lacks quotes")),
-                **{name: pl.nth(position + 1) for name, position in positions.items()},
-            )
-            if cut_line:
-                raise InputError(f"the file breaks off in line {cut_line:,}")
+            yield _fields(cells[:-1] if cut_off else cells, header, positions, first)
+            if cut_off:
+                raise InputError(f"the file breaks off in line {first + cells['line'][-1]:,}")
             first += block.count("\n") - rest.count("\n")
+
+
+def _read_tidy(block: str, header: Header, positions: Mapping[str, int]) -> pl.DataFrame | None:
+    """The quick way, for what loggers write: whole lines of plain ASCII with nothing to trim. Else None."""
+    spaces = (f" {header.separator}", f"{header.separator} ", " \n", "\n ") if " " in block else ()
+    untidy = ('"', "\0", *spaces, *"\t".replace(header.separator, ""))
+    if not block.isascii() or block[0] in " \n" or block[-1] != "\n" or any(each in block for each in untidy):
+        return None
+    numbers = {position for name, position in positions.items() if name in ("lat", "lon", "accuracy_m", "speed_m_s")}
+    schema = {str(position): pl.Float64 if position in numbers else pl.String for position in range(len(header.headings))}
+    try:
+        cells = pl.read_csv(block.encode(), has_header=False, separator=header.separator, quote_char=None, schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+    return cells.select(**{name: pl.nth(at) for name, at in positions.items()}) if len(cells) == block.count("\n") else None
+
+
+def _fields(cells: pl.DataFrame, header: Header, positions: Mapping[str, int], first: int) -> pl.DataFrame:
+    width = len(header.headings)
+    surplus = pl.nth(width + 1).str.strip_chars(header.separator + " ") != ""
+    return cells.select(
+        line=pl.col("line") + first,
+        problem=pl.when(surplus).then(pl.lit(f"more than {width} fields; a {header.separator!r} lacks quotes")),
+        **{name: trimmed(pl.nth(position + 1)) for name, position in positions.items()},
+    )
 
 
 def _split_plain(block: str, separator: str, width: int) -> pl.DataFrame:
     """Columns: the line within the block, `width` cells, and whatever follows them."""
-    lines = pl.Series([block.removesuffix("\n")]).str.split("\n")[0]
+    lines = pl.Series(block.removesuffix("\n").split("\n"))
     cells: pl.DataFrame = lines.str.splitn(separator, width + 1).struct.unnest()
     return cells.with_row_index("line")
 

@@ -8,6 +8,7 @@ from graphkb_loaders.base import BATCH_ROWS
 from graphkb_loaders.batching import in_batches
 from graphkb_loaders.json_stream import Unreadable, objects, whole_text
 from graphkb_loaders.sources import Source
+from graphkb_loaders.tables.cells import trimmed
 from graphkb_loaders.tables.columns import match_columns
 
 LIST_SEPARATOR = "\n"
@@ -35,4 +36,4 @@ def read_rows(source: Source, chosen: Mapping[str, str]) -> Iterator[pl.DataFram
                 elif value is not None:
                     cells[name][index] = whole_text(value)
         frame = pl.DataFrame({**cells, "problem": problems}, schema=dict.fromkeys([*cells, "problem"], pl.String))
-        yield frame.with_columns(line=pl.Series([number for number, _ in batch]))
+        yield frame.with_columns(trimmed(pl.exclude("problem")), line=pl.Series([number for number, _ in batch]))

@@ -15,7 +15,6 @@ from graphkb_loaders.tables.columns import match_columns
 from graphkb_loaders.tables.times import TimeReader
 
 _SAMPLE_RECORDS = 200
-_PROSE = ("user", "text", "title", "summary", "venue", "category", "categories", "labels", "handle")
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,6 @@ class Table:
             frames = records.read_rows(self.source, self.options.columns)
         for frame in frames:
             present = [name for name in frame.columns if name not in ("line", "problem")]
-            frame = frame.with_columns(_trimmed(name) for name in present)
             if self.header:
                 frame = frame.filter(pl.any_horizontal(pl.col(*present, "problem").is_not_null()))
             frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in fields if name not in present)
@@ -79,13 +77,6 @@ def _json_keys(source: Source) -> list[str]:
         if not keys:
             raise
     return list(keys)
-
-
-def _trimmed(name: str) -> pl.Expr:
-    cell = pl.col(name)
-    if name in _PROSE:
-        cell = cell.str.replace_all("\0", "", literal=True).str.normalize("NFC")
-    return cell.str.strip_chars().replace("", None)
 
 
 def _date_with_clock() -> pl.Expr:

@@ -1,0 +1,32 @@
+# The same Neo4j in Docker, for `graphkb db connect bolt://127.0.0.1:7687`. See docs/server.md.
+services:
+  neo4j:
+    image: neo4j:5.26.30-community
+    ports:
+      - "127.0.0.1:7474:7474"
+      - "127.0.0.1:7687:7687"
+    volumes:
+      - data:/data
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of your own}"
+      NEO4J_PLUGINS: '["graph-data-science"]'
+      NEO4J_server_default__advertised__address: "127.0.0.1"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_procedures_unrestricted: "gds.*"
+      NEO4J_dbms_security_procedures_allowlist: "gds.version,gds.list,gds.util.*,gds.graph.project,gds.graph.exists,gds.graph.list,gds.graph.drop,gds.*.stream,gds.*.stats"
+      NEO4J_dbms_security_http__access__control__allow__origin: "http://127.0.0.1:7474"
+      NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      NEO4J_internal_dbms_cypher__ip__blocklist: "0.0.0.0/0,::/0"
+      NEO4J_dbms_security_http__static__content__security__policy__header: "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:7687"
+      NEO4J_browser_remote__content__hostname__whitelist: "127.0.0.1"
+      NEO4J_db_tx__log_preallocate: "false"
+      NEO4J_db_tx__log_rotation_retention__policy: "keep_none"
+    # If the plugin cannot be fetched, the server starts without it. This makes that visible.
+    healthcheck:
+      test: ["CMD-SHELL", "NEO4J_USERNAME=neo4j NEO4J_PASSWORD=$${NEO4J_AUTH#*/} cypher-shell 'RETURN gds.version()'"]
+      interval: 30s
+      start_period: 2m
+
+volumes:
+  data:

@@ -1,0 +1,126 @@
+"""The tests share two real servers: one that is emptied before each test, and one that holds the demo."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from helpers import empty
+from hypothesis import HealthCheck, settings
+
+from graphkb import KnowledgeBase
+from graphkb.cli.main import main
+from graphkb.progress import Reporter
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("quick")
+
+
+class Notes(Reporter):
+    def __init__(self):
+        self.notes = []
+
+    def note(self, message):
+        self.notes.append(message)
+
+    def __contains__(self, words):
+        return any(words in note for note in self.notes)
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_home_of_the_developer(tmp_path_factory):
+    os.environ["GRAPHKB_HOME"] = str(tmp_path_factory.mktemp("unused"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "data").exists():
+        pytest.skip("the shared data is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _server(tmp_path_factory):
+    with KnowledgeBase(tmp_path_factory.mktemp("shared") / "hôme one") as kb:
+        kb.db.start()
+        yield kb.home
+        kb.db.stop()
+
+
+@pytest.fixture
+def notes():
+    return Notes()
+
+
+@pytest.fixture
+def kb(_server, notes):
+    with KnowledgeBase(_server, notes) as kb:
+        (kb.home / "graphkb.toml").unlink(missing_ok=True)
+        empty(kb)
+        notes.notes.clear()
+        yield kb
+
+
+@pytest.fixture
+def wipe(kb):
+    return lambda: empty(kb)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """Tests only read it."""
+    with KnowledgeBase(tmp_path_factory.mktemp("demo") / "home") as kb:
+        kb.demo()
+        yield kb
+        kb.db.stop()
+
+
+@pytest.fixture
+def spare(tmp_path, notes):
+    """A home of the test's own."""
+    with KnowledgeBase(tmp_path / "spare", notes) as kb:
+        yield kb
+        kb._store.server.stop()
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(home, *words):
+        capsys.readouterr()
+        try:
+            status = main(["--home", str(getattr(home, "home", home)), *map(str, words)])
+        except SystemExit as exit:
+            status = exit.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file: bytes or text as they are, a list as JSON Lines, and a dictionary as JSON."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, list):
+            content = "".join(json.dumps(row) + "\n" for row in content)
+        elif isinstance(content, dict):
+            content = json.dumps(content, indent=2)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
