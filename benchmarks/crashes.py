@@ -45,7 +45,9 @@ def crashes(args):
 
 def kill(kb, words, after_s, server):
     """Whether the command was still running."""
-    with subprocess.Popen(command_line(kb.home, *words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command_line(kb.home, *words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         time.sleep(after_s)
         running = process.poll() is None
         if running and server:

@@ -62,7 +62,10 @@ def queries(args):
         writer, mover = (people.sort(column)["user"][-1] for column in ("posts", "fixes"))
         seconds = {}
         for name, query in catalogue().items():
-            given = {"user": writer if "POSTED" in query.text or "MADE" not in query.text else mover, "id": kb.posts(writer)["id"][0]}
+            given = {
+                "user": writer if "POSTED" in query.text or "MADE" not in query.text else mover,
+                "id": kb.posts(writer)["id"][0],
+            }
             given = {each.name: given.get(each.name, each.example) for each in query.parameters}
             if name not in CENTRALITIES:
                 kb.query(name, given)
@@ -75,7 +78,11 @@ def queries(args):
 def growth(args):
     """The posts and fixes `10 * scale` times over, under other names. With --home, its embeddings are reused."""
     wiki, posts_file, fixes_file = main_job_inputs(args.data)
-    posts, fixes, times = pl.read_ndjson(posts_file), pl.read_csv(fixes_file, infer_schema=False), round(10 * args.scale)
+    posts, fixes, times = (
+        pl.read_ndjson(posts_file),
+        pl.read_csv(fixes_file, infer_schema=False),
+        round(10 * args.scale),
+    )
 
     def copies(table):
         return pl.concat(table.with_columns(user=pl.col("user") + f"-{copy}") for copy in range(times))
@@ -84,7 +91,10 @@ def growth(args):
         folder = kb.home.parent
         copies(posts).write_ndjson(folder / "posts.jsonl")
         copies(fixes).write_csv(folder / "fixes.csv")
-        show(f"load {times * len(posts):,} posts", command(kb.home, "load", wiki, folder / "posts.jsonl", folder / "fixes.csv"))
+        show(
+            f"load {times * len(posts):,} posts",
+            command(kb.home, "load", wiki, folder / "posts.jsonl", folder / "fixes.csv"),
+        )
         if args.home:
             _lend_embeddings(Home(args.home), Home(kb.home), posts["user"].unique(), times)
         for name in ("topics", "places", "profiles", "concepts"):
@@ -93,7 +103,10 @@ def growth(args):
         user = posts.group_by("user").len().sort("len", "user")["user"][-2]
         new = posts.filter(user=user).head(100)
         new.with_columns(
-            id="new" + pl.col("id"), user=pl.lit(f"{user}-0"), text=pl.col("text") + " again", time=pl.lit(datetime.now(UTC).isoformat())
+            id="new" + pl.col("id"),
+            user=pl.lit(f"{user}-0"),
+            text=pl.col("text") + " again",
+            time=pl.lit(datetime.now(UTC).isoformat()),
         ).write_ndjson(folder / "new.jsonl")
         seconds = command(kb.home, "load", folder / "new.jsonl").seconds + command(kb.home, "analyze").seconds
         show("100 more posts of one user, loaded and analysed", f"{seconds:.1f} s")

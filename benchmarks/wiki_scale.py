@@ -53,7 +53,10 @@ def ready(kb, path):
     show("load, with the server's first start", loaded)
     show("nearest topics, and fitting", fitted)
     show("together", f"{loaded.seconds + fitted.seconds:.0f} s")
-    counts = "RETURN COUNT { (:Article) } AS articles, COUNT { (:Category) } AS categories, COUNT { ()-[:SUBCATEGORY_OF]->() } AS links, COUNT { ()-[:NEAREST_TOPIC]->() } AS nearest"  # noqa: E501
+    counts = (
+        "RETURN COUNT { (:Article) } AS articles, COUNT { (:Category) } AS categories, COUNT "
+        "{ ()-[:SUBCATEGORY_OF]->() } AS links, COUNT { ()-[:NEAREST_TOPIC]->() } AS nearest"
+    )
     show("stored", kb.query(counts).rows[0])
     show("on disk", f"{sum(file.stat().st_size for file in kb.home.rglob('*') if file.is_file()) / 1e9:.2f} GB")
 

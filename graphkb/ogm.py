@@ -31,9 +31,17 @@ class User(ogm.Model):  # type: ignore[misc]
     name, timezone, fixes = Value("name"), Value("timezone"), Value("fixes")
     posts = ogm.RelatedTo("Post", "POSTED")
     visits = ogm.RelatedTo("Visit", "MADE")
-    topics = ogm.RelatedTo("Topic", "INTERESTED_IN")
-    categories = ogm.RelatedTo("Category", "INTERESTED_IN")
     similar = ogm.RelatedTo("User", "SIMILAR_TO")
+    # py2neo follows a relationship to nodes of any label.
+    _interests = ogm.RelatedTo("Topic", "INTERESTED_IN")
+
+    @property
+    def topics(self) -> list["Topic"]:
+        return [each for each in self._interests if each.__node__.has_label("Topic")]
+
+    @property
+    def categories(self) -> list["Category"]:
+        return [Category.wrap(node) for each in self._interests if (node := each.__node__).has_label("Category")]
 
     @property
     def places(self) -> list["Place"]:

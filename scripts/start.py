@@ -33,7 +33,7 @@ def find_uv():
 def install(*more):
     uv = find_uv()
     if not PROGRAMS.exists():
-        run(uv, "venv", "--quiet", "--python", sys.executable if sys.version_info >= (3, 11) else "3.11")  # noqa: UP036
+        run(uv, "venv", "--quiet", "--python", sys.executable if sys.version_info >= (3, 11) else "3.11")
     print("Installing what is missing into .venv", file=sys.stderr)
     run(uv, "pip", "install", "--quiet", "--python", ".venv", "--constraint", "constraints.txt", "-e", *more)
 

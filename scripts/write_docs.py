@@ -15,8 +15,7 @@ COMMANDS = """# Commands
 Every command takes `--home DIR`, the folder of the knowledge base. Without it, that is `GRAPHKB_HOME`, and else your
 data folder. Results go to standard output, and messages and progress bars to standard error. `--format csv` and
 `--format json` hold every row, with ISO times. In CSV, a text that a spreadsheet would run as a formula gets an
-apostrophe before it. A mistake gives one line and a status other than 0. [From Python](python.md), the same commands are
-methods."""
+apostrophe before it. A mistake gives one line and a status other than 0. [From Python](python.md), they are methods."""
 
 CATALOGUE = """# The catalogue
 

@@ -13,7 +13,9 @@ from graphkb import KnowledgeBase
 from graphkb.cli.main import main
 from graphkb.progress import Reporter
 
-settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("quick")
 
 

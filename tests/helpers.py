@@ -55,7 +55,10 @@ def small_wiki(write, name="tinywiki"):
 
 
 def posts(user, *texts, start=MONDAY, step=HOUR, **more):
-    return [{"id": f"{user}{round(start)}-{n}", "user": user, "time": iso(start + n * step), "text": text, **more} for n, text in enumerate(texts)]
+    return [
+        {"id": f"{user}{round(start)}-{n}", "user": user, "time": iso(start + n * step), "text": text, **more}
+        for n, text in enumerate(texts)
+    ]
 
 
 def diary(*entries, origin=LEEDS, start=MONDAY):
@@ -75,7 +78,10 @@ def commute(days, home=(0, 0), work=(2000, 0), start=MONDAY, origin=LEEDS, zone_
     arrived = midnight = start - zone_hours * HOUR
     for day in range(days):
         midnight = start + day * DAY - zone_hours * HOUR
-        stops += [Stop("home", *at_home, arrived, midnight + 8 * HOUR), Stop("work", *at_work, midnight + 8.33 * HOUR, midnight + 17 * HOUR)]
+        stops += [
+            Stop("home", *at_home, arrived, midnight + 8 * HOUR),
+            Stop("work", *at_work, midnight + 8.33 * HOUR, midnight + 17 * HOUR),
+        ]
         arrived = midnight + 17.33 * HOUR
     return [*stops, Stop("home", *at_home, arrived, midnight + DAY)]
 
@@ -116,13 +122,28 @@ def whole_graph(kb, labels=None):
     """Every node and relationship in a form that does not depend on internal ids."""
 
     def shown(properties):
-        return repr(sorted((name, value) for name, value in properties.items() if name not in ("indexed", "similar_hash") or not labels))
+        return repr(
+            sorted(
+                (name, value)
+                for name, value in properties.items()
+                if name not in ("indexed", "similar_hash") or not labels
+            )
+        )
 
     where = "any(label IN labels({}) WHERE $labels IS NULL OR label IN $labels)"
-    nodes = kb.query(f"MATCH (a) WHERE {where.format('a')} RETURN elementId(a) AS id, labels(a) AS labels, properties(a) AS a", {"labels": labels})
+    nodes = kb.query(
+        f"MATCH (a) WHERE {where.format('a')} RETURN elementId(a) AS id, labels(a) AS labels, properties(a) AS a",
+        {"labels": labels},
+    )
     names = {row["id"]: f"{sorted(row['labels'])} {shown(row['a'])}" for row in nodes.rows}
-    links = kb.query("MATCH (a)-[r]->(b) RETURN elementId(a) AS a, type(r) AS type, properties(r) AS r, elementId(b) AS b")
-    joined = [f"{names[row['a']]} {row['type']} {shown(row['r'])} {names[row['b']]}" for row in links.rows if row["a"] in names and row["b"] in names]
+    links = kb.query(
+        "MATCH (a)-[r]->(b) RETURN elementId(a) AS a, type(r) AS type, properties(r) AS r, elementId(b) AS b"
+    )
+    joined = [
+        f"{names[row['a']]} {row['type']} {shown(row['r'])} {names[row['b']]}"
+        for row in links.rows
+        if row["a"] in names and row["b"] in names
+    ]
     return sorted([*names.values(), *joined])
 
 

@@ -36,13 +36,19 @@ def planted(count=150, seed=0, noise_only=False):
 
 
 def themes_of(frame):
-    return [{facet: rows["term"].to_list() for (facet,), rows in theme.group_by("facet")} for theme in frame.partition_by("theme")]
+    return [
+        {facet: rows["term"].to_list() for (facet,), rows in theme.group_by("facet")}
+        for theme in frame.partition_by("theme")
+    ]
 
 
 @settings(max_examples=15)
 @given(st.integers(0, 999), st.integers(5, 120), st.integers(1, 5))
 def test_the_decomposition_matches_dense_tensorly_and_repeats(seed, size, rank):
-    factors = [sparse.random_array((size, width), density=0.25, rng=seed + width, format="csr") + sparse.eye_array(size, width) for width in (150, 12, 24)]
+    factors = [
+        sparse.random_array((size, width), density=0.25, rng=seed + width, format="csr") + sparse.eye_array(size, width)
+        for width in (150, 12, 24)
+    ]
     dense = np.stack([(factor @ factor.T).toarray() / slice_norm(factor) for factor in factors], axis=2)
     assert np.linalg.norm(dense, axis=(0, 1)) == pytest.approx(1)
     ours = decompose(factors, rank)
@@ -80,10 +86,15 @@ def test_a_window_and_a_half_life_favour_the_recent_theme(kb, write):
     kb.load(write("a.jsonl", [row for number, row in enumerate(rows) if number % 3 == (number >= 200)]))
     assert themes_of(kb.concepts("ada"))[0]["hashtag"] == ["#linkeddata"]
     assert themes_of(kb.concepts("ada", half_life_days=30))[0]["hashtag"] == ["#cycling"]
-    assert all("ontology" not in theme["concept"] for theme in themes_of(kb.concepts("ada", since=rows[170]["time"][:10], until="2030-01-01"))[:1])
+    assert all(
+        "ontology" not in theme["concept"]
+        for theme in themes_of(kb.concepts("ada", since=rows[170]["time"][:10], until="2030-01-01"))[:1]
+    )
 
 
-@pytest.mark.parametrize(("rows", "message"), [(planted(9), "Too little"), (planted(300, noise_only=True), "chance would not explain")])
+@pytest.mark.parametrize(
+    ("rows", "message"), [(planted(9), "Too little"), (planted(300, noise_only=True), "chance would not explain")]
+)
 def test_too_little_data_or_mere_noise_gets_a_message(kb, write, notes, rows, message):
     kb.load(write("a.jsonl", rows))
     assert kb.concepts("ada").is_empty()
@@ -100,10 +111,24 @@ def test_hours_are_ranges_that_may_pass_midnight():
 
 
 def test_the_tweetonomy_is_in_the_graph_with_typed_entities(kb, write):
-    text = "In Lisbon Mara Quill's trio met @Ben and Northgate Rovers #Jazz https://example.org/a. Nice to be Reading again"
-    kb.load(small_wiki(write), write("a.jsonl", posts("ada", text.replace("Lisbon", "Lisbon,"), start=MONDAY + 5 * HOUR, source="x")))
+    text = (
+        "In Lisbon Mara Quill's trio met @Ben and Northgate Rovers "
+        "#Jazz https://example.org/a. Nice to be Reading again"
+    )
+    kb.load(
+        small_wiki(write),
+        write("a.jsonl", posts("ada", text.replace("Lisbon", "Lisbon,"), start=MONDAY + 5 * HOUR, source="x")),
+    )
     kb.analyze("concepts")
-    assert sorted(column(kb, "MATCH (:Post {source: 'x'})-[:MENTIONS]->(e) RETURN [l IN labels(e) WHERE l <> 'Entity'][0] + ' ' + e.name")) == [
+    assert sorted(
+        column(
+            kb,
+            (
+                "MATCH (:Post {source: 'x'})-[:MENTIONS]->(e) RETURN "
+                "[l IN labels(e) WHERE l <> 'Entity'][0] + ' ' + e.name"
+            ),
+        )
+    ) == [
         "Hashtag #jazz",
         "Link https://example.org/a",
         "Location Lisbon",
@@ -117,7 +142,11 @@ def test_the_tweetonomy_is_in_the_graph_with_typed_entities(kb, write):
 @pytest.mark.skipif(not find_spec("transformers"), reason="needs the `models` extra")
 def test_the_neural_recogniser_needs_no_wiki(kb):
     (names,) = names_in(kb._store, ["Ottilie Brandt joined Siemens in Munich"], "neural")
-    assert [name[2:] for name in names] == [("person", "Ottilie Brandt"), ("organisation", "Siemens"), ("location", "Munich")]
+    assert [name[2:] for name in names] == [
+        ("person", "Ottilie Brandt"),
+        ("organisation", "Siemens"),
+        ("location", "Munich"),
+    ]
 
 
 def test_map_by_a_split_in_time_and_by_the_author_s_own_marks(kb, write, cli, tmp_path):

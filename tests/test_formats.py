@@ -20,12 +20,18 @@ from graphkb_loaders.registry import detect
 
 TEN = datetime(2024, 5, 3, 10, tzinfo=UTC)
 HERE = {"lat": 1.5, "lon": 2.5}
-SKEET = {"text": "Thé ☕ https://example.org/teapots", "utc_offset_min": 120, "id": f"at://{exports.DID}/app.bsky.feed.post/3k"}
+SKEET = {
+    "text": "Thé ☕ https://example.org/teapots",
+    "utc_offset_min": 120,
+    "id": f"at://{exports.DID}/app.bsky.feed.post/3k",
+}
 EXPECTED = {
     "x-archive": {"posts": [{"text": "bare"}]},
     "twitter-v1": {"posts": [{"text": "whole", "account_id": "41", "public": False}]},
     "twitter-v2": {"posts": [{"text": "whole & sound", "handle": "ida"}]},
-    "mastodon-archive": {"posts": [{"text": "a & b #x\n\nc\nhttps://example.org/long", "public": False, "handle": "olle"}]},
+    "mastodon-archive": {
+        "posts": [{"text": "a & b #x\n\nc\nhttps://example.org/long", "public": False, "handle": "olle"}]
+    },
     "bluesky-car": {"posts": [SKEET, {"repost": True}]},
     "bluesky-feed": {"posts": [SKEET]},
     "bluesky-jetstream": {"posts": [SKEET], "deletions": [{}]},
@@ -89,12 +95,16 @@ def test_a_damaged_file_gives_rows_or_a_clear_error(write, format, data):
     name, content = exports.FILES[format]
     content = json.loads(content) if isinstance(content, str) and content.startswith("[") else content
     if isinstance(content, dict | list) and data.draw(st.booleans()):
-        content = json.dumps(replaced(content, data.draw(st.lists(st.integers(0, 9), min_size=1, max_size=7)), data.draw(JUNK)))
+        content = json.dumps(
+            replaced(content, data.draw(st.lists(st.integers(0, 9), min_size=1, max_size=7)), data.draw(JUNK))
+        )
     else:
         whole = write(name, content).read_bytes()
         whole = gzip.decompress(whole) if name.endswith(".gz") else whole
         at = data.draw(st.integers(0, len(whole)))
-        content = whole[:at] + data.draw(st.binary(max_size=3)) + whole[at + data.draw(st.sampled_from([0, 1, 9, 10**6])) :]
+        content = (
+            whole[:at] + data.draw(st.binary(max_size=3)) + whole[at + data.draw(st.sampled_from([0, 1, 9, 10**6])) :]
+        )
     with suppress(InputError):
         assert all(abs(row["lat"]) <= 90 and row["time"] for row in read(write(name, content))[0].get("fixes", []))
 
@@ -102,14 +112,21 @@ def test_a_damaged_file_gives_rows_or_a_clear_error(write, format, data):
 def test_an_x_archive_gives_whole_texts_and_leaves_messages_unopened(kb, write, notes):
     (file,) = kb.load(write("x.zip", zipped(exports.x_archive()))).files
     rows = kb.posts("ida").sort("id")
-    assert rows["text"].to_list() == ["Salt &amp; pepper <3 https://example.org/?a=1&b=2", exports.LONG, "RT @ben: his words…"]
+    assert rows["text"].to_list() == [
+        "Salt &amp; pepper <3 https://example.org/?a=1&b=2",
+        exports.LONG,
+        "RT @ben: his words…",
+    ]
     assert (rows["repost"].to_list(), rows["lat"][0], file.skipped) == ([False, False, True], 45.5, 1)
     assert "left 1 file of messages or contacts unopened" in notes
 
 
 def test_an_archive_is_known_by_its_account_and_two_people_never_merge(kb, write):
     kb.load(write("1.zip", zipped(exports.x_archive("ida", "41"))))
-    kb.load(write("2.zip", zipped(exports.x_archive("ida_renamed", "41"))), write("3.zip", zipped(exports.x_archive("ida", "42"))))
+    kb.load(
+        write("2.zip", zipped(exports.x_archive("ida_renamed", "41"))),
+        write("3.zip", zipped(exports.x_archive("ida", "42"))),
+    )
     assert kb.users().select("user", "posts").rows() == [("ida", 3), ("ida (twitter:42)", 3)]
     assert "belongs to 'ida'" in kb.load(write("1.zip", zipped(exports.x_archive())), user="eve").failures[0][1]
 
@@ -132,7 +149,13 @@ def test_the_versions_of_an_edited_tweet_are_one_post(kb, write):
 
 
 def test_bluesky_containers_overlap_without_repeats_and_deletions_apply(kb, write):
-    kb.load(*(write(f"{format}/{exports.FILES[format][0]}", exports.FILES[format][1]) for format in exports.FILES if "bluesky" in format))
+    kb.load(
+        *(
+            write(f"{format}/{exports.FILES[format][0]}", exports.FILES[format][1])
+            for format in exports.FILES
+            if "bluesky" in format
+        )
+    )
     assert kb.posts()["repost"].to_list() == [False, True]
     kb.load(write("later.jsonl", [exports.event("delete", "3k")]))
     assert kb.posts()["repost"].to_list() == [True]
@@ -148,24 +171,36 @@ def test_one_zip_may_hold_several_kinds_and_other_archives(kb, write):
     with tarfile.open(fileobj=tar, mode="w:gz") as archive:
         archive.add(write("outbox.json", exports.FILES["mastodon-archive"][1]), "outbox.json")
     searches = json.dumps([{"title": "Searched", "time": "2024-01-01", "description": "x"}])
-    files = {"a/run.gpx": exports.FILES["gpx"][1], "a/toots.tar.gz": tar.getvalue(), "a/x.jpg": "?", "Takeout/My Activity/a.json": searches}
+    files = {
+        "a/run.gpx": exports.FILES["gpx"][1],
+        "a/toots.tar.gz": tar.getvalue(),
+        "a/x.jpg": "?",
+        "Takeout/My Activity/a.json": searches,
+    }
     report = kb.load(write("all.zip", zipped(files)))
     assert ([(file.kind, file.added) for file in report.files], report.failures) == ([("fixes", 1), ("posts", 1)], [])
 
 
 @pytest.mark.parametrize("shape", ["json", "jsonl", "csv", "gz", "gpx"])
 def test_a_truncated_file_loads_what_it_can_and_says_where_it_broke(kb, write, cli, shape):
-    rows = [{"timestamp": f"2024-05-03T10:{n // 60:02}:{n % 60:02}Z", "latitudeE7": 15000000 + n, "longitudeE7": 25000001} for n in range(900)]
+    rows = [
+        {"timestamp": f"2024-05-03T10:{n // 60:02}:{n % 60:02}Z", "latitudeE7": 15000000 + n, "longitudeE7": 25000001}
+        for n in range(900)
+    ]
     table = "time,lat,lon,accuracy\n" + "".join(f"{row['timestamp']},1.5,2.5000001,12\n" for row in rows)
     points = "".join(f'<trkpt lat="1.5" lon="2.5000001"><time>{row["timestamp"]}</time></trkpt>' for row in rows)
     whole = {
         "json": json.dumps({"locations": rows}).encode(),
-        "jsonl": "".join(json.dumps({"time": row["timestamp"], "lat": 1.5, "lon": 2.5000001}) + "\n" for row in rows).encode(),
+        "jsonl": "".join(
+            json.dumps({"time": row["timestamp"], "lat": 1.5, "lon": 2.5000001}) + "\n" for row in rows
+        ).encode(),
         "csv": table.encode()[:-7],
         "gz": gzip.compress(table.encode()),
         "gpx": f"<gpx>{points}</gpx>".encode(),
     }[shape]
-    outcome = cli(kb, "load", write("cut", whole if shape == "csv" else whole[: len(whole) * 7 // 9 - 5]), "--format", "json")
+    outcome = cli(
+        kb, "load", write("cut", whole if shape == "csv" else whole[: len(whole) * 7 // 9 - 5]), "--format", "json"
+    )
     assert outcome.status == 1
     assert "breaks off" in outcome.err or "cut short" in outcome.err
     assert 500 < outcome.json[0]["added"] < 900
@@ -210,7 +245,10 @@ def test_a_study_has_a_folder_for_each_participant(kb, write):
     report = kb.load(stray.parent, user_from_folder=True)
     assert kb.users().select("user", "posts", "fixes").rows() == [("p01", 3, 1), ("p02", 0, 1)]
     assert report.failures == [(str(stray), "it names nobody, and lies in no participant's folder")]
-    assert sum(file.added for file in kb.load(stray.parent / "p01", stray.parent / "p02.zip", user_from_folder=True).files) == 0
+    assert (
+        sum(file.added for file in kb.load(stray.parent / "p01", stray.parent / "p02.zip", user_from_folder=True).files)
+        == 0
+    )
 
 
 def test_the_shared_samples_give_their_expected_answers(kb, wipe, shared):
@@ -229,7 +267,13 @@ def test_the_shared_samples_give_their_expected_answers(kb, wipe, shared):
             assert "also_text" not in expected or expected["also_text"] in rows["text"], name
         else:
             label, time = ("News", "time") if kind == "news" else ("CheckIn", "start")
-            (row,) = column(kb, f"MATCH (n:{label} WHERE n.{time} IS NOT NULL) RETURN n {{.*, time: n.{time}}} ORDER BY n.{time} LIMIT 1")
+            (row,) = column(
+                kb,
+                (
+                    f"MATCH (n:{label} WHERE n.{time} IS NOT NULL) RETURN "
+                    f"n {{.*, time: n.{time}}} ORDER BY n.{time} LIMIT 1"
+                ),
+            )
             if kind == "checkins":
                 row |= {"lat": None, "lon": None, "place": row["venue"], **row.get("location", {})}
                 row["text"] = kb.posts().filter(time=row["time"])["text"].item()

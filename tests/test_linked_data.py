@@ -28,7 +28,10 @@ def select(endpoint, query):
 
 
 def test_the_three_syntaxes_hold_the_same_valid_triples(demo):
-    graphs = [parsed(demo.export("ada", name, post_text=True), syntax) for name, syntax in (("turtle",) * 2, ("jsonld", "json-ld"), ("nt",) * 2)]
+    graphs = [
+        parsed(demo.export("ada", name, post_text=True), syntax)
+        for name, syntax in (("turtle",) * 2, ("jsonld", "json-ld"), ("nt",) * 2)
+    ]
     assert set(graphs[0]) == set(graphs[1]) == set(graphs[2])
     shapes = parsed(demo.export(format="shapes"))
     conforms, _, why = pyshacl.validate(graphs[0], shacl_graph=shapes)
@@ -42,10 +45,18 @@ def test_the_three_syntaxes_hold_the_same_valid_triples(demo):
 def test_by_default_an_export_has_no_post_no_place_name_and_no_fine_position(demo):
     for format in ("turtle", "geojson"):
         text = demo.export("ada", format)
-        assert not re.search(r"(?i)lantern|sioc:content|\d\.\d{3,} ?[,)]", re.sub(r"weight_value \S+", "", text))
+        assert not re.search(
+            r"(?i)lantern|sioc:content|\d\.\d{3,} ?[,)]", re.sub(r'(weight_value|"importance":) \S+', "", text)
+        )
     assert len({str(point) for point in parsed(demo.export("ada")).objects(None, GEO.asWKT)}) <= 4
-    exact, best = demo.export("ada", exact_places=True, base="https://example.org/study"), demo.places("ada").row(0, named=True)
-    assert all(words in exact for words in ("Lantern Hall", f"POINT({best['lon']} {best['lat']})", "<https://example.org/study/user/ada>"))
+    exact, best = (
+        demo.export("ada", exact_places=True, base="https://example.org/study"),
+        demo.places("ada").row(0, named=True),
+    )
+    assert all(
+        words in exact
+        for words in ("Lantern Hall", f"POINT({best['lon']} {best['lat']})", "<https://example.org/study/user/ada>")
+    )
     assert "<http://dbpedia.org/resource/Category:Music>" in exact
 
 
@@ -64,7 +75,9 @@ def test_dbpedia_s_iris_are_spelled_its_way():
 
 def test_publishing_replaces_changed_graphs_and_removes_those_of_people_who_are_gone(kb, write, monkeypatch):
     odd = '../a b> "é'
-    kb.load(small_wiki(write), write("a.jsonl", posts(odd, f"{JAZZ} {HOSTILE}") + posts("ben", GOAL) + posts("cy", GOAL)))
+    kb.load(
+        small_wiki(write), write("a.jsonl", posts(odd, f"{JAZZ} {HOSTILE}") + posts("ben", GOAL) + posts("cy", GOAL))
+    )
     with oxigraph() as endpoint:
 
         class Guarded(BaseHTTPRequestHandler):
@@ -73,13 +86,19 @@ def test_publishing_replaces_changed_graphs_and_removes_those_of_people_who_are_
                 answer = requests.Response()
                 answer.status_code, answer._content = 401, b""
                 if self.headers["Authorization"] == "Basic " + base64.b64encode(b"me:secret").decode():
-                    answer = requests.post(endpoint + self.path, body, headers={name: self.headers[name] for name in ("Content-Type", "Accept")})
+                    answer = requests.post(
+                        endpoint + self.path,
+                        body,
+                        headers={name: self.headers[name] for name in ("Content-Type", "Accept")},
+                    )
                 self.send_response(answer.status_code)
                 self.send_header("Content-Type", answer.headers.get("Content-Type", "text/plain"))
                 self.end_headers()
                 self.wfile.write(answer.content)
 
-        requests.post(f"{endpoint}/update", {"update": "INSERT DATA { GRAPH <urn:x> { <urn:a> <urn:b> 1 } }"}).raise_for_status()
+        requests.post(
+            f"{endpoint}/update", {"update": "INSERT DATA { GRAPH <urn:x> { <urn:a> <urn:b> 1 } }"}
+        ).raise_for_status()
         with serving(Guarded) as guarded:
             with pytest.raises(GraphkbError, match="wants credentials"):
                 kb.publish(guarded)
@@ -89,8 +108,13 @@ def test_publishing_replaces_changed_graphs_and_removes_those_of_people_who_are_
         kb.load(write("b.jsonl", posts("ben", JAZZ, start=MONDAY + 9)))
         kb.merge_users("cy", into="ben")
         assert kb.publish(endpoint, post_text=True).frame()["action"].to_list() == ["removed", "unchanged", "replaced"]
-        assert {row["name"] for row in select(endpoint, f"SELECT * {{ GRAPH ?g {{ ?s <{FOAF.name}> ?name }} }}")} == {odd, "ben"}
-        assert f"{JAZZ} {HOSTILE}" in {row["text"] for row in select(endpoint, f"SELECT * {{ GRAPH ?g {{ ?s <{SIOC.content}> ?text }} }}")}
+        assert {row["name"] for row in select(endpoint, f"SELECT * {{ GRAPH ?g {{ ?s <{FOAF.name}> ?name }} }}")} == {
+            odd,
+            "ben",
+        }
+        assert f"{JAZZ} {HOSTILE}" in {
+            row["text"] for row in select(endpoint, f"SELECT * {{ GRAPH ?g {{ ?s <{SIOC.content}> ?text }} }}")
+        }
         assert len(select(endpoint, "SELECT * { GRAPH <urn:x> { ?s ?p ?o } }")) == 1
 
 
@@ -102,14 +126,33 @@ def test_the_sparql_examples_of_the_docs_have_answers(demo):
 
 
 def test_pseudonymised_tables_and_exports_hold_no_planted_identifier(kb, write, cli, tmp_path):
-    texts = [f"Saxophone jazz with plantedfriend @plantedhandle #plantedtag https://planted.example/{n % 2}" for n in range(15)]
+    texts = [
+        f"Saxophone jazz with plantedfriend @plantedhandle #plantedtag https://planted.example/{n % 2}"
+        for n in range(15)
+    ]
     texts += [f"{GOAL} plantedrival #plantedclub"] * 15
-    rows = [row | {"lat": 53.81234, "lon": -1.55432} for name in ("plantedada", "plantedben") for row in posts(name, *texts, account_id=name, handle=name)]
-    kb.load(write("a.jsonl", rows), write("f.csv", fixes_csv(logged(commute(3), interval_s=300).with_columns(device=99887766), "plantedada")))
+    rows = [
+        row | {"lat": 53.81234, "lon": -1.55432}
+        for name in ("plantedada", "plantedben")
+        for row in posts(name, *texts, account_id=name, handle=name)
+    ]
+    kb.load(
+        write("a.jsonl", rows),
+        write("f.csv", fixes_csv(logged(commute(3), interval_s=300).with_columns(device=99887766), "plantedada")),
+    )
     kb.correct("name", kb.places()["place"][0], "Plantedcottage")
     secrets = "|".join(["planted", r"53\.8", r"-1\.5", "99887766", *kb.places()["place"]])
     key = tmp_path / "key"
-    tables = ["users", "posts", "fixes", "visits", "places", "profile", "profile --by strength-words", "similar --by words"]
+    tables = [
+        "users",
+        "posts",
+        "fixes",
+        "visits",
+        "places",
+        "profile",
+        "profile --by strength-words",
+        "similar --by words",
+    ]
     tables += ["similar plantedada plantedben", "concepts plantedada --context hashtag,link,mention,emitted,place,time"]
     for words in [*(f"{table} --format json" for table in tables), "export", "export --format jsonld"]:
         outcome = cli(kb, *words.split(), "--pseudonymise", key)
@@ -117,6 +160,8 @@ def test_pseudonymised_tables_and_exports_hold_no_planted_identifier(kb, write, 
         assert not re.search(secrets, outcome.out, re.I), words
         assert re.search(secrets, cli(kb, *words.split()).out, re.I), words
     names = set(KnowledgeBase(kb.home, pseudonymise=key).users()["user"])
-    assert names == {row["user"] for row in json.loads(cli(kb, "profile", "--format", "json", "--pseudonymise", key).out)}
+    assert names == {
+        row["user"] for row in json.loads(cli(kb, "profile", "--format", "json", "--pseudonymise", key).out)
+    }
     assert names.isdisjoint(KnowledgeBase(kb.home, pseudonymise=tmp_path / "other").users()["user"])
     assert "too short" in cli(kb, "users", "--pseudonymise", write("weak", "abc")).err

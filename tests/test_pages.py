@@ -10,7 +10,13 @@ from playwright.sync_api import expect, sync_playwright
 from graphkb import GraphkbError, ogm
 from graphkb.browser.guide import STYLES
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture
@@ -21,14 +27,21 @@ def page():
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser:
         page = browser.new_page(viewport={"width": 1300, "height": 900})
         page.outside = []
-        page.route(lambda url: not url.startswith(("file:", "http://127.0.0.1:")), lambda route: (page.outside.append(route.request.url), route.abort()))
+        page.route(
+            lambda url: not url.startswith(("file:", "http://127.0.0.1:")),
+            lambda route: (page.outside.append(route.request.url), route.abort()),
+        )
         yield page
 
 
 @pytest.fixture
 def hostile(kb, write):
     log = fixes_csv(logged(commute(3), interval_s=120), "<b>ada</b>")
-    kb.load(small_wiki(write), write("a.jsonl", posts("<b>ada</b>", f"{JAZZ} {HOSTILE}", GOAL) + posts("ben", "secret jazz", public=False)), write("f.csv", log))
+    kb.load(
+        small_wiki(write),
+        write("a.jsonl", posts("<b>ada</b>", f"{JAZZ} {HOSTILE}", GOAL) + posts("ben", "secret jazz", public=False)),
+        write("f.csv", log),
+    )
     kb.analyze()
     return kb
 
@@ -47,7 +60,15 @@ def test_the_report_shows_text_as_text_and_asks_for_tiles_only_on_a_click(hostil
 def test_the_report_has_every_section_fits_a_phone_and_follows_the_colour_scheme(demo, page, write, user):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(write("r.html", demo.report(user)).as_uri())
-    assert {each.get_attribute("id") for each in page.locator("section").all()} >= {"interests", "network", "time", "rhythm", "concepts", "places", "similar"}
+    assert {each.get_attribute("id") for each in page.locator("section").all()} >= {
+        "interests",
+        "network",
+        "time",
+        "rhythm",
+        "concepts",
+        "places",
+        "similar",
+    }
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
@@ -85,6 +106,7 @@ def test_py2neo_objects_are_read_only_and_their_times_are_right(demo):
     first = min(ada.posts, key=lambda post: post.time)
     assert (first.time, first.time.tzinfo) == (demo.posts("ada")["time"].min(), UTC)
     assert {topic.name for topic in ada.topics} == set(demo.profile("ada")["term"])
+    assert "Jazz" in {category.title for category in ada.categories} <= set(demo.profile("ada", "categories")["term"])
     assert next(place for place in ada.places if place.role == "work").role_since == date(2025, 3, 3)
     assert [parent.title for parent in repository.get(ogm.Category, "Jazz").parents] == ["Music genres"]
     for change in (lambda: setattr(ada, "name", "eve"), lambda: repository.save(ada), lambda: repository.delete(ada)):

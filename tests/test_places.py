@@ -25,7 +25,13 @@ from graphkb.store.queries import query_text
 def visits_at(spots, origin=LEEDS, side=20, **more):
     rows = [
         dict(zip(("lat", "lon"), offset(*origin, east, north), strict=True))
-        | {"start": n * 10**7, "end": n * 10**7 + 10**6, "radius_m": 30, "precise": False, "bounds_m": [-side / 2, -side / 2, side / 2, side / 2]}
+        | {
+            "start": n * 10**7,
+            "end": n * 10**7 + 10**6,
+            "radius_m": 30,
+            "precise": False,
+            "bounds_m": [-side / 2, -side / 2, side / 2, side / 2],
+        }
         | {name: values[n] for name, values in more.items()}
         for n, (east, north) in enumerate(spots)
     ]
@@ -33,7 +39,10 @@ def visits_at(spots, origin=LEEDS, side=20, **more):
 
 
 def grouped(kb, visits, **settings):
-    return sorted(sorted(visits["start"].dt.epoch("ms")[group.rows] // 10**7) for group in merge(kb._store.graph, visits, PlaceSettings(**settings)))
+    return sorted(
+        sorted(visits["start"].dt.epoch("ms")[group.rows] // 10**7)
+        for group in merge(kb._store.graph, visits, PlaceSettings(**settings))
+    )
 
 
 @pytest.mark.parametrize("origin", [LEEDS, (0, 180), (-60, -179.9995), (89.9999, 0), (-90, 0)])
@@ -58,18 +67,28 @@ def test_a_home_with_thousands_of_visits_is_a_few_footprints_found_by_the_point_
     graph = kb._store.graph
     graph.write("merge/collapse", visits=to_rows(visits.with_row_index("row")), size_m=200)
     assert column(kb, "RETURN COUNT { (:Footprint) }")[0] < 120
-    assert "NodeIndexSeekByRange" in str(graph.driver.execute_query("EXPLAIN " + query_text("pipeline/merge/overlaps"), size_m=200).summary.plan)
+    assert "NodeIndexSeekByRange" in str(
+        graph.driver.execute_query("EXPLAIN " + query_text("pipeline/merge/overlaps"), size_m=200).summary.plan
+    )
 
 
 def test_neighbouring_venues_stay_apart_where_the_data_shows_them(kb):
     spots = [(0, 0)] * 3 + [(110, 0)] * 3
     assert grouped(kb, visits_at(spots)) == [[0, 1, 2, 3, 4, 5]]
-    assert grouped(kb, visits_at(spots, precise=[True] * 6)) == grouped(kb, visits_at(spots), size_m=80) == [[0, 1, 2], [3, 4, 5]]
+    assert (
+        grouped(kb, visits_at(spots, precise=[True] * 6))
+        == grouped(kb, visits_at(spots), size_m=80)
+        == [[0, 1, 2], [3, 4, 5]]
+    )
     assert grouped(kb, visits_at([(0, 0), (10, 0), (120, 0)], venue=["Café", "Bank", "Café"])) == [[0, 2], [1]]
 
 
 def test_aif_merges_components_repeatedly_and_refuses_to_pass_three_kilometres(kb):
-    assert grouped(kb, visits_at([(0, 0), (45, 0), (90, 0), (300, 0), (360, 0)], side=100), method="AIF") == [[0, 1, 2], [3], [4]]
+    assert grouped(kb, visits_at([(0, 0), (45, 0), (90, 0), (300, 0), (360, 0)], side=100), method="AIF") == [
+        [0, 1, 2],
+        [3],
+        [4],
+    ]
     assert len(grouped(kb, visits_at([(400 * n, 0) for n in range(9)], side=1000), method="AIF")) == 9
     assert column(kb, "CALL gds.graph.list() YIELD graphName RETURN graphName") == []
 
@@ -78,20 +97,39 @@ def test_features_roles_and_transitions_by_local_time(kb, write):
     kb.load(write("f.csv", fixes_csv(logged(commute(5, origin=(-41.3, 174.76), zone_hours=13), interval_s=60))))
     places = {row["role"]: row for row in kb.places().to_dicts()}
     assert (places["home"]["frequency"], places["work"]["frequency"]) == (6, 5)
-    assert (places["work"]["role_since"], places["work"]["role_until"], places["work"]["important"]) == ("2025-03-03", "2025-03-07", True)
+    assert (places["work"]["role_since"], places["work"]["role_until"], places["work"]["important"]) == (
+        "2025-03-03",
+        "2025-03-07",
+        True,
+    )
     assert places["work"]["intensity_s"] == pytest.approx(5 * 8.67 * HOUR, rel=0.01)
     assert 40 < places["work"]["area_m"] < 250
     assert kb.visits()["utc_offset_min"].unique().to_list() == [780]
-    assert sorted(column(kb, "MATCH (a)-[n:NEXT]->(b) RETURN [a.role, b.role, n.count]")) == [["home", "work", 5], ["work", "home", 5]]
+    assert sorted(column(kb, "MATCH (a)-[n:NEXT]->(b) RETURN [a.role, b.role, n.count]")) == [
+        ["home", "work", 5],
+        ["work", "home", 5],
+    ]
 
 
 def test_check_ins_name_visits_and_stand_in_for_missing_fixes(kb, write):
     stops = diary((0, 0, 60), (2000, 0, 60), (0, 0, 60))
     far = offset(*LEEDS, 9000, 0)
-    rows = [(stops[1].start + 60, "Café", None, None), (stops[0].start + 600, "From the sofa", *far), (MONDAY + 9 * DAY, "4b4cd551f964a520c8c026e3", *far)]
-    checkins = [{"user": "ada", "time": iso(time), "venue": venue, "category": "Zoo", "lat": lat, "lon": lon} for time, venue, lat, lon in rows]
+    rows = [
+        (stops[1].start + 60, "Café", None, None),
+        (stops[0].start + 600, "From the sofa", *far),
+        (MONDAY + 9 * DAY, "4b4cd551f964a520c8c026e3", *far),
+    ]
+    checkins = [
+        {"user": "ada", "time": iso(time), "venue": venue, "category": "Zoo", "lat": lat, "lon": lon}
+        for time, venue, lat, lon in rows
+    ]
     kb.load(write("f.csv", fixes_csv(logged(stops))), write("c.jsonl", checkins))
-    assert kb.visits().select("name", "source").rows() == [(None, "fixes"), ("Café", "fixes"), (None, "fixes"), ("Zoo", "checkin")]
+    assert kb.visits().select("name", "source").rows() == [
+        (None, "fixes"),
+        ("Café", "fixes"),
+        (None, "fixes"),
+        ("Zoo", "checkin"),
+    ]
 
 
 def test_a_visit_that_google_reports_keeps_its_span_and_name(kb, write):
@@ -119,8 +157,12 @@ def test_ids_and_corrections_survive_new_data_and_only_affected_visits_are_redon
 
 
 def test_other_tools_read_visits_and_places(demo, cli):
-    stays = trackintel.read_staypoints_csv(io.StringIO(cli(demo, "visits", "ada", "--format", "trackintel").out), index_col="id", crs="EPSG:4326")
-    places = trackintel.read_locations_csv(io.StringIO(cli(demo, "places", "ada", "--format", "trackintel").out), index_col="id", crs="EPSG:4326")
+    stays = trackintel.read_staypoints_csv(
+        io.StringIO(cli(demo, "visits", "ada", "--format", "trackintel").out), index_col="id", crs="EPSG:4326"
+    )
+    places = trackintel.read_locations_csv(
+        io.StringIO(cli(demo, "places", "ada", "--format", "trackintel").out), index_col="id", crs="EPSG:4326"
+    )
     assert (len(stays), set(stays["location_id"])) == (len(demo.visits("ada")), set(places.index))
     assert 53 < stays.geometry.y.mean() < 54
     feature = cli(demo, "places", "ada", "--format", "geojson").json["features"][0]
@@ -130,7 +172,20 @@ def test_other_tools_read_visits_and_places(demo, cli):
 def test_every_method_is_studied_and_ratings_are_scored(kb, write, cli, tmp_path):
     stops = commute(3)
     kb.load(write("f.csv", fixes_csv(logged(stops, interval_s=120))))
-    truth = write("t.jsonl", [{"user": "ada", "start": iso(stop.start), "end": iso(stop.end), "lat": stop.lat, "lon": stop.lon, "place": stop.place} for stop in stops])
+    truth = write(
+        "t.jsonl",
+        [
+            {
+                "user": "ada",
+                "start": iso(stop.start),
+                "end": iso(stop.end),
+                "lat": stop.lat,
+                "lon": stop.lon,
+                "place": stop.place,
+            }
+            for stop in stops
+        ],
+    )
     scores = kb.study.places(truth, tmp_path / "p.png")
     assert scores.summary["method"].to_list() == list(PLACE_METHODS)
     assert scores.summary.select("visit_f1", "place_f1", "rating").row(0) == (1, 1, 5)
@@ -140,15 +195,24 @@ def test_every_method_is_studied_and_ratings_are_scored(kb, write, cli, tmp_path
     sheet = tmp_path / "sheet.csv"
     cli(kb, "evaluate", "places", "--sample", 9, "--out", sheet)
     rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
-    rated = [row | {"grade": grade} for row, grade in zip(rows, ("1", "0"), strict=True)] + [{"user": "ada", "lat": 1, "lon": 1, "grade": 1}]
-    assert kb.evaluate.places(write("rated.jsonl", rated)).summary.select("place_precision", "place_recall").row(0) == (0.5, 0.5)
+    rated = [row | {"grade": grade} for row, grade in zip(rows, ("1", "0"), strict=True)] + [
+        {"user": "ada", "lat": 1, "lon": 1, "grade": 1}
+    ]
+    assert kb.evaluate.places(write("rated.jsonl", rated)).summary.select("place_precision", "place_recall").row(0) == (
+        0.5,
+        0.5,
+    )
 
 
 def test_real_logs_score_as_the_shared_scorer_says(kb, shared, cli, write):
     truth = shared / "data/gps/mobilitynet-truth.csv"
     kb.load(shared / "data/gps/mobilitynet-points.csv.gz")
     found = write("found.csv", cli(kb, "visits", "--format", "csv").out)
-    theirs = json.loads(subprocess.run([sys.executable, shared / "tools/score_places.py", truth, found], capture_output=True, check=True).stdout)
+    theirs = json.loads(
+        subprocess.run(
+            [sys.executable, shared / "tools/score_places.py", truth, found], capture_output=True, check=True
+        ).stdout
+    )
     ours = kb.evaluate.places(truth).summary.row(0, named=True)
     assert (ours["visit_f1"], ours["place_f1"]) == (theirs["visit_f1"], theirs["place_f1"])
     assert min(ours["visit_f1"], ours["place_f1"]) >= 0.86

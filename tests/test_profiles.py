@@ -23,15 +23,25 @@ def weights(frame):
 
 def assert_agrees_with_igraph(kb, user, network):
     edges = kb.query("user_network", {"user": user, "network": network}).rows
-    graph = igraph.Graph.TupleList([(f"{e['source_kind']}:{e['source']}", f"{e['target_kind']}:{e['target']}", e["weight"]) for e in edges], weights=True)
+    graph = igraph.Graph.TupleList(
+        [(f"{e['source_kind']}:{e['source']}", f"{e['target_kind']}:{e['target']}", e["weight"]) for e in edges],
+        weights=True,
+    )
     strengths = graph.es["weight"]
-    expected = {"strength": graph.strength(weights=strengths), "betweenness": graph.betweenness(weights=[1 / each for each in strengths])}
+    expected = {
+        "strength": graph.strength(weights=strengths),
+        "betweenness": graph.betweenness(weights=[1 / each for each in strengths]),
+    }
     values = np.linalg.eigvalsh(np.array(graph.get_adjacency(attribute="weight").data))
     # Where two parts are exactly equal, no one eigenvector is the answer.
     if values[-1] - values[-2] > 1e-9:
         expected["eigenvector"] = graph.eigenvector_centrality(weights=strengths)
     for measure, scores in expected.items():
-        terms = {name.partition(":")[2]: score for name, score in zip(graph.vs["name"], scores, strict=True) if not name.startswith("Post:")}
+        terms = {
+            name.partition(":")[2]: score
+            for name, score in zip(graph.vs["name"], scores, strict=True)
+            if not name.startswith("Post:")
+        }
         scaled = {term: score / (max(terms.values()) or 1) for term, score in terms.items()}
         assert weights(kb.profile(user, f"{measure}-{network}")) == pytest.approx(scaled, abs=1e-4), measure
 
@@ -78,9 +88,14 @@ def test_the_network_has_the_weights_of_equations_6_1_to_6_3(kb, write):
     scores = [topics[0]["score"] for topics in kb.posts()["topics"].to_list()]
     edges = kb.query("user_network", {"user": "ada", "network": "topics"}).frame()
     assert sorted(edges.filter(source_kind="Post")["weight"]) == pytest.approx(sorted(3 * score for score in scores))
-    upper = {(row["source"], row["target"]): row["weight"] / sum(scores) for row in edges.filter(source_kind="Category").to_dicts()}
+    upper = {
+        (row["source"], row["target"]): row["weight"] / sum(scores)
+        for row in edges.filter(source_kind="Category").to_dicts()
+    }
     assert upper == pytest.approx({("Jazz", "Genres"): 2, ("Genres", "Music"): 1, ("Music", "music"): 1})
-    assert weights(kb.profile("ada", "categories")) == pytest.approx({"Jazz": 1, "Genres": 2 / 3, "Music": 1 / 3}, abs=1e-5)
+    assert weights(kb.profile("ada", "categories")) == pytest.approx(
+        {"Jazz": 1, "Genres": 2 / 3, "Music": 1 / 3}, abs=1e-5
+    )
 
 
 def test_all_eleven_profiles_are_scaled_and_compared(demo):
@@ -91,8 +106,16 @@ def test_all_eleven_profiles_are_scaled_and_compared(demo):
 
 
 def test_the_nearest_share_interests_and_only_a_few_are_stored(demo):
-    assert dict(demo.similar(top=1).select("user", "other").rows()).items() >= {"ada": "chiara", "ben": "dev", "finn": "hugo"}.items()
-    assert demo.query("similar_users", {"user": "ada"}).frame().select("other", "score").equals(demo.similar("ada", top=10).select("other", "score"))
+    assert (
+        dict(demo.similar(top=1).select("user", "other").rows()).items()
+        >= {"ada": "chiara", "ben": "dev", "finn": "hugo"}.items()
+    )
+    assert (
+        demo.query("similar_users", {"user": "ada"})
+        .frame()
+        .select("other", "score")
+        .equals(demo.similar("ada", top=10).select("other", "score"))
+    )
 
 
 def test_routines_compare_people_in_different_cities(demo):
@@ -108,22 +131,43 @@ def test_the_whole_cosine_and_the_thesis_s():
 
 
 def test_reposts_non_public_posts_periods_and_half_life(kb, write):
-    rows = posts("ada", "alpha", "beta", step=31 * DAY) + posts("ada", "RT @ben: gamma", start=MONDAY + 1) + posts("ada", "delta", start=MONDAY + 2, public=False)
+    rows = (
+        posts("ada", "alpha", "beta", step=31 * DAY)
+        + posts("ada", "RT @ben: gamma", start=MONDAY + 1)
+        + posts("ada", "delta", start=MONDAY + 2, public=False)
+    )
     kb.load(write("a.jsonl", rows))
     assert weights(kb.profile("ada", "words")) == {"alpha": 1, "beta": 1}
-    assert weights(kb.profile("ada", "words", reposts=True, non_public=True)).keys() == {"alpha", "beta", "gamma", "delta"}
+    assert weights(kb.profile("ada", "words", reposts=True, non_public=True)).keys() == {
+        "alpha",
+        "beta",
+        "gamma",
+        "delta",
+    }
     assert weights(kb.profile("ada", "words", half_life_days=31)) == {"alpha": 0.5, "beta": 1}
     assert weights(kb.profile("ada", "strength-words", until="2025-03-03")) == {"alpha": 1}
     assert kb.profile("ada", "betweenness-words", since="2030-01-01").is_empty()
-    assert [(str(day), term) for day, term in kb.profile("ada", "words", every="month").select("period", "term").rows()] == [("2025-03-01", "alpha"), ("2025-04-01", "beta")]
+    assert [
+        (str(day), term) for day, term in kb.profile("ada", "words", every="month").select("period", "term").rows()
+    ] == [("2025-03-01", "alpha"), ("2025-04-01", "beta")]
 
 
 def test_what_is_written_where_and_when_by_the_nearest_fix(kb, write):
     log = logged(commute(4, origin=(35.68, 139.76), zone_hours=9), interval_s=120)
-    kb.load(write("f.csv", fixes_csv(log)), write("a.jsonl", posts("ada", GOAL, JAZZ, start=MONDAY + 3 * HOUR, step=8 * HOUR)))
+    kb.load(
+        write("f.csv", fixes_csv(log)),
+        write("a.jsonl", posts("ada", GOAL, JAZZ, start=MONDAY + 3 * HOUR, step=8 * HOUR)),
+    )
     assert kb.profile("ada", at="work")["term"].to_list() == ["sports"]
-    assert kb.profile("ada", hours="19-23")["term"].to_list() == kb.profile("ada", at="Home")["term"].to_list() == ["music"]
-    assert column(kb, "MATCH (p:Post)-[:DURING]->()-[:AT]->(place) RETURN place.role ORDER BY p.time") == ["work", "home"]
+    assert (
+        kb.profile("ada", hours="19-23")["term"].to_list()
+        == kb.profile("ada", at="Home")["term"].to_list()
+        == ["music"]
+    )
+    assert column(kb, "MATCH (p:Post)-[:DURING]->()-[:AT]->(place) RETURN place.role ORDER BY p.time") == [
+        "work",
+        "home",
+    ]
 
 
 def test_hours_come_from_the_user_s_zone_or_are_said_to_be_utc(kb, write, notes):
@@ -136,9 +180,21 @@ def test_hours_come_from_the_user_s_zone_or_are_said_to_be_utc(kb, write, notes)
 
 
 def test_in_the_table_of_users_missing_is_not_zero(kb, write, cli):
-    kb.load(write("a.jsonl", posts("writer", JAZZ, "thanks!")), write("f.csv", fixes_csv(logged(commute(3), interval_s=120), "walker")))
+    kb.load(
+        write("a.jsonl", posts("writer", JAZZ, "thanks!")),
+        write("f.csv", fixes_csv(logged(commute(3), interval_s=120), "walker")),
+    )
     kb.analyze()
     walker, writer = csv.DictReader(io.StringIO(cli(kb, "users", "--format", "csv").out))
-    assert [writer[name] for name in ("topic_music", "topic_sports", "unlabelled_share", "days_tracked", "places", "home_share")] == ["0.5", "0.0", "0.5", "", "", ""]
-    assert [walker[name] for name in ("posts", "topic_music", "unlabelled_share", "days_tracked", "places")] == ["0", "", "", "3", "2"]
+    assert [
+        writer[name]
+        for name in ("topic_music", "topic_sports", "unlabelled_share", "days_tracked", "places", "home_share")
+    ] == ["0.5", "0.0", "0.5", "", "", ""]
+    assert [walker[name] for name in ("posts", "topic_music", "unlabelled_share", "days_tracked", "places")] == [
+        "0",
+        "",
+        "",
+        "3",
+        "2",
+    ]
     assert float(walker["home_share"]) == pytest.approx(14.67 / 23.33, abs=0.01)

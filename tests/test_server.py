@@ -19,7 +19,9 @@ def test_the_server_is_on_loopback_with_every_safety_setting(kb):
     listening = {link.laddr.ip for link in server.process().net_connections() if link.status == "LISTEN"}
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1"}
     actual = {row["name"]: row["value"] for row in kb.query("SHOW SETTINGS YIELD name, value").rows}
-    public = {name: value for name, value in config.safety_settings(server.ports).items() if not name.startswith("internal.")}
+    public = {
+        name: value for name, value in config.safety_settings(server.ports).items() if not name.startswith("internal.")
+    }
     assert {name: actual[name] for name in public} == public
     assert column(kb, "RETURN gds.version()") == [runtime.GDS_VERSION]
     assert len(server.password) == 32
@@ -86,10 +88,17 @@ def test_a_home_can_use_another_server_through_routing(kb, spare, write, notes, 
         assert spare.profile("ada", "betweenness-words").height == 5
         spare.forget("ben")
         assert "deleting erases nothing" in notes
-        assert (column(kb, "MATCH (u:User) RETURN u.name"), column(kb, "MATCH (w:Word {text: 'zyzzyva'}) RETURN w")) == (["ada"], [])
+        assert (
+            column(kb, "MATCH (u:User) RETURN u.name"),
+            column(kb, "MATCH (w:Word {text: 'zyzzyva'}) RETURN w"),
+        ) == (["ada"], [])
         assert spare._store.server.process() is None
     finally:
-        kb.query("OPTIONAL MATCH (h:Home) DELETE h WITH count(*) AS gone CREATE (mine:Home) SET mine = $mark", {"mark": mark}, write=True)
+        kb.query(
+            "OPTIONAL MATCH (h:Home) DELETE h WITH count(*) AS gone CREATE (mine:Home) SET mine = $mark",
+            {"mark": mark},
+            write=True,
+        )
 
 
 def test_a_transient_error_is_retried(kb):
@@ -127,5 +136,11 @@ def test_docker_compose_has_the_same_version_and_safety_settings():
 
 def test_every_package_is_in_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = [file.parent.relative_to(ROOT).as_posix() for top in ("graphkb", "loaders", "cypher") for file in (ROOT / top).rglob("__init__.py")]
-    assert sorted(listed) == sorted(re.sub("^cypher", "graphkb.cypher", name.removeprefix("loaders/").replace("/", ".")) for name in found)
+    found = [
+        file.parent.relative_to(ROOT).as_posix()
+        for top in ("graphkb", "loaders", "cypher")
+        for file in (ROOT / top).rglob("__init__.py")
+    ]
+    assert sorted(listed) == sorted(
+        re.sub("^cypher", "graphkb.cypher", name.removeprefix("loaders/").replace("/", ".")) for name in found
+    )

@@ -19,13 +19,21 @@ ERRANDS = diary((0, 0, 120), (3000, 0, 45), (3000, 4000, 200), (-2000, 1000, 60)
 def assert_found(fixes, stops, slack_s=300, within_m=100):
     stays = find_stays(Track.of(fixes.sort("time")))
     assert len(stays) == len(stops)
-    assert distances(stays.centres, to_points([stop.lat for stop in stops], [stop.lon for stop in stops])).max() < within_m
+    assert (
+        distances(stays.centres, to_points([stop.lat for stop in stops], [stop.lon for stop in stops])).max() < within_m
+    )
     assert np.abs(np.array([stays.start, stays.end]).T - [(stop.start, stop.end) for stop in stops]).max() < slack_s
 
 
 @pytest.mark.parametrize(
     ("logger", "slack_s"),
-    [({"interval_s": 1}, 120), ({"interval_s": 60}, 200), ({"interval_s": 600}, 700), ({"interval_s": 5, "noise_m": 35}, 200), ({"jump_share": 0.03}, 200)],
+    [
+        ({"interval_s": 1}, 120),
+        ({"interval_s": 60}, 200),
+        ({"interval_s": 600}, 700),
+        ({"interval_s": 5, "noise_m": 35}, 200),
+        ({"jump_share": 0.03}, 200),
+    ],
 )
 @pytest.mark.parametrize("seed", range(3))
 def test_known_stays_are_found_whatever_the_logger(logger, slack_s, seed):
@@ -36,7 +44,10 @@ def test_silence_indoors_is_staying():
     assert_found(logged(ERRANDS, interval_s=5, silent_indoors=True), ERRANDS[:-1])
 
 
-@given(st.floats(-89.9, 89.9) | st.sampled_from([89.99, -89.99]), st.sampled_from([179.999, -180.0, 0.0]) | st.floats(-180, 180))
+@given(
+    st.floats(-89.9, 89.9) | st.sampled_from([89.99, -89.99]),
+    st.sampled_from([179.999, -180.0, 0.0]) | st.floats(-180, 180),
+)
 def test_stays_are_found_anywhere_on_earth(lat, lon):
     stops = diary((0, 0, 60), (2500, 0, 60), origin=(lat, lon))
     assert_found(logged(stops), stops)
@@ -50,7 +61,10 @@ def test_a_traffic_light_and_a_tunnel_are_no_visits():
 
 
 def test_a_gap_of_weeks_is_no_stay():
-    stops = [Stop("home", *LEEDS, MONDAY, MONDAY + HOUR), Stop("home", *LEEDS, MONDAY + 21 * DAY, MONDAY + 21 * DAY + HOUR)]
+    stops = [
+        Stop("home", *LEEDS, MONDAY, MONDAY + HOUR),
+        Stop("home", *LEEDS, MONDAY + 21 * DAY, MONDAY + 21 * DAY + HOUR),
+    ]
     assert_found(pl.concat(logged([stop]) for stop in stops), stops)
 
 
@@ -61,7 +75,10 @@ def test_a_logger_that_dies_on_the_road_makes_no_stay():
 
 
 def test_a_fast_train_is_no_outlier():
-    stops = [Stop("a", *LEEDS, MONDAY, MONDAY + HOUR), Stop("b", *offset(*LEEDS, 0, 300_000), MONDAY + 2 * HOUR, MONDAY + 3 * HOUR)]
+    stops = [
+        Stop("a", *LEEDS, MONDAY, MONDAY + HOUR),
+        Stop("b", *offset(*LEEDS, 0, 300_000), MONDAY + 2 * HOUR, MONDAY + 3 * HOUR),
+    ]
     fixes = logged(stops, interval_s=60)
     assert len(find_stays(Track.of(fixes)).track.seconds) == len(fixes)
     assert_found(fixes, stops)
@@ -142,9 +159,20 @@ def roles_of(*runs):
     for home, days in runs:
         for stop in commute(days, start=MONDAY + day * DAY):
             place = home if stop.place == "home" else "office"
-            visits.append({"place": place, "start": stop.start * 1000, "end": stop.end * 1000, "utc_offset_min": 0, "category": None})
+            visits.append(
+                {
+                    "place": place,
+                    "start": stop.start * 1000,
+                    "end": stop.end * 1000,
+                    "utc_offset_min": 0,
+                    "category": None,
+                }
+            )
         day += days
-    return {place: (role, [(str(first), str(last)) for first, last in periods]) for place, (role, periods) in find_roles(visits).items()}
+    return {
+        place: (role, [(str(first), str(last)) for first, last in periods])
+        for place, (role, periods) in find_roles(visits).items()
+    }
 
 
 def test_a_move_gives_two_homes_with_their_dates_and_a_holiday_does_not():

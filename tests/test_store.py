@@ -5,24 +5,51 @@ import subprocess
 
 import pytest
 from filelock import FileLock
-from helpers import DAY, GOAL, HOSTILE, JAZZ, MONDAY, column, command_line, commute, fixes_csv, logged, posts, small_wiki, whole_graph
+from helpers import (
+    DAY,
+    GOAL,
+    HOSTILE,
+    JAZZ,
+    MONDAY,
+    column,
+    command_line,
+    commute,
+    fixes_csv,
+    logged,
+    posts,
+    small_wiki,
+    whole_graph,
+)
 
 from graphkb import GraphkbError, KnowledgeBase
 
 
 def test_loading_twice_changes_nothing(kb, write):
-    paths = [small_wiki(write), write("p.jsonl", posts("ada", JAZZ, GOAL)), write("f.csv", fixes_csv(logged(commute(1))))]
-    paths += [write("n.csv", "title,time\nBridge reopens,2025-03-01\n"), write("c.csv", "user,time,venue\nada,2025-03-03,Café\n")]
+    paths = [
+        small_wiki(write),
+        write("p.jsonl", posts("ada", JAZZ, GOAL)),
+        write("f.csv", fixes_csv(logged(commute(1)))),
+    ]
+    paths += [
+        write("n.csv", "title,time\nBridge reopens,2025-03-01\n"),
+        write("c.csv", "user,time,venue\nada,2025-03-03,Café\n"),
+    ]
     first = kb.load(*paths)
     before = whole_graph(kb)
     again = kb.load(*paths)
     assert all(file.added == file.read > 0 for file in first.files)
-    assert [(file.read, file.added, file.updated) for file in again.files] == [(file.read, 0, 0) for file in first.files]
+    assert [(file.read, file.added, file.updated) for file in again.files] == [
+        (file.read, 0, 0) for file in first.files
+    ]
     assert whole_graph(kb) == before
 
 
 def test_reused_ids_are_different_posts_and_nameless_ones_are_mine(kb, write, notes):
-    kb.load(write("a.csv", "id,user,time,text\n1,ada,2025-01-01,a\n1,ada,2025-01-02,b\n1,ben,2025-01-01,c\n1,,2025-01-01,d\n"))
+    kb.load(
+        write(
+            "a.csv", "id,user,time,text\n1,ada,2025-01-01,a\n1,ada,2025-01-02,b\n1,ben,2025-01-01,c\n1,,2025-01-01,d\n"
+        )
+    )
     assert kb.users().select("user", "posts").rows() == [("ada", 2), ("ben", 1), ("me", 1)]
     assert "went to the user 'me'" in notes
 
@@ -42,12 +69,20 @@ def test_an_unknown_file_is_refused_by_name_and_the_others_load(kb, write, cli):
     good = write("good.csv", "time,text\n2025-01-01,hi\nnever,ho\n")
     outcome = cli(kb, "load", write("odd.bin", b"\x89\x01"), good, "missing.csv", "--format", "json")
     assert outcome.status == 1
-    assert outcome.json == [{"path": str(good), "format": "csv", "kind": "posts", "read": 1, "added": 1, "skipped": 1, "updated": 0}]
-    assert all(words in outcome.err for words in ("odd.bin: not a known format", "missing.csv: no such file", "good.csv:3: skipped"))
+    assert outcome.json == [
+        {"path": str(good), "format": "csv", "kind": "posts", "read": 1, "added": 1, "skipped": 1, "updated": 0}
+    ]
+    assert all(
+        words in outcome.err
+        for words in ("odd.bin: not a known format", "missing.csv: no such file", "good.csv:3: skipped")
+    )
 
 
 def test_nothing_outside_the_consent_window_is_stored(kb, write):
-    paths = write("p.jsonl", posts("ada", "before", "in", "last day", "after", step=DAY)), write("f.csv", fixes_csv(logged(commute(4))))
+    paths = (
+        write("p.jsonl", posts("ada", "before", "in", "last day", "after", step=DAY)),
+        write("f.csv", fixes_csv(logged(commute(4)))),
+    )
     kb.load(*paths, write("b.jsonl", posts("ben", "before", account_id="1")), since="2025-03-04", until="2025-03-05")
     assert kb.posts()["text"].to_list() == ["in", "last day"]
     assert kb.fixes()["time"].dt.day().unique().to_list() == [4, 5]
@@ -82,7 +117,12 @@ def test_only_stale_users_are_analysed_and_old_answers_are_never_shown_as_curren
     kb.query("user_topics", {"user": "ada"})
     assert "missing or out of date" in notes
     assert set(kb.profile("ada")["term"]) == {"music", "sports"}
-    assert [(stage.stage, stage.analysed) for stage in kb.analyze()] == [("topics", 0), ("places", 0), ("profiles", 0), ("concepts", 1)]
+    assert [(stage.stage, stage.analysed) for stage in kb.analyze()] == [
+        ("topics", 0),
+        ("places", 0),
+        ("profiles", 0),
+        ("concepts", 1),
+    ]
 
 
 def test_settings_are_recorded_beside_the_users_comments_and_checked(kb, write):
@@ -93,11 +133,19 @@ def test_settings_are_recorded_beside_the_users_comments_and_checked(kb, write):
     assert all(words in file.read_text() for words in ("# mine", "size_m = 120", 'set = "thesis5"', 'method = "AIF"'))
     assert kb.profile()["term"].to_list() == ["arts_and_entertainment"]
     file.write_text("[places]\nsize = 120\n")
-    with pytest.raises(GraphkbError, match=r"graphkb\.toml: unknown \[places\] setting 'size'; choose from method, size_m"):
+    with pytest.raises(
+        GraphkbError, match=r"graphkb\.toml: unknown \[places\] setting 'size'; choose from method, size_m"
+    ):
         kb.places()
 
 
-@pytest.mark.parametrize(("change", "undo", "cause"), [("h.schema_version = 99", "h.schema_version = 1", "upgrade graphkb"), ("h.was = h.id, h.id = 'x'", "h.id = h.was, h.was = null", "another home")])
+@pytest.mark.parametrize(
+    ("change", "undo", "cause"),
+    [
+        ("h.schema_version = 99", "h.schema_version = 1", "upgrade graphkb"),
+        ("h.was = h.id, h.id = 'x'", "h.id = h.was, h.was = null", "another home"),
+    ],
+)
 def test_a_newer_or_foreign_database_is_refused(kb, change, undo, cause):
     kb.query(f"MATCH (h:Home) SET {change}", write=True)
     try:
@@ -141,7 +189,10 @@ def test_text_stays_text_in_every_output(kb, write, cli):
 
 
 def test_query_prints_plain_values_and_reads_typed_parameters(kb, cli):
-    query = "RETURN $n + 1 AS n, $s AS s, datetime('2025-01-01T10:00Z') AS t, point({latitude: 1, longitude: 2}) AS p, 0.0 / 0.0 AS x"
+    query = (
+        "RETURN $n + 1 AS n, $s AS s, datetime('2025-01-01T10:00Z') "
+        "AS t, point({latitude: 1, longitude: 2}) AS p, 0.0 / 0.0 AS x"
+    )
     outcome = cli(kb, "query", query, "--param", "n=1", "--param", "s=020", "--format", "json")
     assert outcome.json == [{"n": 2, "s": "020", "t": "2025-01-01T10:00:00Z", "p": {"lat": 1, "lon": 2}, "x": None}]
     assert cli(kb, "query", "CREATE (:Note)", "--write").status == 0
@@ -189,7 +240,12 @@ def test_a_mistyped_home_is_not_created_by_reading(tmp_path, cli):
 
 def test_two_commands_cannot_change_a_home_at_once(kb, write):
     with FileLock(kb.home / "locks" / "write"):
-        done = subprocess.run(command_line(kb.home, "load", write("a.jsonl", posts("ada", JAZZ))), capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command_line(kb.home, "load", write("a.jsonl", posts("ada", JAZZ))),
+            capture_output=True,
+            text=True,
+            check=False,
+        )
     assert (done.returncode, "another graphkb command is changing" in done.stderr, kb.users().height) == (1, True, 0)
 
 

@@ -46,7 +46,10 @@ def utc(*parts):
     ],
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(write, saved):
-    assert essentials(write("log.txt", saved)) == [("007", utc(2024, 3, 15, 10), 47.5, 8.25), ("007", utc(2024, 3, 2, 11, 30), -47.625, 8.375)]
+    assert essentials(write("log.txt", saved)) == [
+        ("007", utc(2024, 3, 15, 10), 47.5, 8.25),
+        ("007", utc(2024, 3, 2, 11, 30), -47.625, 8.375),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,9 @@ def test_times_keep_their_instant_and_offset(write, written, zone, instant, offs
     assert (row["time"], row["utc_offset_min"]) == (instant, offset)
 
 
-@pytest.mark.parametrize("written", ["12:30", "March 2024", "yesterday", "45123", "2024-02-30", "1 June 2024 12:00 CST", "0001-01-01"])
+@pytest.mark.parametrize(
+    "written", ["12:30", "March 2024", "yesterday", "45123", "2024-02-30", "1 June 2024 12:00 CST", "0001-01-01"]
+)
 def test_a_time_that_is_incomplete_or_unclear_is_skipped(write, written):
     tables, skipped = read(write("a.csv", f"time,text\n{written},hi\n"))
     assert (tables["posts"], skipped) == ([], [(2, f"unreadable time '{written}'")])
@@ -96,7 +101,11 @@ def test_a_stray_quote_swallows_no_row(write):
     assert [line for line, _ in skipped] == [6]
 
 
-@given(st.lists(st.text('ab ,;"\n\\é😀', min_size=1).map(str.strip).filter(bool), min_size=1, max_size=8), st.sampled_from(",;\t"), st.integers(5, 200))
+@given(
+    st.lists(st.text('ab ,;"\n\\é😀', min_size=1).map(str.strip).filter(bool), min_size=1, max_size=8),
+    st.sampled_from(",;\t"),
+    st.integers(5, 200),
+)
 def test_any_text_survives_csv_whatever_the_block_size(write, monkeypatch, texts, separator, block):
     monkeypatch.setattr(delimited, "BLOCK_CHARS", block)
     saved = io.StringIO()
@@ -135,4 +144,8 @@ def test_what_cannot_be_read_is_refused_with_its_cause(write, content, cause):
 
 def test_flags_mark_reposts_and_non_public_posts(write):
     text = "time,text,visibility\n2024-01-01,RT @ben: hi,public\n2024-01-01,mine,followers\n2024-01-01,plain,\n"
-    assert [(row["repost"], row["public"]) for row in read(write("a.csv", text))[0]["posts"]] == [(True, True), (False, False), (False, True)]
+    assert [(row["repost"], row["public"]) for row in read(write("a.csv", text))[0]["posts"]] == [
+        (True, True),
+        (False, False),
+        (False, True),
+    ]

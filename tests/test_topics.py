@@ -21,7 +21,10 @@ from graphkb.topics.terms import choose_terms, dynamic_cutoff, rank_terms
 from graphkb.topics.topic_sets import load_topic_set, parse_topic_set
 
 ITALIAN = "Stasera la Juventus ha vinto la partita con un gol di rigore"
-NEAREST = "MATCH (c:Category)-[n:NEAREST_TOPIC]->(t {active: true}) RETURN c.title AS c, t.name AS t, n.steps AS steps, n.via AS via"
+NEAREST = (
+    "MATCH (c:Category)-[n:NEAREST_TOPIC]->(t {active: true}) "
+    "RETURN c.title AS c, t.name AS t, n.steps AS steps, n.via AS via"
+)
 
 
 @pytest.fixture
@@ -62,22 +65,38 @@ def test_classify_shows_the_evidence_and_stores_nothing(kb, write, cli, two):
 
 
 def test_without_a_wiki_the_names_label_and_no_server_starts(spare, notes):
-    assert firsts(spare.classify(JAZZ, GOAL, "good morning!", "haha thanks", "https://example.org", "")) == ["music", "sports", *[None] * 4]
+    assert firsts(spare.classify(JAZZ, GOAL, "good morning!", "haha thanks", "https://example.org", "")) == [
+        "music",
+        "sports",
+        *[None] * 4,
+    ]
     assert "fetch simplewiki" in notes
     assert not spare.db.status().running
 
 
 def test_a_topic_is_reported_only_when_it_has_no_anchor_left(kb, write, notes, two):
-    kb.classify(JAZZ, topics=write("t.toml", '[topics.a]\ncategories=["music","Missing"]\n[topics.b]\ncategories=["Absent"]\n'))
+    kb.classify(
+        JAZZ, topics=write("t.toml", '[topics.a]\ncategories=["music","Missing"]\n[topics.b]\ncategories=["Absent"]\n')
+    )
     assert notes.notes == ["tinywiki has no anchor of b, so only the names are used."]
 
 
 def test_a_topic_set_can_give_anchors_for_each_wiki(kb, write, two):
-    file = write("t.toml", '[topics.a]\ncategories=["Musica"]\nwikis.tinywiki=["Jazz"]\n[topics.b]\ncategories=["Sports"]\n')
+    file = write(
+        "t.toml", '[topics.a]\ncategories=["Musica"]\nwikis.tinywiki=["Jazz"]\n[topics.b]\ncategories=["Sports"]\n'
+    )
     assert kb.classify(JAZZ, topics=file)["topics"][0][0]["path"] == ["Saxophone", "Jazz"]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("", "no topics"), ("[topics.a]", "no categories"), ("[topics.a]\ncategorys=[]", "choose from"), ("[topics.a]\ncategories=[1]", "text")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no topics"),
+        ("[topics.a]", "no categories"),
+        ("[topics.a]\ncategorys=[]", "choose from"),
+        ("[topics.a]\ncategories=[1]", "text"),
+    ],
+)
 def test_a_bad_topic_set_is_explained(text, cause):
     with pytest.raises(GraphkbError, match=cause):
         parse_topic_set("mine", text)
@@ -132,10 +151,16 @@ def test_the_thesis_method_on_an_example_worked_by_hand(kb, write):
     folder = small_wiki(write)
     articles = [
         {"title": "One", "text": "alpha beta alpha beta", "categories": ["Jazz", "Sports"]},
-        {"title": "Two", "text": "alpha beta gamma and many further words besides", "categories": ["Genres", "Jazz", "Football"]},
+        {
+            "title": "Two",
+            "text": "alpha beta gamma and many further words besides",
+            "categories": ["Genres", "Jazz", "Football"],
+        },
     ]
     kb.load(write(f"{folder.name}/articles.jsonl", articles).parent)
-    labelled = kb.classify("Alpha, beta and gamma!", HOSTILE, ":)", "gamma", topics=write("two.toml", TWO_TOPICS), method="thesis")
+    labelled = kb.classify(
+        "Alpha, beta and gamma!", HOSTILE, ":)", "gamma", topics=write("two.toml", TWO_TOPICS), method="thesis"
+    )
     assert [(each["topic"], each["score"], each["path"]) for each in labelled["topics"][0]] == [
         ("music", round(5 / 7, 3), ["Two", "Genres", "Music"]),
         ("sports", round(2 / 7, 3), ["One", "Sports"]),
@@ -146,7 +171,10 @@ def test_the_thesis_method_on_an_example_worked_by_hand(kb, write):
 def test_terms_are_ranked_by_equation_5_3():
     documents = [["vote", "vote", "tax", "rare"], ["vote", "tax"], ["vote", "other"]]
     vote, tax = (0.5 + 0.5 + 0.5) / 3 * math.log(3) - 0.2 * 0.1, (0.25 + 0.5) / 3 * math.log(2)
-    assert rank_terms(documents, lambda word: 0.1 * (word == "vote")) == [("vote", 1.0), ("tax", pytest.approx(tax / vote))]
+    assert rank_terms(documents, lambda word: 0.1 * (word == "vote")) == [
+        ("vote", 1.0),
+        ("tax", pytest.approx(tax / vote)),
+    ]
     assert rank_terms(documents[:1], lambda _: 0) == []
 
 
@@ -154,7 +182,9 @@ def test_strategies_and_cut_offs():
     ranked = list(zip("abcdefgh", [1, 0.95, 0.9, 0.4, 0.38, 0.36, 0.34, 0.1], strict=True))
     assert choose_terms("a", ranked, "append", "fixed") == list("bcdef")
     assert choose_terms("a", ranked, "merge", "fixed") == list("abcde")
-    assert choose_terms("a", ranked, "merge", "threshold") == choose_terms("a", ranked, "merge", "dynamic") == list("abc")
+    assert (
+        choose_terms("a", ranked, "merge", "threshold") == choose_terms("a", ranked, "merge", "dynamic") == list("abc")
+    )
 
 
 @given(st.lists(st.floats(0.01, 1), min_size=1, max_size=60))
@@ -166,8 +196,14 @@ def test_only_matching_news_of_the_week_enriches_by_default_and_changes_no_label
     kb.load(write("a.jsonl", posts("ada", JAZZ, GOAL + """ ") OR title:* ~ \\ AND [""")))
     kb.analyze("topics", topics=two)
     before = kb.posts()["topics"].to_list()
-    news = [("2025-03-01", "Saxophone solo thrills jazz concert festival"), ("2025-03-02", "Jazz festival concert ends with saxophone solo")]
-    news += [("2025-01-01", "Saxophone solo at old jazz concert archive"), ("2025-03-09", "Jazz concert saxophone solo archive")]
+    news = [
+        ("2025-03-01", "Saxophone solo thrills jazz concert festival"),
+        ("2025-03-02", "Jazz festival concert ends with saxophone solo"),
+    ]
+    news += [
+        ("2025-01-01", "Saxophone solo at old jazz concert archive"),
+        ("2025-03-09", "Jazz concert saxophone solo archive"),
+    ]
     news += [("2025-03-01", "Tax goal missed by ministers"), ("2025-03-02", "Ministers set new tax goal")]
     kb.load(write("n.jsonl", [{"time": time, "title": title, "source": "Courier"} for time, title in news]))
     enriched = "MATCH (p:Post)-[:USES {enriched: true}]->(w) RETURN w.text ORDER BY w.text"
@@ -187,7 +223,11 @@ def test_languages_and_their_stop_words():
     assert detect_languages(english) == ["en"] * 4
     assert detect_languages([JAZZ, GOAL, ITALIAN, "今日はサッカーを見た"]) == ["en", "en", "it", "ja"]
     assert detect_languages([ITALIAN, "Buongiorno a tutti", "pizza"]) == ["it"] * 3
-    assert content_words("Per il rigore dell'attaccante @ada https://a.it #Calcio 2024", "it") == ["rigore", "attaccante", "calcio"]
+    assert content_words("Per il rigore dell'attaccante @ada https://a.it #Calcio 2024", "it") == [
+        "rigore",
+        "attaccante",
+        "calcio",
+    ]
     assert content_words("The computer's research isn't 42", "en") == ["computer", "research"]
 
 
@@ -198,27 +238,51 @@ def test_an_english_model_never_guesses_at_italian(spare, notes):
 
 @pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the `models` extra")
 def test_a_multilingual_model_labels_italian(spare):
-    assert firsts(spare.classify(ITALIAN, "Che bel concerto, il pianista suonava jazz", model=MULTILINGUAL_MODEL)) == ["sports", "music"]
+    assert firsts(spare.classify(ITALIAN, "Che bel concerto, il pianista suonava jazz", model=MULTILINGUAL_MODEL)) == [
+        "sports",
+        "music",
+    ]
 
 
 def test_training_corrects_similar_posts_and_the_classifier_works_without_a_database(kb, write, cli, two, tmp_path):
-    chants = [f"Singing the {word} anthem with the choir and the brass band" for word in ("old", "new", "loud", "best", "last")]
+    chants = [
+        f"Singing the {word} anthem with the choir and the brass band"
+        for word in ("old", "new", "loud", "best", "last")
+    ]
     kb.load(write("a.jsonl", posts("ada", chants[0], JAZZ)))
     kb.analyze("topics", topics=two)
     assert firsts(kb.posts()) == ["music", "music"]
     labels = write("l.csv", "text,Label\n" + "".join(f"{text},Sports\n" for text in chants[1:]) + "unlabelled,\n")
-    assert cli(kb, "train", labels, "--save", tmp_path / "c.npz", "--format", "json").json[1] == {"topic": "sports", "examples": 4}
+    assert cli(kb, "train", labels, "--save", tmp_path / "c.npz", "--format", "json").json[1] == {
+        "topic": "sports",
+        "examples": 4,
+    }
     kb.analyze("topics")
     assert firsts(kb.posts()) == ["sports", "music"]
-    service = f"import graphkb, sys; print(graphkb.Classifier.load(sys.argv[1]).classify([{chants[0]!r}])[0][0].topic, 'neo4j' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", service, tmp_path / "c.npz"], capture_output=True, text=True, check=True).stdout == "sports False\n"
+    service = (
+        f"import graphkb, sys; print(graphkb.Classifier.load(sys.argv[1]).classify([{chants[0]!r}])[0][0].topic, "
+        f"'neo4j' in sys.modules)"
+    )
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", service, tmp_path / "c.npz"], capture_output=True, text=True, check=True
+        ).stdout
+        == "sports False\n"
+    )
     with pytest.raises(GraphkbError, match="'golf'; choose from music, sports"):
         kb.train(write("bad.csv", "text,label\nfore,golf\n"))
 
 
 def test_scores_on_an_example_worked_by_hand():
     scores = score_topics([["a", "b"], ["a", "b"], []], [{"a": 2}, {"b": 2}, {"b": 2}])
-    expected = {"accuracy": 1 / 3, "macro_f1": (2 / 3 + 0) / 2, "p_at_1": 1 / 3, "p_at_2": 1 / 3, "p_at_3": 2 / 9, "ndcg": (1 + 1 / math.log2(3)) / 3}
+    expected = {
+        "accuracy": 1 / 3,
+        "macro_f1": (2 / 3 + 0) / 2,
+        "p_at_1": 1 / 3,
+        "p_at_2": 1 / 3,
+        "p_at_3": 2 / 9,
+        "ndcg": (1 + 1 / math.log2(3)) / 3,
+    }
     assert scores.summary.select(*expected).row(0, named=True) == pytest.approx(expected, abs=1e-4)
     assert scores.details["confusion"].rows() == [("a", 1, 0, 0), ("b", 1, 0, 1)]
 
@@ -231,19 +295,37 @@ def test_a_blinded_sheet_is_written_and_scored(kb, write, cli, two, tmp_path):
     rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
     assert (len(rows), list(rows[0])) == (4, ["id", "time", "text", "topic", "grade"])
     assert "no post has all its topics graded" in cli(kb, "evaluate", "topics", sheet).err
-    sheet.write_text("id;text;topic;grade\n" + "".join(f"{row['id']};{row['text']};{row['topic']};{2 * (row['topic'] == 'music')}\n" for row in rows))
+    sheet.write_text(
+        "id;text;topic;grade\n"
+        + "".join(f"{row['id']};{row['text']};{row['topic']};{2 * (row['topic'] == 'music')}\n" for row in rows)
+    )
     assert cli(kb, "evaluate", "topics", sheet, "--format", "json").json[0]["p_at_1"] == 0.5
     assert "exists" in cli(kb, "evaluate", "topics", "--sample", 5, "--out", sheet).err
 
 
 def test_the_study_runs_all_eight_experiments(kb, write, two, tmp_path):
-    items = [("A", "news", "saxophone jazz festival"), ("B", "blog", "jazz saxophone tickets"), ("A", "news", "penalty goal referee")]
-    kb.load(write("n.jsonl", [{"time": "2025-03-01", "source": source, "kind": kind, "title": text, "text": text} for source, kind, text in items]))
+    items = [
+        ("A", "news", "saxophone jazz festival"),
+        ("B", "blog", "jazz saxophone tickets"),
+        ("A", "news", "penalty goal referee"),
+    ]
+    kb.load(
+        write(
+            "n.jsonl",
+            [
+                {"time": "2025-03-01", "source": source, "kind": kind, "title": text, "text": text}
+                for source, kind, text in items
+            ],
+        )
+    )
     labels = write("l.jsonl", posts("ada", JAZZ, label="music") + posts("ben", GOAL, label="sports"))
     scores = kb.study.topics(labels, tmp_path / "study.png")
     rows = {(row["experiment"], row["arm"]): row for row in scores.summary.to_dicts()}
     assert len({experiment for experiment, _ in rows}) == 8
     assert rows["enrichment", "no enrichment"]["p_at_1"] == rows["topic-set", "thesis5"]["p_at_1"] == 1
-    assert (rows["topic-set", "thesis5, at random"]["p_at_1"], rows["topic-set", "thesis20, commonest"]["p_at_1_low"]) == (0.2, 0)
+    assert (
+        rows["topic-set", "thesis5, at random"]["p_at_1"],
+        rows["topic-set", "thesis20, commonest"]["p_at_1_low"],
+    ) == (0.2, 0)
     assert 0 < scores.details["divergence"]["jensen_shannon"][0] <= 1
     assert (tmp_path / "study.png").stat().st_size > 10_000

@@ -13,7 +13,22 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import GOAL, HOSTILE, JAZZ, MONDAY, TWO_TOPICS, command_line, commute, fixes_csv, free_port, logged, posts, running, small_wiki, whole_graph
+from helpers import (
+    GOAL,
+    HOSTILE,
+    JAZZ,
+    MONDAY,
+    TWO_TOPICS,
+    command_line,
+    commute,
+    fixes_csv,
+    free_port,
+    logged,
+    posts,
+    running,
+    small_wiki,
+    whole_graph,
+)
 
 from graphkb import GraphkbError, cluster
 from graphkb.server import java
@@ -25,20 +40,28 @@ FIXTURE = Path(__file__).with_name("stores") / "schema-1.zip"
 
 def tables(kb):
     kb.analyze()
-    return [each.to_dicts() for each in (kb.users(), kb.posts(), kb.fixes(), kb.visits(), kb.places(), kb.profile(), kb.similar())] + [kb.export()]
+    return [
+        each.to_dicts()
+        for each in (kb.users(), kb.posts(), kb.fixes(), kb.visits(), kb.places(), kb.profile(), kb.similar())
+    ] + [kb.export()]
 
 
 @pytest.fixture
 def cohort(write):
     texts = [f"{text} number {n} #tag{n % 2}" for n in range(60) for text in (JAZZ, GOAL)]
-    write("in/p.jsonl", [row for user in ("ada", "ben", "cy") for row in posts(user, *(f"{text} {user}" for text in texts))])
+    write(
+        "in/p.jsonl",
+        [row for user in ("ada", "ben", "cy") for row in posts(user, *(f"{text} {user}" for text in texts))],
+    )
     write("in/f.csv", fixes_csv(logged(commute(4), interval_s=60)))
     return small_wiki(write, "in/tinywiki").parent
 
 
 def test_killing_the_command_at_random_moments_changes_nothing_in_the_end(kb, wipe, cohort):
     def run(*words):
-        return subprocess.Popen(command_line(kb.home, *words), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True)
+        return subprocess.Popen(
+            command_line(kb.home, *words), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
+        )
 
     seconds = {}
     for words in (("load", cohort), ("analyze",)):
@@ -85,8 +108,23 @@ def test_a_full_disk_is_named_and_loses_nothing(kb, write, cli, monkeypatch):
 
 
 def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, tmp_path):
-    odd = posts('a "b",\\', HOSTILE + '\r\n"', " x\\", account_id="1", source="x", lat=-1e-7, lon=180, utc_offset_min=-210, public=False)
-    kb.load(cohort, write("odd.jsonl", odd), write("n.csv", "title,time\nBridge,\n"), write("c.csv", "time,venue\n2025-03-03T10:00:00.5Z,Café\n"))
+    odd = posts(
+        'a "b",\\',
+        HOSTILE + '\r\n"',
+        " x\\",
+        account_id="1",
+        source="x",
+        lat=-1e-7,
+        lon=180,
+        utc_offset_min=-210,
+        public=False,
+    )
+    kb.load(
+        cohort,
+        write("odd.jsonl", odd),
+        write("n.csv", "title,time\nBridge,\n"),
+        write("c.csv", "time,venue\n2025-03-03T10:00:00.5Z,Café\n"),
+    )
     kb.load(write("empty.json", json.dumps([{"timestamp": int(MONDAY), "data": [{"post": ""}]}])))
     kb.analyze(topics=write("two.toml", TWO_TOPICS))
     kb.train(write("l.csv", f"text,label\n{JAZZ} number 1,sports\n"))
@@ -116,7 +154,11 @@ def found_in(home, needle):
     def content(file):
         return pl.read_parquet(file).write_ndjson().encode() if file.suffix == ".parquet" else file.read_bytes()
 
-    return [file for file in home.rglob("*") if file.is_file() and file.suffix != ".jar" and needle.encode() in content(file)]
+    return [
+        file
+        for file in home.rglob("*")
+        if file.is_file() and file.suffix != ".jar" and needle.encode() in content(file)
+    ]
 
 
 def test_a_store_of_schema_1_opens_and_forgetting_leaves_no_trace_even_after_a_crash(spare, write, monkeypatch):
@@ -130,10 +172,19 @@ def test_a_store_of_schema_1_opens_and_forgetting_leaves_no_trace_even_after_a_c
     # Long and of mixed characters, since Neo4j packs the bits of short strings.
     name, word = "Zoë Xylophonova-Quetzalcoatl, of the 3rd house on the left?", "zyzzyvaxylopolistquetzal"
     text = f"{JAZZ}, and a très rare {word} that only she would ever think of using!"
-    spare.run(write(f"{word}.jsonl", posts(name, text)), write("f.csv", fixes_csv(logged(commute(2), interval_s=600), name)))
+    spare.run(
+        write(f"{word}.jsonl", posts(name, text)), write("f.csv", fixes_csv(logged(commute(2), interval_s=600), name))
+    )
     spare.train(write("l.jsonl", [{"text": text, "label": "music"}]))
     spare.profile(name, "words")
-    assert {file.relative_to(spare.home).parts[0] for file in found_in(spare.home, word)} >= {"neo4j", "users", "training", "exports", "inputs.json"}
+    (spare.home / "exports/report.html").write_text(spare.report(name), encoding="utf-8")
+    assert {file.relative_to(spare.home).parts[0] for file in found_in(spare.home, word)} >= {
+        "neo4j",
+        "users",
+        "training",
+        "exports",
+        "inputs.json",
+    }
 
     def crash(*_):
         raise KeyboardInterrupt
@@ -152,7 +203,10 @@ WATCHED = """
 import os, sys, psutil
 from graphkb import KnowledgeBase
 reached = set()
-sys.addaudithook(lambda event, args: reached.add(str(args[1] if event == "socket.connect" else args[:2])) if event in ("socket.connect", "socket.getaddrinfo") else None)
+def watch(event, args):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        reached.add(str(tuple(args[1]) if event == "socket.connect" else args[:2]))
+sys.addaudithook(watch)
 kb = KnowledgeBase(sys.argv[1])
 kb.run(sys.argv[2])
 # Native libraries do not pass the hook, so the sockets that are open count too.
@@ -177,7 +231,17 @@ def test_a_cluster_gives_equal_results_also_when_a_worker_is_killed(kb, wipe, co
     port = free_port()
     address = f"tcp://127.0.0.1:{port}"
     worker = ["dask", "worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
-    scheduler = ["dask", "scheduler", "--host", "127.0.0.1", "--port", str(port), "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    scheduler = [
+        "dask",
+        "scheduler",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
     with running(scheduler, port), running(worker) as doomed, running(worker):
         result, collected = cluster.DaskWorkers._result, []
 

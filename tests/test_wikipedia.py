@@ -14,7 +14,14 @@ from graphkb.store.load import wiki
 from graphkb_loaders.wikipedia.wikitext import opening
 
 PAGES = [
-    ("Sax (d'alto)", 0, "{{Infobox|a={{b}}}}The '''sax''' is in [[Jazz music|jazz]].<ref>x</ref>[[Categoria:bebop|S]]<!--[[Categoria:No]]-->"),
+    (
+        "Sax (d'alto)",
+        0,
+        (
+            "{{Infobox|a={{b}}}}The '''sax''' is in [[Jazz "
+            "music|jazz]].<ref>x</ref>[[Categoria:bebop|S]]<!--[[Categoria:No]]-->"
+        ),
+    ),
     ("Sax", 0, None),
     ("Categoria:Jazz", 14, "[[Category:Music]] [[Categoria:Tidy_up]]"),
     ("Categoria:Bebop", 14, "{{Category redirect|Jazz}}"),
@@ -26,7 +33,11 @@ XML = (
     '<namespace key="14" case="first-letter">Categoria</namespace></namespaces></siteinfo>'
     + "".join(
         f"<page><title>{title}</title><ns>{namespace}</ns>"
-        + (f"<revision><text>{text.replace('<', '&lt;')}</text></revision>" if text else f'<redirect title="{PAGES[0][0]}"/>')
+        + (
+            f"<revision><text>{text.replace('<', '&lt;')}</text></revision>"
+            if text
+            else f'<redirect title="{PAGES[0][0]}"/>'
+        )
         + "</page>"
         for title, namespace, text in PAGES
     )
@@ -36,22 +47,39 @@ XML = (
 
 def sql(table, columns, values):
     definition = "".join(f"  `{name}` int,\n" for name in columns.split())
-    head = f"-- Host: x    Database: simplewiki\nCREATE TABLE `{table}` (\n{definition}  PRIMARY KEY (`x`)\n) ENGINE=InnoDB;\n"
+    head = (
+        f"-- Host: x    Database: simplewiki\nCREATE TABLE `{table}` "
+        f"(\n{definition}  PRIMARY KEY (`x`)\n) ENGINE=InnoDB;\n"
+    )
     return gzip.compress(head.encode() + f"INSERT INTO `{table}` VALUES ".encode() + values + b";\n")
 
 
 TABLES = {
-    "page": sql("page", "page_id page_namespace page_title page_extra page_is_redirect", rb"(1,0,'Sax_(d\'alto)',NULL,0),(2,0,'Sax',0.5,1),(3,14,'Jazz','),(',0),(4,14,'Tidy_up','',0),(5,1,'Sax','',0)"),
+    "page": sql(
+        "page",
+        "page_id page_namespace page_title page_extra page_is_redirect",
+        rb"(1,0,'Sax_(d\'alto)',NULL,0),(2,0,'Sax',0.5,1),(3,14,'Jazz','),(',0),(4,14,'Tidy_up','',0),(5,1,'Sax','',0)",
+    ),
     "redirect": sql("redirect", "rd_from rd_namespace rd_title rd_interwiki", rb"(2,0,'Sax_(d\'alto)','')"),
     "page_props": sql("page_props", "pp_page pp_propname pp_value", b"(4,'hiddencat',''),(3,'other','\xff')"),
-    "linktarget": sql("linktarget", "lt_id lt_namespace lt_title", b"(7,14,'Jazz'),(8,14,'Music'),(9,14,'Tidy_up'),(3,0,'No')"),
-    "categorylinks": sql("categorylinks", "cl_from cl_sortkey cl_target_id", b"(1,'\xff\\\\',7),\n(3,'',8),(3,'',9),(5,'',7)"),
+    "linktarget": sql(
+        "linktarget", "lt_id lt_namespace lt_title", b"(7,14,'Jazz'),(8,14,'Music'),(9,14,'Tidy_up'),(3,0,'No')"
+    ),
+    "categorylinks": sql(
+        "categorylinks", "cl_from cl_sortkey cl_target_id", b"(1,'\xff\\\\',7),\n(3,'',8),(3,'',9),(5,'',7)"
+    ),
 }
 OLD_LINKS = sql("categorylinks", "cl_from cl_to cl_sortkey", b"(1,'Jazz','\xff'),(3,'Music',''),(3,'Tidy_up','')")
 CIRRUS = [
     line
     for page in (
-        {"namespace": 0, "title": PAGES[0][0], "text": "The sax is in jazz.", "category": ["Jazz"], "redirect": [{"namespace": 0, "title": "Sax"}]},
+        {
+            "namespace": 0,
+            "title": PAGES[0][0],
+            "text": "The sax is in jazz.",
+            "category": ["Jazz"],
+            "redirect": [{"namespace": 0, "title": "Sax"}],
+        },
         {"namespace": 14, "title": "Jazz", "category": ["Music", "Tidy up"]},
         {"namespace": 14, "title": "Tidy up", "template": ["Template:Hidden category"]},
         {"namespace": 0, "title": "Sax", "page_type": "redirect"},
@@ -76,7 +104,11 @@ def links(kb):
     [
         ({"a.xml.bz2": bz2.compress(XML.encode())}, "The sax is in jazz.", ["Tidy up"]),
         ({f"{name}.sql.gz": content for name, content in TABLES.items()}, None, ["Tidy up"]),
-        ({f"{name}.sql.gz": TABLES[name] for name in ("page", "redirect", "page_props")} | {"c.sql.gz": OLD_LINKS}, None, ["Tidy up"]),
+        (
+            {f"{name}.sql.gz": TABLES[name] for name in ("page", "redirect", "page_props")} | {"c.sql.gz": OLD_LINKS},
+            None,
+            ["Tidy up"],
+        ),
         ({"a.json": CIRRUS}, "The sax is in jazz.", ["Tidy up"]),
         ({"a.ttl": TURTLE}, "The sax is in jazz.", []),
     ],
@@ -96,7 +128,10 @@ def test_a_table_of_ids_says_what_it_needs(kb, write):
 
 
 def test_wikitext_becomes_prose():
-    text = "{|\n|a\n|}\n[[File:A.jpg|thumb|A [[b]]]]'''Tea''' &amp; [https://example.org cake] ({{IPA|x}}) in [[Leeds]].\n== Next ==\n* More"
+    text = (
+        "{|\n|a\n|}\n[[File:A.jpg|thumb|A [[b]]]]'''Tea''' &amp; "
+        "[https://example.org cake] ({{IPA|x}}) in [[Leeds]].\n== Next ==\n* More"
+    )
     assert opening(text, 99) == "Tea & cake in Leeds. More"
 
 
@@ -123,7 +158,9 @@ def test_the_bulk_importer_gives_the_same_graph_as_the_driver(kb, spare, write, 
 
 
 def test_fetching_a_wiki_resumes_and_run_offers_it(kb, write, tmp_path, monkeypatch):
-    files = {"pages-articles.xml.bz2": bz2.compress(XML.encode())} | {f"{name}.sql.gz": content for name, content in TABLES.items()}
+    files = {"pages-articles.xml.bz2": bz2.compress(XML.encode())} | {
+        f"{name}.sql.gz": content for name, content in TABLES.items()
+    }
     ranges = []
 
     class Dumps(BaseHTTPRequestHandler):
@@ -165,14 +202,18 @@ def test_dbpedia_is_read_whole_through_capped_and_timed_out_answers(kb, write, t
     more = "".join(f"dbc:Genre_{n} <http://www.w3.org/2004/02/skos/core#broader> dbc:Music .\n" for n in range(7))
     monkeypatch.setattr("graphkb.fetch.fetching.cache_folder", lambda: tmp_path)
     with oxigraph() as endpoint:
-        requests.post(f"{endpoint}/store?default", (TURTLE + more).encode(), headers={"Content-Type": "text/turtle"}).raise_for_status()
+        requests.post(
+            f"{endpoint}/store?default", (TURTLE + more).encode(), headers={"Content-Type": "text/turtle"}
+        ).raise_for_status()
 
         class Virtuoso(BaseHTTPRequestHandler):
             """Sends three rows at most without saying so, and runs out of time on more than four keys."""
 
             def do_POST(self):
                 query = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())["query"][0]
-                answer = requests.post(f"{endpoint}/query", {"query": query}, headers={"Accept": "application/json"}).json()
+                answer = requests.post(
+                    f"{endpoint}/query", {"query": query}, headers={"Accept": "application/json"}
+                ).json()
                 slow = query.count("dbpedia.org/resource") > 4
                 answer["results"]["bindings"] = [] if slow else answer["results"]["bindings"][:3]
                 self.send_response(200)

@@ -20,7 +20,7 @@ CALL (post, share) {
   OPTIONAL MATCH (post)-[evidence:MATCHES {topic: topic.name}]->()
   OPTIONAL MATCH path = (:Category {title: evidence.via})
     ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-    ()<-[:ANCHORED_AT]-(topic)
+    (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
   WITH [post] + coalesce(nodes(path), [topic]) AS chain, share * about.score AS score
   UNWIND range(1, size(chain) - 1) AS i
   RETURN chain[i - 1] AS one, chain[i] AS other,
@@ -29,12 +29,12 @@ CALL (post, share) {
 WITH one, other, sum(weight) AS weight
 ORDER BY coalesce(one.title, one.key), coalesce(other.text, other.title, other.name)
 WITH collect([one, other, weight]) AS links, coalesce($graph, randomUUID()) AS name
-WHERE size(links) > 0
 UNWIND links AS link
 // Lengths are whole numbers, so that paths of equal length are found equal in whatever order they are added up.
 WITH gds.graph.project(name, link[0], link[1], {relationshipProperties: {length: round(720720000 / link[2]) }},
                        {undirectedRelationshipTypes: ['*'], readConcurrency: 1}) AS graph
 WITH graph.graphName AS name, graph.nodeCount AS nodes, graph.nodeCount > $exact_up_to AS sampled
+WHERE name IS NOT NULL
 CALL gds.betweenness.stream(name, {
   relationshipWeightProperty: 'length', concurrency: 1,
   samplingSize: CASE WHEN sampled THEN $samples ELSE nodes END, samplingSeed: 1

@@ -3,7 +3,7 @@
 import json
 from html import escape
 
-from graphkb.store.queries import Query, catalogue
+from graphkb.store.queries import Query, catalogue, query_text
 
 # Each label's colour, diameter and caption. Where a node has two labels, the later one here wins.
 STYLES = {
@@ -34,13 +34,8 @@ STYLES = {
     "Wiki": ("#d8d8d8", 50, "name"),
     "Home": ("#d8d8d8", 50, "schema_version"),
 }
-# What the guide's first click sets, so that every query runs without typing.
-_BUSIEST = "MATCH (user:User) RETURN user ORDER BY COUNT { (user)-[:POSTED]->() } DESC, user.name LIMIT 1"
-_OWN = {
-    "user": "user.name",
-    "topic": "COLLECT { MATCH (user)-[i:INTERESTED_IN]->(t:Topic) RETURN t.name ORDER BY i.weight DESC }[0]",
-    "id": "COLLECT { MATCH (user)-[:POSTED]->(p {public: true})-[:ABOUT]->() RETURN p.key LIMIT 1 }[0]",
-}
+# The parameters whose values come from the graph, so that every query has an answer without typing.
+_FROM_GRAPH = ("user", "topic", "interest", "id")
 
 
 def style() -> str:
@@ -58,28 +53,39 @@ def guide() -> str:
         <p>Click a grey box to put it in the editor, then press ▶ or Enter.</p>
         <p><b>What lies behind a person's interests?</b> The person with most posts, their topics, a post on each,
         and its path through Wikipedia's categories. Double-click any node to go further.</p>
-        {_box(_for_busiest(queries["explore_user"]))}
+        {_box(_for_busiest(queries["explore_user"].text))}
         <p>The arrow below leads to the whole catalogue.</p>"""
     slides = [start, *map(_slide, queries.values())]
     body = "\n".join(f'<slide class="row-fluid"><div class="col-sm-12">{slide}</div></slide>' for slide in slides)
     return f'<article class="guide"><carousel class="deck container-fluid">\n{body}\n</carousel></article>\n'
 
 
-def _for_busiest(query: Query) -> str:
-    """The same query with nothing to fill in."""
-    return f"CALL () {{ {_BUSIEST} }}\n" + query.text.partition("\n\n")[2].replace(":User {name: $user}", "")
+def _body(text: str) -> str:
+    return text.partition("\n\n")[2].strip()
+
+
+def _for_busiest(text: str) -> str:
+    """A query about `$user` with nothing to fill in."""
+    return f"CALL () {{ {_body(query_text('browser/busiest'))} }}\n" + _body(text).replace(":User {name: $user}", "")
 
 
 def _slide(query: Query) -> str:
     parts = [f"<h3>{escape(query.name)}</h3><p>{escape(query.purpose)}</p>"]
     if query.parameters:
-        values = ", ".join(f"{each.name}: {_example(each.name, each.example)}" for each in query.parameters)
-        parts.append(f"<p>First set the parameters, as you like them:</p>{_box(f':params {{{values}}}')}")
-    return "".join([*parts, _box(query.text.partition("\n\n")[2])])
+        parts.append(f"<p>First set the parameters, as you like them:</p>{_box(_setting(query))}")
+    return "".join([*parts, _box(_body(query.text))])
 
 
-def _example(name: str, example: object) -> str:
-    return f"COLLECT {{ CALL () {{ {_BUSIEST} }} RETURN {_OWN[name]} }}[0]" if name in _OWN else json.dumps(example)
+def _setting(query: Query) -> str:
+    """The browser's command that sets a query's parameters to their examples."""
+    names = [each.name for each in query.parameters]
+    values = [
+        each.name if each.name in _FROM_GRAPH else f"{json.dumps(each.example)} AS {each.name}"
+        for each in query.parameters
+    ]
+    examples = " ".join(_for_busiest(query_text("browser/examples")).split())
+    source = f"CALL () {{ {examples} }} " if set(names) & set(_FROM_GRAPH) else ""
+    return f":param [{{{', '.join(names)}}}] => {{ {source}RETURN {', '.join(values)} }}"
 
 
 def _box(text: str) -> str:

@@ -1,6 +1,7 @@
 """Whether resources occur in a set of messages more often than chance would have it."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import bdtrc, xlogy
 
@@ -22,7 +23,12 @@ def surprise(present: sparse.csr_array, members: Floats, weights: Floats) -> Flo
 def chance_together(one: sparse.csr_array, other: sparse.csr_array) -> Floats:
     """For each pair of rows, about the chance of sharing at least as many messages if they were independent."""
     together = (one @ other.T).toarray().astype(np.int64)
-    mine, theirs = one.sum(axis=1)[:, None], other.sum(axis=1)[None, :]
-    return np.asarray(
-        bdtrc(together - 1, np.minimum(mine, theirs).astype(np.int64), np.maximum(mine, theirs) / one.shape[1])
-    )
+    mine, theirs = (each.astype(np.int64) for each in (one.sum(axis=1)[:, None], other.sum(axis=1)[None, :]))
+    count = one.shape[1]
+
+    def binomial_tail(both: NDArray[np.int64], some: NDArray[np.int64], others: NDArray[np.int64]) -> Floats:
+        return np.asarray(bdtrc(both - 1, np.minimum(some, others), np.maximum(some, others) / count))
+
+    # The binomial is close for rare resources. Common ones are rarely absent, so their absences are tested too.
+    neither = count - mine - theirs + together
+    return np.minimum(binomial_tail(together, mine, theirs), binomial_tail(neither, count - mine, count - theirs))
