@@ -86,10 +86,8 @@ def test_a_window_and_a_half_life_favour_the_recent_theme(kb, write):
     kb.load(write("a.jsonl", [row for number, row in enumerate(rows) if number % 3 == (number >= 200)]))
     assert themes_of(kb.concepts("ada"))[0]["hashtag"] == ["#linkeddata"]
     assert themes_of(kb.concepts("ada", half_life_days=30))[0]["hashtag"] == ["#cycling"]
-    assert all(
-        "ontology" not in theme["concept"]
-        for theme in themes_of(kb.concepts("ada", since=rows[170]["time"][:10], until="2030-01-01"))[:1]
-    )
+    recent = themes_of(kb.concepts("ada", since=rows[170]["time"][:10], until="2030-01-01"))
+    assert [theme["hashtag"] for theme in recent] == [["#cycling"], ["#linkeddata"]]
 
 
 @pytest.mark.parametrize(

@@ -149,3 +149,19 @@ def test_flags_mark_reposts_and_non_public_posts(write):
         (False, False),
         (False, True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("lat", "accuracy", "metres"),
+    [
+        ("1.5", "1,500", 1500),
+        ("1,5", "1.500", 1500),
+        ("1,5", "1 500,5", 1500.5),
+        ("1,5", "1,500", 1.5),
+        ("1.5", "1.500", 1.5),
+        ("1.5", "-1", None),
+    ],
+)
+def test_the_latitude_shows_which_mark_separates_thousands(write, lat, accuracy, metres):
+    tables, _ = read(write("a.csv", f"time;lat;lon;accuracy\n2025-03-03T10:00Z;{lat};2;{accuracy}\n"))
+    assert tables["fixes"][0]["accuracy_m"] == metres

@@ -11,6 +11,6 @@ CALL (user, topic) {
 }
 OPTIONAL MATCH evidence = (post)-[matched:MATCHES {topic: topic.name}]->()-[:IN_CATEGORY]->{0,1}(first:Category)
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-  (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+  ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 WHERE first.title = matched.via
 RETURN interest, label, evidence

@@ -16,7 +16,7 @@ CALL (post, share) {
   OPTIONAL MATCH (post)-[evidence:MATCHES {topic: topic.name}]->()
   OPTIONAL MATCH path = (:Category {title: evidence.via})
     ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-    (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+    ()<-[:ANCHORED_AT]-(top WHERE top = topic)
   WITH [post] + coalesce(nodes(path), [topic]) AS chain, share * about.score AS score
   UNWIND range(1, size(chain) - 1) AS i
   RETURN chain[i - 1] AS one, chain[i] AS other,

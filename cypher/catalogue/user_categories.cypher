@@ -9,10 +9,10 @@ WITH post, CASE WHEN $posts IS NULL THEN toInteger(post.public AND NOT post.repo
 WHERE share > 0
 MATCH (post)-[about:ABOUT]->(topic), (post)-[evidence:MATCHES {topic: topic.name}]->()
 WITH topic, evidence.via AS title, sum(share * about.score) AS score, count(*) AS posts
-// With ANCHORED_AT in the pattern, Neo4j would search down from the anchors, through the whole wiki.
+// With `topic` itself at the end of the pattern, Neo4j would search down from it, through the whole wiki.
 MATCH path = (:Category {title: title})
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-  (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+  ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 UNWIND range(0, length(path) - 1) AS i
 WITH nodes(path)[i] AS category, sum(score * (length(path) - i)) AS score, sum(posts) AS posts
 WITH collect({term: category.title, score: score, posts: posts}) AS scored, max(score) AS most

@@ -11,7 +11,7 @@ MATCH (user:User)-[:POSTED]->(post)-[about:ABOUT]->(topic)
 OPTIONAL MATCH (post)-[matched:MATCHES {topic: topic.name}]->(evidence)
 OPTIONAL MATCH path = (:Category {title: matched.via})
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-  (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+  ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 RETURN user.name AS user, post.text AS text, topic.name AS topic, about.score AS score, matched.score AS match,
        [node IN [evidence] WHERE node:Article | node.title] + [node IN nodes(path)[..-1] | node.title] AS path
 ORDER BY user, about.rank

@@ -66,7 +66,9 @@ def _body(text: str) -> str:
 
 def _for_busiest(text: str) -> str:
     """A query about `$user` with nothing to fill in."""
-    return f"CALL () {{ {_body(query_text('browser/busiest'))} }}\n" + _body(text).replace(":User {name: $user}", "")
+    return f"CALL () {{ {_body(query_text('pipeline/browser/busiest'))} }}\n" + _body(text).replace(
+        ":User {name: $user}", ""
+    )
 
 
 def _slide(query: Query) -> str:
@@ -83,7 +85,7 @@ def _setting(query: Query) -> str:
         each.name if each.name in _FROM_GRAPH else f"{json.dumps(each.example)} AS {each.name}"
         for each in query.parameters
     ]
-    examples = " ".join(_for_busiest(query_text("browser/examples")).split())
+    examples = " ".join(_for_busiest(query_text("pipeline/browser/examples")).split())
     source = f"CALL () {{ {examples} }} " if set(names) & set(_FROM_GRAPH) else ""
     return f":param [{{{', '.join(names)}}}] => {{ {source}RETURN {', '.join(values)} }}"
 

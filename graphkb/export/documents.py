@@ -27,7 +27,7 @@ def disclosed(store: Store, users: Sequence[str], shown: Disclosure, pseudonyms:
 
 def export(store: Store, people: Sequence[Profile], format: str, base: str | None) -> str:
     if one_of("format", format, FORMATS) != "geojson":
-        return serialise(map(LinkedData(store, base).describe, people), format)
+        return serialise(LinkedData(store, base).describe(people), format)
     places = pl.DataFrame([place for person in people for place in person.places], schema=tables.PLACES)
     if places["lat"].has_nulls():
         raise GraphkbError("a pseudonymised export has no positions, so there is no GeoJSON of it")

@@ -96,7 +96,7 @@ def publish(store: Store, endpoint: Endpoint, data: LinkedData, people: Sequence
         rows.append({"graph": name, "action": "removed"})
     with store.reporter.task("Publishing", len(names)) as advance:
         for name, person in names.items():
-            triples = serialise([data.describe(person)], "nt")
+            triples = serialise(data.describe([person]), "nt")
             wanted[name] = (key_of(triples), publisher)
             if before.get(name) != wanted[name]:
                 digest, by = (Literal(value).n3() for value in wanted[name])

@@ -35,16 +35,13 @@ def dbpedia_category(title: str) -> URIRef:
 
 
 def new_graph() -> Graph:
-    graph = Graph(bind_namespaces="core")
+    graph = Graph("SimpleMemory", bind_namespaces="core")
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, str(namespace))
     return graph
 
 
-def serialise(graphs: Iterable[Graph], syntax: str) -> str:
-    whole = new_graph()
-    for graph in graphs:
-        whole += graph
+def serialise(whole: Graph, syntax: str) -> str:
     if syntax == "nt":
         return "".join(sorted(line + "\n" for line in whole.serialize(format="nt").split("\n") if line))
     if syntax == "turtle":
@@ -62,7 +59,7 @@ def _in_order(value: Any) -> Any:
 
 
 class LinkedData:
-    """Describes profiles, each in a graph that is complete by itself."""
+    """Describes profiles. The description of each is complete by itself."""
 
     def __init__(self, store: Store, base: str | None = None) -> None:
         base = base or DEFAULT_BASE
@@ -79,8 +76,14 @@ class LinkedData:
         segments = (quote(part, safe="") if part.strip(".") else part.replace(".", "%2E") for part in parts)
         return URIRef(self.base + "/".join(segments))
 
-    def describe(self, profile: Profile) -> Graph:
-        graph, user = new_graph(), profile.user
+    def describe(self, profiles: Iterable[Profile]) -> Graph:
+        graph = new_graph()
+        for profile in profiles:
+            self._person(graph, profile)
+        return graph
+
+    def _person(self, graph: Graph, profile: Profile) -> None:
+        user = profile.user
         person = self.iri("user", user)
         _add(graph, person, FOAF.Person, {FOAF.name: Literal(user)})
         unknown: list[Row] = [{"key": "posts", "handle": user, "source": None}] if profile.has_posts else []
@@ -94,7 +97,6 @@ class LinkedData:
             self._theme(graph, profile, theme)
         for place in profile.places:
             self._place(graph, profile, place)
-        return graph
 
     def _interests(self, graph: Graph, profile: Profile) -> None:
         for row in profile.topics:

@@ -22,13 +22,14 @@ def names_in(store: Store, texts: Sequence[str], recogniser: str) -> list[list[N
         from graphkb.text.neural_names import find_names_neurally
 
         return find_names_neurally(texts)
-    wanted = sorted({text[start:end] for text in texts for spans in candidates(text) for start, end in spans})
+    phrases = {text: list(candidates(text)) for text in texts}
+    wanted = sorted({text[start:end] for text, found in phrases.items() for spans in found for start, end in spans})
     titles = {
         row["written"]: (row["kind"], row["title"])
         for start in range(0, len(wanted), _TITLES_A_QUERY)
         for row in store.graph.read("concepts/kinds", names=wanted[start : start + _TITLES_A_QUERY])
     }
-    return [find_names(text, titles) for text in texts]
+    return [find_names(text, phrases[text], titles) for text in texts]
 
 
 def resources_of(

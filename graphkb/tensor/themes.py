@@ -46,7 +46,9 @@ def find_themes(data: Tweetonomy, facets: Sequence[str], ranking: str = "contras
     themes = []
     for fits in _memberships(data, facets, messages, varimax(keywords)).T:
         members = (fits > 0).astype(float)
-        if members.sum() >= LEAST_THEME_POSTS and _is_coherent(data, facets, members):
+        if members.sum() >= LEAST_THEME_POSTS and (
+            _is_coherent(data, facets, members) or _dominates(data, facets, members)
+        ):
             themes.append((members @ data.weights, _contrasted(data, facets, members, fits)))
     return [theme for _, theme in sorted(themes, key=lambda pair: -pair[0]) if _is_in_context(theme)]
 
@@ -166,6 +168,13 @@ def _is_coherent(data: Tweetonomy, facets: Sequence[str], members: Floats) -> bo
     ]
     chosen = np.array([names[row] for row in leading])
     return bool(chances[chosen[:, None] != chosen].min(initial=1) < 0.1 / every.shape[0] ** 2)
+
+
+def _dominates(data: Tweetonomy, facets: Sequence[str], members: Floats) -> bool:
+    """Words that fill most messages go together by chance alone. They are a theme if another one lacks them."""
+    present = data.keywords.present
+    typical = (present @ members >= members.sum() / 2) & (surprise(present, members, data.weights) >= _SIGNIFICANT)
+    return bool(members.mean() > 0.5 and typical.any()) and _is_coherent(data, facets, 1 - members)
 
 
 def _entities(facet: str, resources: Resources, scores: Floats) -> Ranked:

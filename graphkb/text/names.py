@@ -5,7 +5,7 @@ It favours precision: a name counts only if it is the whole of a capitalised phr
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from graphkb.text.words import stop_words
 KINDS = ("person", "organisation", "location")
 _CAPITALISED = r"\p{Lu}[\p{L}\p{M}\d]*(?:[-&.'’](?!s\b)[\p{L}\d]+)*"
 _PHRASE = regex.compile(rf"(?<![\w#@/.-]|[#@] ){_CAPITALISED}(?: (?:(?:of|de|van|von|da|del|the|&) )*{_CAPITALISED})*")
+Spans = list[tuple[int, int]]
 _MOST_WORDS = 6
 _LEAST_POPULATION = 100_000
 
@@ -30,23 +31,28 @@ class Name(NamedTuple):
     """The wiki's title, where the text uses another name for it."""
 
 
-def candidates(text: str) -> Iterator[list[tuple[int, int]]]:
+def candidates(text: str) -> Iterator[Spans]:
     """For each capitalised phrase, the spans that might be a name, longest first."""
     for phrase in _PHRASE.finditer(text):
         words = [
             (phrase.start() + word.start(), phrase.start() + word.end()) for word in regex.finditer(r"\S+", phrase[0])
         ]
         # "In London" has a capital only because a sentence starts there.
-        while len(words) > 1 and text[slice(*words[0])].lower() in stop_words("en") - {"new", "great"}:
+        while len(words) > 1 and text[slice(*words[0])].lower() in _openers():
             del words[0]
         lengths = range(min(len(words), _MOST_WORDS), 0 if len(words) == 1 else 1, -1)
         yield [(words[at][0], words[at + length - 1][1]) for length in lengths for at in range(len(words) - length + 1)]
 
 
-def find_names(text: str, titles: Mapping[str, tuple[str, str]]) -> list[Name]:
-    """`titles` has the kind and the title of each candidate that the wiki knows."""
+@cache
+def _openers() -> frozenset[str]:
+    return frozenset(stop_words("en") - {"new", "great"})
+
+
+def find_names(text: str, phrases: Iterable[Spans], titles: Mapping[str, tuple[str, str]]) -> list[Name]:
+    """`phrases` are the text's `candidates`, and `titles` has the kind and the title of each that the wiki knows."""
     found: list[Name] = []
-    for spans in candidates(text):
+    for spans in phrases:
         for start, end in spans:
             written = text[start:end]
             kind, name = ("location", written) if written in gazetteer() else titles.get(written, (None, written))

@@ -15,7 +15,7 @@ WITH topic, each.user AS user, each.post AS post, each.score AS score
 OPTIONAL MATCH (post)-[matched:MATCHES {topic: topic.name}]->(evidence)
 OPTIONAL MATCH path = (:Category {title: matched.via})
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-  (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+  ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 RETURN topic.name AS topic, user.name AS user, post.time.epochMillis AS time, post.text AS text, score,
        [node IN [evidence] WHERE node:Article | node.title] + [node IN nodes(path)[..-1] | node.title] AS path
 ORDER BY topic, score DESC, time DESC

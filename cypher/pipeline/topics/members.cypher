@@ -33,7 +33,7 @@ CALL (topic, near) {
 }
 MATCH path = (category)
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-  (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+  ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 RETURN topic.name AS topic,
        CASE WHEN article IS NULL THEN 'category' ELSE 'article' END AS kind,
        [node IN [article] + nodes(path)[..-1] WHERE node IS NOT NULL | node.title] AS path,

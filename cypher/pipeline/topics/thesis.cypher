@@ -45,7 +45,7 @@ CALL (all_words) {
   WITH each, total, each.topic AS topic, each.best.category AS category
   MATCH path = (category)
     ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
-    (top WHERE EXISTS { (top)-[:NEAREST_TOPIC {steps: 0}]->(topic) })
+    ()<-[:ANCHORED_AT]-(top WHERE top = topic)
   WITH each, total, topic, path ORDER BY each.weight DESC, topic.name
   RETURN collect({
     topic: topic.name,

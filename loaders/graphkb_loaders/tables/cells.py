@@ -23,8 +23,22 @@ def _numbers(cells: pl.Series) -> pl.Series:
 
 
 def measure(name: str) -> pl.Expr:
-    """A number that cannot be negative; loggers write -1 for unknown."""
-    return pl.when(number(name) >= 0).then(number(name))
+    """A number beside `lat` that cannot be negative; loggers write -1 for unknown.
+
+    Whether 1,500 has a decimal comma or a thousands separator shows in how the latitude is written.
+    """
+    return pl.struct(name, "lat").map_batches(_measures, pl.Float64, is_elementwise=True)
+
+
+def _measures(pairs: pl.Series) -> pl.Series:
+    cells, lat = (column.cast(pl.String) for column in pairs.struct.unnest())
+    commas = lat.str.contains(",", literal=True).fill_null(False)
+    if commas.any() or cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
+        for mark, groups in ((r"\.", commas), (",", ~commas), (r"[\s']", True)):
+            grouped = cells.str.contains(rf"^[1-9]\d{{0,2}}({mark}\d{{3}})+([.,]\d+)?$").fill_null(False) & groups
+            cells = cells.str.replace_all(mark, "").zip_with(grouped, cells)
+    parsed = _numbers(cells)
+    return parsed.set((parsed < 0).fill_null(False), None)
 
 
 def flag(name: str) -> pl.Expr:

@@ -72,12 +72,20 @@ def _read_tidy(block: str, header: Header, positions: Mapping[str, int]) -> pl.D
     if not block.isascii() or block[0] in " \n" or block[-1] != "\n" or any(each in block for each in untidy):
         return None
     numbers = {position for name, position in positions.items() if name in ("lat", "lon", "accuracy_m", "speed_m_s")}
-    schema = {str(position): pl.Float64 if position in numbers else pl.String for position in range(len(header.headings))}
+    schema = {
+        str(position): pl.Float64 if position in numbers else pl.String for position in range(len(header.headings))
+    }
     try:
-        cells = pl.read_csv(block.encode(), has_header=False, separator=header.separator, quote_char=None, schema=schema)
+        cells = pl.read_csv(
+            block.encode(), has_header=False, separator=header.separator, quote_char=None, schema=schema
+        )
     except pl.exceptions.PolarsError:
         return None
-    return cells.select(**{name: pl.nth(at) for name, at in positions.items()}) if len(cells) == block.count("\n") else None
+    return (
+        cells.select(**{name: pl.nth(at) for name, at in positions.items()})
+        if len(cells) == block.count("\n")
+        else None
+    )
 
 
 def _fields(cells: pl.DataFrame, header: Header, positions: Mapping[str, int], first: int) -> pl.DataFrame:
