@@ -88,7 +88,12 @@ def _people(users: Sequence[str], interests: Sequence[Row]) -> list[Row]:
 def _themes(themes: Sequence[Row], alone: bool) -> list[Row]:
     """A person's first three in each context, or the largest theme of each of some people."""
     if alone:
-        return [theme for theme in themes if theme["rank"] <= 3]
+        # Contexts that share a facet often find the same theme.
+        distinct: dict[frozenset[str], Row] = {}
+        for theme in themes:
+            if theme["rank"] <= 3:
+                distinct.setdefault(frozenset(term["term"] for term in theme["terms"]), theme)
+        return list(distinct.values())
     largest = {theme["user"]: theme for theme in sorted(themes, key=lambda theme: theme["posts"])}
     return sorted(largest.values(), key=lambda theme: (-theme["posts"], theme["user"]))[:8]
 
