@@ -44,9 +44,9 @@ def test_the_tutorial_and_the_python_examples_run(demo, cli, tmp_path, monkeypat
         outcome = cli(home, *words)
         assert outcome.status == 0, outcome.err
         assert (tmp_path / words[-1]).stat().st_size if "--out" in words else outcome.out.count("\n") > 1, line
-    for example in blocks("python.md", "python"):
+    for example, expected in zip(blocks("python.md", "python"), ("chiara", "music", "music"), strict=True):
         exec(example, {})
-        assert "music" in capsys.readouterr().out
+        assert expected in capsys.readouterr().out
 
 
 def test_the_graph_model_names_exactly_what_the_demo_holds(demo):

@@ -103,7 +103,7 @@ def most_similar(
     if user is not None and not rows:
         store.reporter.note(f"{user!r} has no {by} profile to compare.")
     elif len(names) < 2:
-        store.reporter.note(f"It takes two people with a {by} profile to compare.")
+        store.reporter.note(f"Fewer than two people have a profile by {by}, so there is nobody to compare.")
     found = nearest(score, len(names), rows, top)
     return to_frame(
         ((names[row], names[other], value, by, vectors.shared(row, other)) for row, other, value in found), _ROWS, "row"
