@@ -26,7 +26,7 @@ def demo_from(source):
         options = {"cwd": folder, "env": {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}}
         try:
             summary, seconds = timed(lambda: run(*graphkb, "demo", **options))
-            show(summary.splitlines()[0][:60], f"{seconds:.0f} s")
+            show(summary.strip().splitlines()[0][:60], f"{seconds:.0f} s")
             show("--help", f"{timed(lambda: run(*graphkb, '--help', **options))[1]:.2f} s")
         finally:
             run(*graphkb, "db", "stop", **options)

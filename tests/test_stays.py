@@ -150,8 +150,9 @@ def test_thresholds_are_medians_and_further_tests_end_fewer_stays():
     assert (thesis.max3consec(np.array([5, 50, 20, 21, 22, 90])), thesis.max3consec(np.array([5, 50, 5]))) == (22, 0)
     track = Track.of(logged(ERRANDS, interval_s=10))
     counts = {variant: len(thesis.threshold_stays(track, variant)) for variant in thesis.VARIANTS}
-    assert counts["S"] > counts["T"] > counts["H"] >= counts["AH"]
-    assert counts["S"] > counts["V"] >= counts["A"] > counts["AH"]
+    # Each test moves the later anchors, so only time and heading, which end far fewer stays, have a certain order.
+    assert counts["S"] > 2 * max(counts["T"], counts["V"], counts["A"])
+    assert min(counts["T"], counts["V"], counts["A"]) > 2 * max(counts["H"], counts["AH"])
     assert thesis.threshold_stays(track, "T").end[-1] == track.seconds[-1]
 
 
