@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Collection
 
+DISK_FULL = "the disk is full; what was stored is safe, so make room and run the command again"
+
 
 class GraphkbError(Exception):
     """A problem whose message is one line, fit to show to the user."""

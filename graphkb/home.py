@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError
 from graphkb.settings import Settings
 
@@ -60,7 +61,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 class Home:
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, path: StrPath | None = None) -> None:
         self.path = Path(path or os.environ.get(HOME_VARIABLE) or default_home()).expanduser().resolve()
 
     @property

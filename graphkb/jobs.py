@@ -1,11 +1,11 @@
 """Commands that draw on several parts: analyze, run and manifest."""
 
-import os
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from graphkb.aliases import StrPath
 from graphkb.analysis import choosing, runner
 from graphkb.analysis.status import NEEDS, Status
 from graphkb.home import write_text
@@ -47,7 +47,7 @@ def run(
     offer_wiki: Callable[[], LoadReport | None],
     analysis: dict[str, Any],
     outputs: Mapping[str, Callable[[], str]],
-    out: str | os.PathLike[str] | None,
+    out: StrPath | None,
 ) -> RunReport:
     # A mistake in these should show before a long load, not after it.
     runner.with_needs([analysis["only"]] if analysis.get("only") else [])

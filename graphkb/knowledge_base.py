@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError, one_of
 from graphkb.home import Home
 from graphkb.progress import Reporter
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from graphkb.ogm import Repository
     from graphkb.store.database import Database
     from graphkb.topics.classifier import Classifier
-
-StrPath = str | os.PathLike[str]
 
 
 class KnowledgeBase:
@@ -309,8 +307,9 @@ class KnowledgeBase:
 
     def publish(self, url: str, query_url: str | None = None, base: str | None = None, **shown: Any) -> Rows:
         """Replace each changed user's named graph on a SPARQL endpoint, and remove those of users who are gone."""
-        from graphkb.export.publishing import Endpoint, publish
-        from graphkb.export.rdf import LinkedData
+        from graphkb.export.endpoint import Endpoint
+        from graphkb.export.linked_data import LinkedData
+        from graphkb.export.publishing import publish
 
         endpoint, people = Endpoint(url, query_url), self._disclosed(None, shown)
         return publish(self._store, endpoint, LinkedData(self._store, base), people)

@@ -3,12 +3,14 @@
 import errno
 import json
 import random
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -32,6 +34,7 @@ from helpers import (
 
 from graphkb import GraphkbError, cluster
 from graphkb.server import java
+from graphkb.store.background import write_in_background
 from graphkb.store.snapshot import TABLES
 
 SOURCE = [table.label for table in TABLES.values() if table.label not in (None, "Home")]
@@ -80,15 +83,21 @@ def test_killing_the_command_at_random_moments_changes_nothing_in_the_end(kb, wi
     assert whole_graph(kb) == undisturbed
 
 
-def test_killing_the_server_ends_with_a_message_and_the_same_command_finishes(spare, kb, cohort, cli, monkeypatch):
+def test_killing_the_server_ends_with_a_message_and_the_same_command_finishes(
+    spare, kb, cohort, cli, monkeypatch, notes
+):
     monkeypatch.setattr("graphkb.store.graph.RETRY_FOR_S", 0)
     spare.load(cohort)
     threading.Timer(1, spare._store.server.process().kill).start()
     outcome = cli(spare, "analyze")
     assert (outcome.status, "run the command again" in outcome.err) == (1, True)
     spare.close()
+    # As a full disk can leave it: a write that broke off, and was begun again.
+    (log,) = spare.home.glob("neo4j/data/transactions/neo4j/neostore.transaction.db.*")
+    log.write_bytes(log.read_bytes() + b"\x14\x03" + b"\xff" * 200)
     kb.load(cohort)
     assert tables(spare) == tables(kb)
+    assert "unreadable end" in notes
     assert spare.manifest() == kb.manifest()
     assert len(kb.manifest()["inputs"]) == 4
 
@@ -103,8 +112,30 @@ def test_a_full_disk_is_named_and_loses_nothing(kb, write, cli, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", fail)
         assert "the disk is full" in cli(kb, "load", more).err
-    assert kb.fixes().equals(before)
+    with monkeypatch.context() as patch:
+        patch.setattr("graphkb.store.graph.RESERVE_BYTES", shutil.disk_usage(kb.home).total + 1)
+        assert "the disk is full" in cli(kb, "load", more).err
+        assert kb.fixes().equals(before)
     assert kb.load(more).files[0].added == 5760
+
+
+@pytest.mark.parametrize("failing", ["write", "work"])
+def test_background_writes_keep_their_order_and_none_follows_a_failure(failing):
+    written = []
+
+    def write(number):
+        if (failing, number) == ("write", 7):
+            raise GraphkbError("failed")
+        written.append(number)
+
+    def writes():
+        yield from (partial(write, number) for number in range(7 if failing == "work" else 30))
+        raise GraphkbError("failed")
+
+    with pytest.raises(GraphkbError, match="failed"):
+        write_in_background(writes())
+    assert written == list(range(7 if failing == "write" else len(written)))
+    assert len(written) >= 3
 
 
 def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from graphkb.aliases import StrPath
 from graphkb.errors import one_of
 from graphkb.home import write_text
 from graphkb.settings import PLACE_METHODS, TOPIC_METHODS, Settings
@@ -13,7 +14,7 @@ from graphkb.topics.topic_sets import BUILT_IN, load_topic_set
 
 def settings_from(
     store: Store,
-    topics: object = None,
+    topics: StrPath | None = None,
     place_size_m: float | None = None,
     method: str | Sequence[str] | None = None,
     entities: str | None = None,

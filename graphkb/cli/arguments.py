@@ -100,6 +100,7 @@ def switch(help: str) -> dict[str, Any]:
 
 
 COLUMNS = value("FIELD=HEADING", "which column of a table holds a field; repeatable", flag="--column", action=Pairs)
+TABLES = Options("tables", columns=COLUMNS)
 PLACE_SIZE = value("METRES", "how far apart visits to one place may be (default: 200)", flag="--place-size", type=float)
 LABELLING = Options(
     "labelling",

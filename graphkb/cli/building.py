@@ -17,12 +17,11 @@ from graphkb.cli.arguments import (
     value,
 )
 from graphkb.cli.output import print_rows
-from graphkb.cli.terminal import confirm, invocation, say
+from graphkb.cli.summaries import print_load, print_run
+from graphkb.cli.terminal import confirm, say
 from graphkb.home import default_home
-from graphkb.progress import counted
-from graphkb.results import LoadReport, Rows, RunReport
+from graphkb.results import Rows
 
-_SHOWN_PROBLEMS = 5
 LOADING = Options(
     "loading",
     user=value("NAME", "whose the records are"),
@@ -94,12 +93,12 @@ def register(commands: Commands) -> None:
 
 
 def demo(kb: KnowledgeBase, args: Args) -> int:
-    return _summarise(kb, kb.demo())
+    return print_run(kb, kb.demo())
 
 
 def run(kb: KnowledgeBase, args: Args) -> int:
     analysis = ANALYSING.given(args) | CHOOSING.given(args)
-    return _summarise(kb, kb.run(*args.paths, out=args.out, analysis=analysis, agree=confirm, **LOADING.given(args)))
+    return print_run(kb, kb.run(*args.paths, out=args.out, analysis=analysis, agree=confirm, **LOADING.given(args)))
 
 
 def load(kb: KnowledgeBase, args: Args) -> int:
@@ -120,66 +119,3 @@ def train(kb: KnowledgeBase, args: Args) -> None:
 def analyze(kb: KnowledgeBase, args: Args) -> None:
     stages = kb.analyze(user=args.user, **ANALYSING.given(args), **CHOOSING.given(args))
     print_rows(Rows(["stage", "analysed", "current", "seconds"], list(map(dataclasses.asdict, stages))), args.format)
-
-
-def print_load(report: LoadReport, format: str) -> int:
-    columns = ["path", "format", "kind", "read", "added", "skipped", "updated"]
-    if report.files or format != "table":
-        print_rows(Rows(columns, [{name: getattr(file, name) for name in columns} for file in report.files]), format)
-    return _say_problems(report)
-
-
-def _say_problems(report: LoadReport) -> int:
-    """Returns the exit status."""
-    troubled = [file for file in report.files if file.skipped]
-    for file in troubled[: 2 * _SHOWN_PROBLEMS]:
-        for line, reason in file.problems[:_SHOWN_PROBLEMS]:
-            say(f"{file.path}:{line}: skipped: {reason}")
-        if file.skipped > _SHOWN_PROBLEMS:
-            say(f"{file.path}: skipped {file.skipped - _SHOWN_PROBLEMS:,} more")
-    if more := len(troubled[2 * _SHOWN_PROBLEMS :]):
-        say(f"Records were skipped in {counted(more, 'more file')}.")
-    for path, reason in report.ignored[:_SHOWN_PROBLEMS]:
-        say(f"{path}: passed over: {reason}")
-    if more := len(report.ignored[_SHOWN_PROBLEMS:]):
-        say(f"Passed over {counted(more, 'more file')} of no known format.")
-    for path, reason in report.failures:
-        say(f"graphkb: {path}: {reason}")
-    return 1 if report.failures else 0
-
-
-def _summarise(kb: KnowledgeBase, report: RunReport) -> int:
-    status = _say_problems(report.load)
-    if not report.totals:
-        return status
-    totals, files = report.totals, report.load.files
-    read, added = sum(file.read for file in files), sum(file.added for file in files)
-    print(
-        f"\nRead {counted(read, 'record')} from {counted(len({file.path for file in files}), 'file')}; {added:,} new."
-    )
-    print(f"The knowledge base holds {counted(totals['users'], 'person', 'people')}:")
-    print(f"  {counted(totals['posts'], 'post')}, {totals['labelled']:,} of them with a topic")
-    print(
-        f"  {counted(totals['fixes'], 'fix', 'fixes')} and {counted(totals['checkins'], 'check-in')}, "
-        f"which show {counted(totals['visits'], 'visit')} to {counted(totals['places'], 'place')}"
-    )
-    print(
-        f"  beside {counted(totals['articles'], 'article')}, {counted(totals['categories'], 'category', 'categories')} "
-        f"and {counted(totals['news'], 'news item')}"
-    )
-    for path in report.outputs:
-        print(f"Wrote {path}")
-    print("\nTry next:")
-    for words in _suggestions(kb):
-        print(f"  {invocation(kb, *words)}")
-    return status
-
-
-def _suggestions(kb: KnowledgeBase) -> list[tuple[str, ...]]:
-    people = kb.query("people").rows
-    lines: list[tuple[str, ...]] = [("users",)]
-    for column, commands in (("posts", ["profile", "similar", "concepts"]), ("fixes", ["places"])):
-        most = max(people, key=lambda person: person[column], default=None)
-        if most and most[column]:
-            lines += [(name, *(["--"] if most["user"].startswith("-") else []), most["user"]) for name in commands]
-    return [*lines, ("classify", "The quartet played two encores"), ("query",), ("browse",), ("db", "stop")]

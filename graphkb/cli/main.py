@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import shutil
 import sys
@@ -12,6 +13,7 @@ from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli import building, housekeeping, interests, measuring, reading, sharing
 from graphkb.cli.arguments import Parser, home_option
 from graphkb.cli.terminal import TerminalReporter, say
+from graphkb.errors import DISK_FULL
 from graphkb.home import Home
 
 
@@ -40,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # The driver logs each retry at length. If the last one fails too, that is reported in a line.
+    logging.getLogger("neo4j").setLevel(logging.ERROR)
     parser = build_parser()
     args = parser.parse_args(argv)
     if "handler" not in args:
@@ -61,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         # A full disk shows up as the error of whichever library was writing.
         if "No space left" in str(error) or _is_full(Home(home).path):
-            say("graphkb: the disk is full; what was stored is safe, so make room and run the command again")
+            say(f"graphkb: {DISK_FULL}")
         elif isinstance(error, GraphkbError):
             say(f"graphkb: {' '.join(str(error).splitlines())}")
         elif isinstance(error, OSError):

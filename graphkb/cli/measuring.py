@@ -6,10 +6,10 @@ from typing import Any
 
 from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli.arguments import (
-    COLUMNS,
     LABELLING,
     PLACE_SIZE,
     ROWS,
+    TABLES,
     Args,
     Commands,
     Options,
@@ -21,7 +21,6 @@ from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
 from graphkb.results import Rows, Scores
 
-_TABLE = Options("tables", columns=COLUMNS)
 _EXPERIMENTS = Options(
     "experiments",
     experiments=value("NAME", "only this one; repeatable", flag="--experiment", action="append"),
@@ -34,9 +33,9 @@ _USER = Options("people", user=value("NAME", "one person only"))
 _LIMIT = Options("size", limit=value("N", "at most this many posts (default: 300)", type=positive))
 
 # For each command and subject: its summary, what its file holds, the options of scoring, and those of writing a sheet.
-_SUBJECTS: dict[str, dict[str, tuple[str, str, list[Options], list[Options] | None]]] = {
+_SUBJECTS: dict[str, dict[str, tuple[str, str, list[Options], list[Options]]]] = {
     "evaluate": {
-        "topics": ("P@1-3, NDCG, macro-F1 and confusion", "labelled posts, or a graded sheet", [_TABLE, LABELLING], []),
+        "topics": ("P@1-3, NDCG, macro-F1 and confusion", "labelled posts, or a graded sheet", [TABLES, LABELLING], []),
         "places": ("precision, recall and F1", "true stays, or a rated sheet", [_PLACE_METHOD, _PLACE_SIZE], []),
         "concepts": ("MAP@15 beside four baselines", "a marked sheet (default: a split in time)", [_USER], [_USER]),
     },
@@ -44,7 +43,7 @@ _SUBJECTS: dict[str, dict[str, tuple[str, str, list[Options], list[Options] | No
         "topics": (
             "the thesis's eight experiments",
             "labelled posts, or a graded sheet",
-            [_TABLE, _EXPERIMENTS, _LIMIT, _PLOT],
+            [TABLES, _EXPERIMENTS, _LIMIT, _PLOT],
             [_EXPERIMENTS],
         ),
         "places": ("all methods, with Wilcoxon tests", "true stays, or a rated sheet", [_PLACE_SIZE, _PLOT], []),
@@ -59,30 +58,27 @@ def register(commands: Commands) -> None:
         for subject, (summary, holds, scoring, sampling) in subjects.items():
             parser = command(actions, subject, partial(_measure, name, subject, scoring, sampling), summary, *ROWS)
             parser.add_argument("file", nargs="?", metavar="FILE", help=holds)
-            if sampling is not None:
-                parser.add_argument("--sample", type=positive, metavar="N", help="write a blinded sheet to fill in")
-                parser.add_argument(
-                    "--out", metavar="FILE", default=f"{subject}-sheet.csv", help="default: %(default)s"
-                )
+            parser.add_argument("--sample", type=positive, metavar="N", help="write a blinded sheet to fill in")
+            parser.add_argument("--out", metavar="FILE", default=f"{subject}-sheet.csv", help="default: %(default)s")
             for options in scoring:
                 options.add_to(parser)
 
 
 def _measure(
-    name: str, subject: str, scoring: list[Options], sampling: list[Options] | None, kb: KnowledgeBase, args: Args
+    name: str, subject: str, scoring: list[Options], sampling: list[Options], kb: KnowledgeBase, args: Args
 ) -> None:
     def given(groups: list[Options]) -> dict[str, Any]:
         return {option: chosen for group in groups for option, chosen in group.given(args).items()}
 
     facade = getattr(kb, name)
-    if sampling is not None and args.sample:
+    if args.sample:
         if args.file or given(scoring) != given(sampling):
             raise GraphkbError("--sample writes a sheet, and takes neither a file nor the options of scoring")
         getattr(facade, f"{subject.removesuffix('s')}_sheet")(args.sample, args.out, **given(sampling))
         say(f"Wrote {args.out}. Fill in its last column, then run `{name} {subject} {args.out}`.")
         return
     if args.file is None and subject != "concepts":
-        raise GraphkbError("give a file to score against" + (", or --sample N" if sampling is not None else ""))
+        raise GraphkbError("give a file to score against, or --sample N")
     options = ({"plot": "study.png"} if name == "study" else {}) | given(scoring)
     score: Callable[..., Scores] = getattr(facade, subject)
     _print_scores(score(args.file, **options), args.format)

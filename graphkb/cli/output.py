@@ -4,7 +4,7 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from typing import TYPE_CHECKING, Any
 
@@ -112,19 +112,19 @@ def _print_table(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> None
         say("No rows.")
 
 
-_SHOWN: list[tuple[Callable[[str, Any], bool], Callable[[Any], str]]] = [
-    (lambda _, value: value is None, lambda _: ""),
-    (lambda _, value: isinstance(value, bool), lambda value: "yes" if value else "no"),
-    (lambda name, _: name in ("lat", "lon"), lambda value: f"{value:.5f}" if isinstance(value, float) else str(value)),
-    (lambda _, value: isinstance(value, float), lambda value: f"{value:.3f}" if abs(value) < 10 else f"{value:.1f}"),
-    (lambda _, value: isinstance(value, datetime), lambda value: _iso(value.replace(microsecond=0))),
-    (lambda _, value: isinstance(value, dict), _json),
-]
-
-
 def _shown(name: str, value: Any) -> str:
-    if isinstance(value, list):
-        items = (item["topic"] if isinstance(item, dict) and "topic" in item else _shown("", item) for item in value)
-        return (" > " if name == "path" else ", ").join(map(str, items))
-    show = next((show for applies, show in _SHOWN if applies(name, value)), str)
-    return " ".join(show(value).split())
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:.{5 if name in ('lat', 'lon') else 3 if abs(value) < 10 else 1}f}"
+        case datetime():
+            return _iso(value.replace(microsecond=0))
+        case list():
+            items = (
+                item["topic"] if isinstance(item, dict) and "topic" in item else _shown("", item) for item in value
+            )
+            return (" > " if name == "path" else ", ").join(map(str, items))
+    return " ".join((_json(value) if isinstance(value, dict) else str(value)).split())

@@ -7,12 +7,11 @@ from functools import partial
 
 from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli.arguments import (
-    COLUMNS,
     LABELLING,
     ROWS,
+    TABLES,
     Args,
     Commands,
-    Options,
     Pairs,
     command,
     optional_user,
@@ -22,7 +21,6 @@ from graphkb.cli.output import TABLE_ROWS, print_rows
 from graphkb.cli.terminal import say
 from graphkb.results import Rows
 
-_TABLE = Options("tables", columns=COLUMNS)
 # Each listing, and the columns that fit a terminal.
 _LISTINGS = {
     "posts": ("stored posts with their topics", ["user", "time", "text", "topics"]),
@@ -65,7 +63,7 @@ def register(commands: Commands) -> None:
     parser = command(commands, "classify", classify, "topics with their evidence; stores nothing", *ROWS)
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="each in quotes")
     parser.add_argument("--file", metavar="FILE", help="a table with a text column")
-    _TABLE.add_to(parser)
+    TABLES.add_to(parser)
     LABELLING.add_to(parser)
 
     parser = command(commands, "query", query, "run Cypher, read-only; alone, list the catalogue", *ROWS)
@@ -95,7 +93,7 @@ def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) ->
 
 
 def classify(kb: KnowledgeBase, args: Args) -> None:
-    labelled = kb.classify(*args.texts, file=args.file, **_TABLE.given(args), **LABELLING.given(args))
+    labelled = kb.classify(*args.texts, file=args.file, **TABLES.given(args), **LABELLING.given(args))
     if args.format != "table":
         print_rows(labelled, args.format)
         return

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from graphkb.aliases import Row
 from graphkb.demo.tracks import Stop, offset, travel_s
 
 FIRST_DAY = date(2025, 3, 3)
 DAYS = 42
-Record = dict[str, Any]
 
 
 def iso(seconds: float) -> str:
@@ -21,12 +20,12 @@ def iso(seconds: float) -> str:
 @dataclass
 class Life:
     name: str
-    person: Record
-    world: Record
+    person: Row
+    world: Row
     random: np.random.Generator
     stops: list[Stop] = field(default_factory=list)
-    posts: list[Record] = field(default_factory=list)
-    checkins: list[Record] = field(default_factory=list)
+    posts: list[Row] = field(default_factory=list)
+    checkins: list[Row] = field(default_factory=list)
 
     def live(self) -> None:
         city = self.world["cities"][self.person["city"]]

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from graphkb.arrays import Floats
 from graphkb.tensor.themes import RANKINGS, focus_theme
-from graphkb.tensor.tucker import Floats
 from graphkb.tensor.tweetonomy import Tweetonomy
 from graphkb.text.words import tokens
 

@@ -16,7 +16,8 @@ from graphkb.evaluation.concept_rankers import METHODS, PLACES, Rankers
 from graphkb.evaluation.ranking import average_precision
 from graphkb.evaluation.sheets import grade_of, read_sheet, write_sheet
 from graphkb.results import Scores
-from graphkb.store.situations import posts_of, with_hours
+from graphkb.store.selection import Selection
+from graphkb.store.situations import with_hours
 from graphkb.store.store import Store
 from graphkb.tensor.resources import keywords_of, resources_of, tweetonomy
 from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy, facets_named
@@ -39,7 +40,7 @@ class ConceptStudy:
         store = self._store
         with store.reporter.task("Ranking concepts", len(users)) as advance:
             for user in users:
-                posts = posts_of(store, user).filter(pl.col("public"), ~pl.col("repost")).with_columns(weight=1.0)
+                posts = Selection().posts(store, user)
                 if len(posts) >= 2 * LEAST_POSTS:
                     posts = with_hours(store, user, posts)
                     resources = resources_of(store, posts, _FACETS, store.home.settings().concepts.entities)

@@ -1,12 +1,12 @@
 """What `KnowledgeBase.evaluate` and `KnowledgeBase.study` offer."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from graphkb.aliases import StrPath
 from graphkb.analysis.runner import analyse
 from graphkb.evaluation import topic_judgements
 from graphkb.evaluation.topic_scores import score_topics
@@ -17,7 +17,6 @@ from graphkb.topics.classify import chosen_labelling, label_rows
 from graphkb.topics.examples import examples_file
 from graphkb.topics.labelling import Labeller
 
-StrPath = str | os.PathLike[str]
 Columns = Mapping[str, str] | None
 
 

@@ -7,10 +7,10 @@ import polars as pl
 
 from graphkb.errors import GraphkbError
 from graphkb.evaluation.sheets import grade_of
+from graphkb.reading import reading
 from graphkb.store.load.people import NOBODY
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import is_position
-from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.cells import number
 from graphkb_loaders.tables.table import open_table
 
@@ -24,8 +24,8 @@ class Truth:
 
 
 def read_truth(path: Path) -> Truth:
-    try:
-        table = open_table(Source.of(path), Options())
+    with reading(path) as source:
+        table = open_table(source, Options())
         if table is None or not (table.has("lat", "lon", "grade") or table.has("time", "end", "lat", "lon")):
             raise InputError("true stays need the columns start, end, lat and lon; a rated sheet, lat, lon and grade")
         rows = pl.concat(
@@ -34,8 +34,6 @@ def read_truth(path: Path) -> Truth:
         if rows.is_empty():
             raise InputError("no rows below the header")
         ends = table.time_reader().parse(rows["end"])[0]
-    except (InputError, OSError) as error:
-        raise GraphkbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
     rows = rows.with_columns(
         pl.col("user").fill_null(NOBODY),
         lat=number("lat"),

@@ -7,8 +7,8 @@ import polars as pl
 from graphkb.csv_text import as_text
 from graphkb.errors import GraphkbError
 from graphkb.home import write_text
+from graphkb.reading import reading
 from graphkb_loaders.base import InputError, Options
-from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.table import open_table
 
 
@@ -23,13 +23,11 @@ def write_sheet(rows: pl.DataFrame, path: Path) -> None:
 
 def read_sheet(path: Path, fields: list[str]) -> pl.DataFrame:
     """The line of each row, and these fields as text."""
-    try:
-        table = open_table(Source.of(path), Options())
+    with reading(path) as source:
+        table = open_table(source, Options())
         if table is None or not table.has(*fields):
             raise InputError("it lacks columns of the sheet that --sample writes")
         rows = pl.concat([pl.DataFrame(), *table.rows(fields)], how="diagonal")
-    except (InputError, OSError) as error:
-        raise GraphkbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
     if rows.is_empty() or (bad := rows.drop_nulls("problem")).height:
         raise GraphkbError(f"{path}: no rows" if rows.is_empty() else f"{path}:{bad['line'][0]}: {bad['problem'][0]}")
     return rows.drop("problem")

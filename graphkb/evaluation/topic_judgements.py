@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError
 from graphkb.evaluation.ranking import Grades
 from graphkb.evaluation.sheets import grade_of, write_sheet
@@ -38,7 +39,7 @@ class Judged:
         return Judged(self.rows[chosen], [self.grades[row] for row in chosen], self.from_sheet)
 
 
-def read_judged(store: Store, path: object, topic_set: TopicSet, columns: Mapping[str, str] | None) -> Judged:
+def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mapping[str, str] | None) -> Judged:
     rows = texts_in(path, columns, store.reporter)
     if rows["topic"].is_null().all() or (rows["labels"].list.len() > 0).any():
         rows = labelled_rows(rows, topic_set, path)

@@ -5,8 +5,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from graphkb.aliases import Row
 from graphkb.export import tables
-from graphkb.store.graph import Row
 from graphkb.store.store import Store
 from graphkb.text.words import stop_words, tokens
 

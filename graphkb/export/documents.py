@@ -8,8 +8,9 @@ import polars as pl
 from graphkb.errors import GraphkbError, one_of
 from graphkb.export import tables
 from graphkb.export.disclosure import Disclosure, Profile, profiles
+from graphkb.export.linked_data import LinkedData
 from graphkb.export.pseudonyms import Pseudonyms
-from graphkb.export.rdf import LinkedData, serialise
+from graphkb.export.rdf import serialise
 from graphkb.geodata import geojson
 from graphkb.store.store import Store
 

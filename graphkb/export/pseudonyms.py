@@ -17,31 +17,9 @@ LEAST_KEY_BYTES = 16
 _HASHED = {"user": "u", "other": "u", "id": "m", "place": "p", "device": "d"}
 _KEPT = {
     *("time", "utc_offset_min", "repost", "public", "language", "source", "topics", "accuracy_m", "speed_m_s"),
-    *(
-        "start",
-        "end",
-        "role",
-        "role_since",
-        "role_until",
-        "area_m",
-        "intensity_s",
-        "frequency",
-        "important",
-        "importance",
-    ),
-    *(
-        "posts",
-        "fixes",
-        "checkins",
-        "reposts",
-        "non_public",
-        "first_post",
-        "last_post",
-        "days_tracked",
-        "visits",
-        "places",
-    ),
-    *("important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
+    *("start", "end", "role", "role_since", "role_until", "area_m", "intensity_s", "frequency", "important"),
+    *("importance", "posts", "fixes", "checkins", "reposts", "non_public", "first_post", "last_post", "days_tracked"),
+    *("visits", "places", "important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
     *("term", "weight", "period", "score", "by", "shared", "facet", "theme"),
 }
 _NEVER = ("example", "mention", "link", "emitted")

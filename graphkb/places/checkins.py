@@ -1,10 +1,9 @@
 """Check-ins, and the visits that a service reports: they name visits, and stand in for missing fixes."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
+from graphkb.aliases import Row
 from graphkb.places.footprints import MIN_SIDE_M, VISITS
 from graphkb.places.sphere import distances, to_points
 from graphkb.places.track import Track
@@ -20,7 +19,6 @@ _SLACK_MS = 600_000
 _NEAR_M = 300.0
 _ELSEWHERE_M = 1000.0
 _FEW_FIXES = 4
-Row = dict[str, Any]
 
 
 def with_checkins(visits: pl.DataFrame, checkins: pl.DataFrame, track: Track) -> pl.DataFrame:

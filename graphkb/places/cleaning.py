@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from graphkb.places.sphere import Floats, Indices
+from graphkb.arrays import Floats, Indices
 from graphkb.places.track import Track
 
 GOOD_ACCURACY_M = 100.0

@@ -1,8 +1,8 @@
 """What people say about their places. A correction is tied to a position, so it outlives any place."""
 
+from graphkb.aliases import Row
 from graphkb.errors import GraphkbError
 from graphkb.store.digests import key_of
-from graphkb.store.graph import Row
 from graphkb.store.load.options import checked_name
 from graphkb.store.store import Store
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import polars as pl
 from scipy.spatial import KDTree
 
+from graphkb.aliases import Row
 from graphkb.home import Home, write_text
 from graphkb.places.merging import Group
 from graphkb.places.sphere import to_points
 from graphkb.store.digests import key_of
-from graphkb.store.graph import Row
 
 _FILE = "places.json"
 

@@ -4,11 +4,11 @@ Means and short distances of such points are right everywhere, also at longitude
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from graphkb.arrays import Floats
 
 EARTH_RADIUS_M = 6_371_000.0
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
 
 
 def to_points(lat: ArrayLike, lon: ArrayLike) -> Floats:

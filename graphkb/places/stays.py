@@ -9,8 +9,9 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from graphkb.arrays import Floats, Indices
 from graphkb.places.cleaning import apart, clean
-from graphkb.places.sphere import Floats, Indices, distances
+from graphkb.places.sphere import distances
 from graphkb.places.track import Stays, Track
 
 RADIUS_M = 100.0

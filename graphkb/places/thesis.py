@@ -6,8 +6,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from graphkb.arrays import Floats, Indices
 from graphkb.places.cleaning import apart
-from graphkb.places.sphere import EARTH_RADIUS_M, Floats, Indices, distances, to_degrees
+from graphkb.places.sphere import EARTH_RADIUS_M, distances, to_degrees
 from graphkb.places.track import Stays, Track
 
 DISTANCE_M = 50.0

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkb.places.sphere import Floats, Indices, to_points
+from graphkb.arrays import Floats, Indices
+from graphkb.places.sphere import to_points
 
 
 @dataclass(frozen=True)

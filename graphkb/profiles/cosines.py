@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float64]
+from graphkb.arrays import Floats
+
 Scorer = Callable[[Sequence[int]], Floats]
 """From the numbers of some users to their scores with every user."""
 SHARED_TERMS = 5

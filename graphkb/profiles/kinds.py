@@ -55,7 +55,10 @@ def profiles(
             advance(1)
     frame = pl.concat(frames)
     if frame["sampled"].any():
-        store.reporter.note("Betweenness in large networks is sampled from 500 starting nodes, with a fixed seed.")
+        samples = next(each.example for each in catalogue()[KINDS[kind][0]].parameters if each.name == "samples")
+        store.reporter.note(
+            f"Betweenness in large networks is sampled from {samples} starting nodes, with a fixed seed."
+        )
     return frame.drop("sampled")
 
 
@@ -78,7 +81,7 @@ def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None)
         else {key: weight for key, weight in posts.select("key", "weight").iter_rows() if weight > 1e-12}
     )
     parameters = catalogue()[name].bind({"user": user, "posts": chosen, **fixed})
-    if name == "betweenness":
+    if "graph" in parameters:
         del parameters["graph"]
         return to_frame(store.graph.projecting(f"catalogue/{name}", **parameters), _TERMS)
     return to_frame(store.graph.read(f"catalogue/{name}", **parameters), _TERMS)

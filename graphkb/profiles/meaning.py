@@ -8,7 +8,7 @@ from graphkb.store.embeddings import cached_embeddings, embedding_file
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder, unit
-from graphkb.text.language import ENGLISH
+from graphkb.text.language import readable_rows
 
 _FILE = "meaning.npy"
 
@@ -16,11 +16,11 @@ _FILE = "meaning.npy"
 def mean_embedding(store: Store, user: str, posts: pl.DataFrame, model: str) -> Vectors:
     """Of length 1, or 0 if the model can read none of the posts. They have been embedded for their labels already."""
     embedder = load_embedder(model, store.reporter)
-    posts = posts.filter((pl.col("language") == ENGLISH) | embedder.multilingual)
-    posts = posts.with_columns(text=pl.Series(map(for_embedding, posts["text"]), dtype=pl.String))
-    posts = posts.filter(pl.col("text").str.contains(r"\p{L}"))
+    texts = [for_embedding(text) for text in posts["text"]]
+    rows = readable_rows(texts, posts["language"].to_list(), embedder.multilingual)
     file = embedding_file(store.home.user_folder(user), embedder)
-    return unit(posts["weight"].to_numpy() @ cached_embeddings(file, embedder, posts["text"].to_list(), store.workers))
+    vectors = cached_embeddings(file, embedder, [texts[row] for row in rows], store.workers)
+    return unit(posts["weight"].to_numpy()[rows] @ vectors)
 
 
 def keep(store: Store, user: str, vector: Vectors) -> None:

@@ -6,9 +6,10 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
+from graphkb.arrays import Floats
 from graphkb.errors import GraphkbError, one_of
 from graphkb.profiles import meaning
-from graphkb.profiles.cosines import Floats, Scorer, Vectors, nearest
+from graphkb.profiles.cosines import Scorer, Vectors, nearest
 from graphkb.profiles.kinds import KINDS, ROUTINE, kind_named, profiles
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.selection import Selection

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from functools import partial
 
-import polars as pl
-
 from graphkb.profiles import meaning
 from graphkb.settings import Settings
 from graphkb.store.graph import Run
+from graphkb.store.selection import Selection
 from graphkb.store.situations import posts_of, with_places
 from graphkb.store.stamps import Stamp
 from graphkb.store.store import Store
@@ -20,7 +19,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Stamp]) -> None:
         for user, stamp in users.items():
             posts = with_places(store, user, posts_of(store, user))
             if len(posts):
-                own = posts.filter(pl.col("public"), ~pl.col("repost")).with_columns(weight=1.0)
+                own = posts.filter(Selection().shown).with_columns(weight=1.0)
                 meaning.keep(store, user, meaning.mean_embedding(store, user, own, settings.topics.model))
             during = dict(posts.drop_nulls("visit").group_by("visit").agg("key").iter_rows())
             store.graph.transaction(partial(_write_user, user, during, stamp))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphkb.store.graph import Row
+from graphkb.aliases import Row
 
 WIDTH = 520
 _PERIODS = [(120, "1w", "%d %b"), (1500, "1mo", "%b %Y"), (4500, "1q", "%b %Y"), (math.inf, "1y", "%Y")]

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from graphkb.aliases import Row
 from graphkb.report.charts import WIDTH, labelled
-from graphkb.store.graph import Row
 
 HEIGHT = 360
 MOST_MAPS = 3

@@ -11,10 +11,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from graphkb.aliases import Row
 from graphkb.export import tables
 from graphkb.progress import counted
 from graphkb.report import charts, maps
-from graphkb.store.graph import Row
 from graphkb.store.store import Store
 
 TOPICS = 8

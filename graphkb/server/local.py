@@ -20,6 +20,10 @@ from graphkb.server.config import LOOPBACK, Ports
 
 START_TIMEOUT_S = 600
 STOP_TIMEOUT_S = 120
+CUT_LOG = (
+    "Neo4j's log had an unreadable end, which was cut off. After a full disk or a crash, that is a write which never "
+    "finished; otherwise check the disk, and load your latest files again."
+)
 
 
 class LocalServer:
@@ -62,20 +66,23 @@ class LocalServer:
             with self._reporter.task("Starting Neo4j"):
                 self._finish_switch()
                 self.prepare(self._home.folder("neo4j"), jars)
+                set_aside = self._damaged_logs()
                 for _ in range(3):
                     ports = _free_ports(ports)
                     child = self._launch(jars, ports)
                     if self._wait(psutil.Process(child.pid), ports):
                         # Nobody will wait for it, and Python would warn of that.
                         child.returncode = 0
+                        for file in self._damaged_logs() - set_aside:
+                            self._reporter.note(f"{CUT_LOG} The bytes are kept in {file}.")
                         return ports
                     child.wait()
                     if "already in use" not in self._failure():
                         break
             raise GraphkbError(f"Neo4j did not start: {self._failure()} (see {self.folder / 'logs'})")
 
-    def stop(self) -> bool:
-        """Stop the server, and say whether it ran."""
+    def stop(self, at_once: bool = False) -> bool:
+        """Stop the server, and say whether it ran. After a stop `at_once`, the next start recovers from the log."""
         if not self.folder.exists():
             return False
         with self._home.lock("server"):
@@ -83,7 +90,7 @@ class LocalServer:
             if process is None:
                 return False
             with suppress(psutil.NoSuchProcess):
-                process.terminate()
+                (process.kill if at_once else process.terminate)()
                 deadline = time.monotonic() + STOP_TIMEOUT_S
                 while _alive(process):
                     if time.monotonic() > deadline:
@@ -152,6 +159,9 @@ class LocalServer:
                 raise GraphkbError(f"Neo4j has not started in {START_TIMEOUT_S} s; see {self.folder / 'logs'}")
             time.sleep(0.1)
         return False
+
+    def _damaged_logs(self) -> set[Path]:
+        return set(self.folder.glob("data/**/corrupted-*/*.zip"))
 
     def _failure(self) -> str:
         logs = [self.folder / "logs" / name for name in ("console.log", "neo4j.log")]

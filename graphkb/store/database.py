@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError
 from graphkb.results import ServerStatus
 from graphkb.server.config import LOOPBACK
@@ -45,12 +46,12 @@ class Database:
         uri, browser = f"bolt://{LOOPBACK}:{ports.bolt}", f"http://{LOOPBACK}:{ports.http}/browser/"
         return ServerStatus(str(home.path), "local", True, uri, browser, process.pid, str(server.folder / "password"))
 
-    def backup(self, file: str | os.PathLike[str]) -> None:
+    def backup(self, file: StrPath) -> None:
         from graphkb.store.backup import backup
 
         backup(self._store, Path(file))
 
-    def restore(self, file: str | os.PathLike[str]) -> None:
+    def restore(self, file: StrPath) -> None:
         """Into a home that holds nothing yet. Derived data is worked out again when it is needed."""
         from graphkb.store.backup import restore
 

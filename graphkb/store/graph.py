@@ -1,21 +1,25 @@
 """The connection to Neo4j. Queries are named by their path below `cypher/pipeline/`."""
 
 import re
+import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
-from graphkb.errors import GraphkbError, ServerFailure
+from graphkb.aliases import Row
+from graphkb.errors import DISK_FULL, GraphkbError, ServerFailure
 from graphkb.store.address import Address
 from graphkb.store.queries import query_text
 
 T = TypeVar("T")
-Row = dict[str, Any]
 RETRY_FOR_S = 10
+RESERVE_BYTES = 100_000_000
+"""No write is begun with less room than this, since Neo4j does not survive a full disk without a restart."""
 
 
 class Run(Protocol):
@@ -27,8 +31,9 @@ def _text(query: str) -> str:
 
 
 class Graph:
-    def __init__(self, address: Address) -> None:
-        self.address = address
+    def __init__(self, address: Address, folder: Path | None = None) -> None:
+        """`folder` is where the server keeps its files, if that is on this machine."""
+        self.address, self._folder = address, folder
         with self._explained():
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -98,6 +103,8 @@ class Graph:
 
     @contextmanager
     def _session(self, write: bool) -> Iterator[neo4j.Session]:
+        if write and self._folder and shutil.disk_usage(self._folder).free < RESERVE_BYTES:
+            raise GraphkbError(DISK_FULL)
         with (
             self._explained(),
             self.driver.session(

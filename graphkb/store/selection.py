@@ -46,9 +46,14 @@ class Selection:
     def _hours(self) -> list[int] | None:
         return None if self.hours is None else hours_in(self.hours)
 
+    @property
+    def shown(self) -> pl.Expr:
+        """Whether a post is of a kind that counts: by default, public and no repost."""
+        return (pl.col("public") | self.non_public) & (~pl.col("repost") | self.reposts)
+
     def posts(self, store: Store, user: str, with_hour: bool = False, with_place: bool = False) -> pl.DataFrame:
         """The chosen posts, each with its `weight`."""
-        posts = posts_of(store, user).filter(pl.col("public") | self.non_public, ~pl.col("repost") | self.reposts)
+        posts = posts_of(store, user).filter(self.shown)
         since, until = window(self.since, self.until)
         posts = posts.filter(pl.col("time") >= since) if since else posts
         posts = posts.filter(pl.col("time") < until) if until else posts

@@ -44,7 +44,7 @@ class Store:
                 address = local_address(self.server)
                 if not running:
                     self.reporter.note("Neo4j is running, and stays up for the next command; `db stop` ends it.")
-            graph = Graph(address)
+            graph = Graph(address, self.server.folder if self.is_local else None)
             try:
                 open_schema(graph, self.home)
             except BaseException:
@@ -59,10 +59,13 @@ class Store:
             self._graph = None
 
     def recover(self, error: BaseException) -> None:
-        """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted."""
+        """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted.
+
+        It would not manage to shut down in good order, and trying writes more to a log that is torn already.
+        """
         if isinstance(error, ServerFailure) and self.is_local:
             self.close()
-            self.server.stop()
+            self.server.stop(at_once=True)
 
     def require_home(self) -> None:
         """For commands that only read: a mistyped folder should not become a new home with a server."""

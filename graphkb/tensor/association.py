@@ -5,7 +5,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import bdtrc, xlogy
 
-from graphkb.tensor.tucker import Floats
+from graphkb.arrays import Floats
+
+SIGNIFICANT = 6.6
+"""G² at p = 0.01."""
 
 
 def surprise(present: sparse.csr_array, members: Floats, weights: Floats) -> Floats:

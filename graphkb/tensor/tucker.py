@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-Floats = NDArray[np.float64]
+from graphkb.arrays import Floats
+
 _SPARE = 4
 _BLOCK = 2000
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from graphkb.arrays import Floats
 from graphkb.errors import one_of
-from graphkb.tensor.tucker import Floats
 
 FACETS = ("hashtag", "link", "mention", "person", "organisation", "location", "emitted", "place", "time")
 _SYNONYMS = {"people": "person", "organization": "organisation", "org": "organisation", "hour": "time", "url": "link"}

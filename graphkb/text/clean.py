@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)[^\s<>\"]+")
 # Also the masks of research data sets: {{URL}}, {{USERNAME}}, and the brackets of {@A Name@}.
@@ -13,6 +14,8 @@ _MENTION = re.compile(r"(?<!\w)@[\w.@-]*\w")
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Za-z]{2})|_")
 
 
+# Words, hashtags, mentions and names each ask for it, over one author's posts at a time.
+@lru_cache(20_000)
 def plain(text: str) -> str:
     """Without links and tags, and with decorative letters such as 𝗯𝗼𝗹𝗱 made ordinary."""
     return _NAME_MASK.sub("", _NOISE.sub(" ", unicodedata.normalize("NFKC", html.unescape(text))))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import os
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,11 +10,12 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError
 from graphkb.home import replacing
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
-from graphkb.text.language import ENGLISH, detect_languages
+from graphkb.text.language import detect_languages, readable_rows
 from graphkb.topics.category_graph import Member
 from graphkb.topics.labels import MAX_LABELS, Label
 from graphkb.topics.lessons import Lessons
@@ -81,7 +81,7 @@ class Classifier:
         evidence = self.members[member]
         return Label(self.topics[topic], round(score, 3), evidence.path, evidence.kind, round(cosine, 3))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: StrPath) -> None:
         """Write one NumPy archive, without pickle."""
         members = [[member.topic, member.kind, member.path] for member in self.members]
         about = {"format": FORMAT, "model": self.model, "topics": self.topics, "members": members}
@@ -90,7 +90,7 @@ class Classifier:
             np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Classifier":
+    def load(cls, path: StrPath) -> "Classifier":
         try:
             with np.load(path, allow_pickle=False) as arrays:
                 about = json.loads(arrays["about"].tobytes())
@@ -102,12 +102,3 @@ class Classifier:
             raise GraphkbError(f"{path} is not a saved classifier: {error}") from error
         members = [Member(topic, kind, tuple(titles), "") for topic, kind, titles in about["members"]]
         return cls(about["model"], about["topics"], space, members, Lessons(*learned) if learned else None)
-
-
-def readable_rows(cleaned: Sequence[str], languages: Sequence[str], multilingual: bool) -> list[int]:
-    """The texts that have words, in a language that the model knows. An English model would only guess at others."""
-    return [
-        row
-        for row, (text, language) in enumerate(zip(cleaned, languages, strict=True))
-        if (multilingual or language == ENGLISH) and any(map(str.isalpha, text))
-    ]

@@ -7,31 +7,30 @@ from typing import Any
 
 import polars as pl
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError
 from graphkb.progress import Reporter, counted
+from graphkb.reading import reading
 from graphkb.settings import TopicSettings
 from graphkb.store.store import Store
 from graphkb.topics.labelling import Labeller
 from graphkb.topics.post import Post
 from graphkb.topics.topic_sets import TopicSet, load_topic_set
-from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.base import Options
 from graphkb_loaders.posts.table import read_texts
-from graphkb_loaders.sources import Source
 
 LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "path": pl.List(pl.String), "kind": pl.String})
 
 
-def chosen_labelling(store: Store, topics: object = None, **choices: Any) -> tuple[TopicSettings, TopicSet]:
+def chosen_labelling(store: Store, topics: StrPath | None = None, **choices: Any) -> tuple[TopicSettings, TopicSet]:
     """The home's labelling, with whichever choices are not None in its place."""
-    settings = store.home.settings().changed("topics", set=topics and str(topics), **choices).topics
+    settings = store.home.settings().changed("topics", set=str(topics) if topics else None, **choices).topics
     return settings, load_topic_set(settings.set, Path() if topics else store.home.path)
 
 
-def texts_in(path: object, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
-    try:
-        rows, skipped = read_texts(Source.of(Path(str(path))), Options(columns=columns or {}))
-    except (InputError, OSError) as error:
-        raise GraphkbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
+    with reading(path) as source:
+        rows, skipped = read_texts(source, Options(columns=columns or {}))
     if skipped:
         reporter.note(f"{path}: skipped {counted(len(skipped), 'record')}; line {skipped[0][0]}: {skipped[0][1]}")
     return rows
@@ -48,7 +47,7 @@ def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Pos
 
 
 def classify(
-    store: Store, texts: Sequence[str], file: object, columns: Mapping[str, str] | None = None, **choices: Any
+    store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapping[str, str] | None = None, **choices: Any
 ) -> pl.DataFrame:
     if bool(texts) == (file is not None):
         raise GraphkbError("give either texts or a file to classify")

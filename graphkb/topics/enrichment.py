@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 
 from wordfreq import available_languages, get_frequency_dict
 
+from graphkb.aliases import Row
 from graphkb.settings import TopicSettings
 from graphkb.store.embeddings import cached_embeddings, embedding_file
-from graphkb.store.graph import Row
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder

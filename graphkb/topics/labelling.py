@@ -9,9 +9,8 @@ from graphkb.store.embeddings import cached_embeddings, embedding_file
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
-from graphkb.text.language import ENGLISH, detect_languages
+from graphkb.text.language import ENGLISH, detect_languages, readable_rows
 from graphkb.text.words import content_words
-from graphkb.topics.classifier import readable_rows
 from graphkb.topics.enrichment import Enricher, NewsFilter
 from graphkb.topics.fitted import fitted_classifier
 from graphkb.topics.post import Post

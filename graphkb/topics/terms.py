@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from graphkb.aliases import Ranked
+
 ALPHA = 0.2
 FIXED_TERMS = 5
 THRESHOLD = 0.75
 MOST_TERMS = 10
-
-Ranked = list[tuple[str, float]]
 
 
 def rank_terms(documents: Sequence[Sequence[str]], frequency: Callable[[str], float]) -> Ranked:

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from graphkb.aliases import StrPath
 from graphkb.errors import GraphkbError, unknown
 from graphkb.home import replacing
 from graphkb.store.store import Store
@@ -16,7 +17,7 @@ from graphkb.topics.topic_sets import TopicSet
 NO_TOPIC = "none"
 
 
-def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: object) -> pl.DataFrame:
+def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath) -> pl.DataFrame:
     """The rows that have labels, spelled as the topic set spells them. The label `none` gives an empty list."""
     rows = rows.filter(pl.col("labels").list.len() > 0)
     if rows.is_empty():
@@ -34,7 +35,7 @@ def _plain(label: str) -> str:
 
 
 def train(
-    store: Store, path: object, reset: bool = False, columns: Mapping[str, str] | None = None, **choices: Any
+    store: Store, path: StrPath, reset: bool = False, columns: Mapping[str, str] | None = None, **choices: Any
 ) -> pl.DataFrame:
     """Returns how many examples each topic now has. A later label for a text replaces an earlier one."""
     settings, topic_set = chosen_labelling(store, **choices)

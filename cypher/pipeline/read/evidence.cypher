@@ -3,9 +3,12 @@
 // Parameter $top: how many for each topic. Example: 3
 // Returns: user, topic, key, time, text, score, evidence
 
-MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT {rank: 1}]->(topic)
-WITH user, topic, post, about ORDER BY about.score DESC, post.time DESC, post.key
-WITH user, topic, collect({post: post, score: about.score})[..$top] AS best
+MATCH (user:User WHERE user.name IN $users)
+CALL (user) {
+  MATCH (user)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT {rank: 1}]->(topic)
+  WITH topic, post, about ORDER BY about.score DESC, post.time DESC, post.key
+  RETURN topic, collect({post: post, score: about.score})[..$top] AS best
+}
 UNWIND best AS each
 WITH user, topic, each.post AS post, each.score AS score
 RETURN user.name AS user, topic.name AS topic, post.key AS key, post.time.epochMillis AS time, post.text AS text, score,

@@ -3,9 +3,17 @@
 // Parameter $top: how many for each topic. Example: 3
 // Returns: topic, user, time, text, score, path
 
-MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT {rank: 1}]->(topic)
-WITH topic, user, post, about ORDER BY about.score DESC, post.time DESC, post.key
-WITH topic, collect({user: user, post: post, score: about.score})[..10 * $top] AS best
+MATCH (user:User WHERE user.name IN $users)
+// Each person's best first, so that a cohort's posts are never all sorted at once.
+CALL (user) {
+  MATCH (user)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT {rank: 1}]->(topic)
+  WITH topic, post, about.score AS score ORDER BY score DESC, post.time DESC, post.key
+  WITH topic, collect([post, score])[..10 * $top] AS best
+  UNWIND best AS each
+  RETURN topic, each[0] AS post, each[1] AS score
+}
+WITH topic, user, post, score ORDER BY score DESC, post.time DESC, post.key
+WITH topic, collect({user: user, post: post, score: score})[..10 * $top] AS best
 CALL (best) {
   UNWIND best AS each
   WITH left(each.post.text, 30) AS opening, collect(each)[0] AS each

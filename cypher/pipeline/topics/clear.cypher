@@ -11,7 +11,14 @@ CALL () {
   DETACH DELETE analysis
 } IN TRANSACTIONS
 WITH count(*) AS done
-MATCH ()-[link:WRITTEN_IN|ABOUT|MATCHES|INTERESTED_IN]->()
+MATCH (user:User)
+// A person's interests go together, so that a reader never sees some of them.
+CALL (user) {
+  MATCH (user)-[interest:INTERESTED_IN]->()
+  DELETE interest
+} IN TRANSACTIONS OF 200 ROWS
+WITH count(*) AS done
+MATCH ()-[link:WRITTEN_IN|ABOUT|MATCHES]->()
 CALL (link) {
   REMOVE link.labels
   WITH link WHERE NOT link:WRITTEN_IN

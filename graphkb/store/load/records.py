@@ -4,9 +4,10 @@ from typing import Any
 
 import polars as pl
 
+from graphkb.aliases import Row
 from graphkb.store.digests import digest_of, key_of
 from graphkb.store.frames import to_rows
-from graphkb.store.graph import Graph, Row, Run
+from graphkb.store.graph import Graph, Run
 
 # A transaction holds at most this many rows, and about this much text.
 _ROWS, _CHARS = 10_000, 8_000_000

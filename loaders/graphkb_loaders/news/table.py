@@ -12,16 +12,9 @@ from graphkb_loaders.tables.table import Table
 
 def detect(table: Table) -> bool:
     """A titled text with a user is that user's post, unless the user is a byline beside an outlet or section."""
-    if (
-        not table.has("title")
-        or table.has("lat")
-        or not any(
-            map(
-                table.has,
-                ("text", "summary", "url", "source", "time") if table.header else ("text", "summary", "url", "source"),
-            )
-        )
-    ):
+    # In JSON, a title with only a time is more likely some other part of an export.
+    signs = ["text", "summary", "url", "source", *(["time"] if table.header else [])]
+    if not table.has("title") or table.has("lat") or not any(map(table.has, signs)):
         return False
     byline = table.columns.get("user", "").lower() == "author" and (table.has("source") or table.has("section"))
     return byline or not table.has("user")

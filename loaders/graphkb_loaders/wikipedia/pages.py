@@ -47,7 +47,9 @@ def page_batches(pages: Iterable[Page], wiki: Wiki) -> Iterator[Batch]:
         real = [page for page in some if page.redirect is None]
         articles = [page for page in real if page.namespace == ARTICLE or page.problem]
         categories = [page for page in real if page.namespace == CATEGORY]
-        moved = [(page, "Category:" * (page.namespace == CATEGORY)) for page in some if page.namespace in (0, CATEGORY)]
+        moved = [
+            (page, "Category:" * (page.namespace == CATEGORY)) for page in some if page.namespace in (ARTICLE, CATEGORY)
+        ]
         rows = ((page.number, page.title, page.text[:LEAD_CHARS] or None, page.problem) for page in articles)
         yield batch("articles", "line title text problem", rows)
         yield batch("categories", "line title hidden", ((page.number, page.title, page.hidden) for page in categories))

@@ -1,0 +1,9 @@
+"""Names for the types that several packages share."""
+
+import os
+from typing import Any
+
+StrPath = str | os.PathLike[str]
+Row = dict[str, Any]
+Ranked = list[tuple[str, float]]
+"""Terms with their weights, the best first."""

@@ -1,0 +1,65 @@
+"""A SPARQL endpoint that takes updates."""
+
+import os
+import re
+from typing import Any
+
+from rdflib import URIRef
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException, Unauthorized
+
+from graphkb.errors import GraphkbError
+from graphkb.export.rdf import GKB
+
+USERNAME_VARIABLE, PASSWORD_VARIABLE = "GRAPHKB_SPARQL_USERNAME", "GRAPHKB_SPARQL_PASSWORD"
+
+
+class Endpoint:
+    """`url` is where updates go, or a server that has /update and /query below it."""
+
+    def __init__(self, url: str, query_url: str | None) -> None:
+        if not re.fullmatch(r"https?://[^/@\s]+(/\S*)?", url):
+            raise GraphkbError(
+                f"give an http or https address, with any credentials in {USERNAME_VARIABLE} and {PASSWORD_VARIABLE}"
+            )
+        stem = re.fullmatch(r"(.*)/(?:update|query)|(https?://[^/]+)/?", url)
+        root = stem and (stem[1] or stem[2])
+        self._update_url = f"{root}/update" if root else url
+        self._query_url = query_url or (f"{root}/query" if root else url.removesuffix("/statements"))
+
+    def _send(self, text: str) -> Any:
+        client = SPARQLWrapper(self._query_url, self._update_url, JSON)
+        client.setMethod(POST)
+        client.setOnlyConneg(True)
+        client.setTimeout(300)
+        if name := os.environ.get(USERNAME_VARIABLE):
+            client.setCredentials(name, os.environ.get(PASSWORD_VARIABLE, ""))
+        client.setQuery(text)
+        try:
+            result = client.query()
+            return result.response.read() if client.isSparqlUpdateRequest() else result.convert()
+        except Unauthorized:
+            raise GraphkbError(
+                f"{self._update_url} wants credentials; set {USERNAME_VARIABLE} and {PASSWORD_VARIABLE}"
+            ) from None
+        except (OSError, SPARQLWrapperException, ValueError) as error:
+            raise GraphkbError(f"the SPARQL endpoint failed: {' '.join(str(error).split())[:300]}") from error
+
+    def update(self, *operations: str) -> None:
+        # Some servers decode \\uXXXX before they parse, which would let a text's own backslash end its quotes.
+        self._send(re.sub(r"(\\\\)([uU])", lambda found: f"{found[1]}\\u{ord(found[2]):04X}", " ;\n".join(operations)))
+
+    def published(self, index: URIRef) -> dict[str, tuple[str, str]]:
+        """Each graph that the index lists, with its digest and its publisher."""
+        answer = self._send(
+            f"SELECT * WHERE {{ GRAPH {index.n3()} {{ ?graph <{GKB.digest}> ?digest ; <{GKB.publisher}> ?by }} }}"
+        )
+        try:
+            return {
+                row["graph"]["value"]: (row["digest"]["value"], row["by"]["value"])
+                for row in answer["results"]["bindings"]
+            }
+        except (KeyError, TypeError) as error:
+            raise GraphkbError(
+                f"{self._query_url} does not answer SPARQL queries; name the right address with --query-url"
+            ) from error

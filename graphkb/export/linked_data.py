@@ -1,0 +1,181 @@
+"""Profiles as linked data. There are no blank nodes, so the same data always gives the same triples."""
+
+import json
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from decimal import Decimal
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import quote
+
+from rdflib import Graph, Literal, URIRef
+from rdflib.namespace import DCTERMS, FOAF, GEO, PROV, RDF, RDFS, SKOS, XSD
+from rdflib.term import Node
+
+from graphkb.aliases import Row
+from graphkb.errors import GraphkbError
+from graphkb.export.disclosure import Profile
+from graphkb.export.rdf import GKB, SIOC, WI, WO, dbpedia_category, new_graph
+from graphkb.store.digests import key_of
+from graphkb.store.store import Store
+
+DEFAULT_BASE = "urn:graphkb:data/"
+
+
+class LinkedData:
+    """Describes profiles. The description of each is complete by itself."""
+
+    def __init__(self, store: Store, base: str | None = None) -> None:
+        base = base or DEFAULT_BASE
+        if not re.fullmatch(r'[A-Za-z][\w+.-]*:[^\s<>"{}|\\^`]+', base):
+            raise GraphkbError(f"the base {base!r} is not an absolute IRI, such as https://example.org/study/")
+        self.base = base if base.endswith(("/", "#")) else base + "/"
+        self._store = store
+        self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
+        wiki = store.graph.read("wiki/state")[0]["wiki"] or {}
+        self._in_english = wiki.get("language", "en") == "en"
+
+    def iri(self, *parts: str) -> URIRef:
+        # A segment of dots alone would be taken for a step up the path.
+        segments = (quote(part, safe="") if part.strip(".") else part.replace(".", "%2E") for part in parts)
+        return URIRef(self.base + "/".join(segments))
+
+    def describe(self, profiles: Iterable[Profile]) -> Graph:
+        graph = new_graph()
+        for profile in profiles:
+            self._person(graph, profile)
+        return graph
+
+    def _person(self, graph: Graph, profile: Profile) -> None:
+        user = profile.user
+        person = self.iri("user", user)
+        _add(graph, person, FOAF.Person, {FOAF.name: Literal(user)})
+        unknown: list[Row] = [{"key": "posts", "handle": user, "source": None}] if profile.has_posts else []
+        for account in profile.accounts or unknown:
+            node = self.iri("user", user, "account", account["key"])
+            named = {FOAF.accountName: _text(account["handle"]), GKB.network: _text(account["source"])}
+            _add(graph, node, SIOC.UserAccount, {SIOC.account_of: person, **named})
+            graph.add((person, FOAF.account, node))
+        self._interests(graph, profile)
+        for theme in profile.themes:
+            self._theme(graph, profile, theme)
+        for place in profile.places:
+            self._place(graph, profile, place)
+
+    def _interests(self, graph: Graph, profile: Profile) -> None:
+        for row in profile.topics:
+            node = self._interest(graph, profile, ("topic", row["term"]), self._topic(graph, row["term"]), row)
+            for post in (post for post in profile.evidence if post["topic"] == row["term"]):
+                quoted = self.iri("user", profile.user, "post", post["key"])
+                created = Literal(datetime.fromtimestamp(post["time"] / 1000, UTC))
+                _add(graph, quoted, SIOC.Post, {SIOC.content: Literal(post["text"]), DCTERMS.created: created})
+                graph.add((quoted, FOAF.maker, self.iri("user", profile.user)))
+                graph.add((quoted, SIOC.topic, self._topic(graph, row["term"])))
+                graph.add((node, WI.evidence, quoted))
+        titles = [row["term"] for row in profile.categories]
+        above = {row["title"]: row["topics"] for row in self._store.graph.read("read/topics_above", titles=titles)}
+        for row in profile.categories:
+            category = self.iri("category", row["term"].replace(" ", "_"))
+            _add(graph, category, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"])})
+            if self._in_english:
+                graph.add((category, SKOS.closeMatch, dbpedia_category(row["term"])))
+            for topic in above.get(row["term"], ()):
+                graph.add((category, SKOS.broader, self._topic(graph, topic)))
+            self._interest(graph, profile, ("category", row["term"].replace(" ", "_")), category, row)
+
+    def _interest(
+        self, graph: Graph, profile: Profile, path: tuple[str, ...], subject: Node, row: Row, stage: str = "topics"
+    ) -> URIRef:
+        node = self.iri("user", profile.user, "interest", *path)
+        weight, scale = URIRef(f"{node}/weight"), self.iri("scale")
+        _add(graph, scale, WO.Scale, {WO.min_weight: _decimal(0), WO.max_weight: _decimal(1)})
+        _add(graph, weight, WO.Weight, {WO.weight_value: _decimal(row["weight"]), WO.scale: scale})
+        facts = {WI.topic: subject, WO.weight: weight, PROV.wasGeneratedBy: self._activity(graph, profile, stage)}
+        _add(graph, node, WI.WeightedInterest, facts | {GKB.posts: Literal(row["posts"]) if "posts" in row else None})
+        graph.add((self.iri("user", profile.user), WI.preference, node))
+        return node
+
+    def _theme(self, graph: Graph, profile: Profile, theme: Row) -> None:
+        """Each concept is a weighted interest that applies in the theme's context."""
+        path = ("theme", theme["context"], str(theme["rank"]))
+        context = self.iri("user", profile.user, *path)
+        facts = {
+            GKB.facets: Literal(theme["context"]),
+            GKB.rank: Literal(theme["rank"]),
+            GKB.posts: Literal(theme["posts"]),
+        }
+        _add(graph, context, GKB.Context, facts)
+        for hours in theme["hours"] or ():
+            graph.add((context, GKB.hours, Literal(hours)))
+        for row in theme["terms"]:
+            term = self.iri(row["facet"], row["term"])
+            _add(graph, term, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"]), GKB.facet: Literal(row["facet"])})
+            if row["facet"] == "concept":
+                graph.add(
+                    (self._interest(graph, profile, (*path, row["term"]), term, row, "concepts"), GKB.context, context)
+                )
+            else:
+                graph.add((context, GKB.involves, term))
+
+    def _topic(self, graph: Graph, name: str) -> URIRef:
+        topic = self._topics[name]
+        scheme, node = self.iri("topics", topic["set"]), self.iri("topics", topic["set"], name)
+        _add(graph, scheme, SKOS.ConceptScheme, {SKOS.prefLabel: Literal(topic["set"]), SKOS.hasTopConcept: node})
+        _add(graph, node, SKOS.Concept, {SKOS.prefLabel: Literal(name), SKOS.inScheme: scheme})
+        for anchor in topic["anchors"] if self._in_english else ():
+            graph.add((node, SKOS.closeMatch, dbpedia_category(anchor)))
+        return node
+
+    def _place(self, graph: Graph, profile: Profile, place: Row) -> None:
+        node = self.iri("user", profile.user, "place", place["place"])
+        if place["lat"] is not None:
+            geometry = URIRef(f"{node}/geometry")
+            point = Literal(f"POINT({_digits(place['lon'])} {_digits(place['lat'])})", datatype=GEO.wktLiteral)
+            _add(graph, geometry, GEO.Geometry, {GEO.asWKT: point})
+            graph.add((node, GEO.hasGeometry, geometry))
+        facts: dict[URIRef, Node | None] = {
+            RDFS.label: _text(place["name"]),
+            GKB.role: _text(place["role"]),
+            GKB.areaMetres: _decimal(place["area_m"]),
+            GKB.intensitySeconds: Literal(place["intensity_s"]),
+            GKB.frequency: Literal(place["frequency"]),
+            GKB.important: Literal(place["important"]),
+            PROV.wasGeneratedBy: self._activity(graph, profile, "places"),
+        }
+        _add(graph, node, GKB.Place, facts)
+        graph.add((node, RDF.type, GEO.Feature))
+        graph.add((self.iri("user", profile.user), GKB.visited, node))
+
+    def _activity(self, graph: Graph, profile: Profile, stage: str) -> URIRef:
+        settings = dict(profile.settings[stage])
+        if "model" in settings and PurePath(settings["model"]).is_absolute():
+            settings["model"] = PurePath(settings["model"]).name
+        text = json.dumps(settings, sort_keys=True)
+        node, agent = self.iri("user", profile.user, "analysis", stage, key_of(text)[:8]), self.iri("software")
+        source = self.iri("user", profile.user, "locations" if stage == "places" else "posts")
+        _add(graph, agent, PROV.SoftwareAgent, {RDFS.label: Literal("graphkb")})
+        _add(graph, source, PROV.Entity, {PROV.wasAttributedTo: self.iri("user", profile.user)})
+        facts = {GKB.stage: Literal(stage), GKB.settings: Literal(text), PROV.wasAssociatedWith: agent}
+        _add(graph, node, PROV.Activity, facts | {PROV.used: source})
+        return node
+
+
+def _add(graph: Graph, subject: URIRef, kind: URIRef, facts: "dict[URIRef, Any]") -> None:
+    graph.add((subject, RDF.type, kind))
+    for predicate, value in facts.items():
+        if value is not None:
+            graph.add((subject, predicate, value))
+
+
+def _text(value: str | None) -> Literal | None:
+    return None if value is None else Literal(value)
+
+
+def _digits(value: float) -> str:
+    return format(Decimal(str(float(value))), "f")
+
+
+def _decimal(value: float) -> Literal:
+    """A Python float would become an xsd:double."""
+    return Literal(_digits(value), datatype=XSD.decimal)
