@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import os
+import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 HOME_VARIABLE = "GRAPHKB_HOME"
 PARTIAL = ".partial-"
+RESERVE_BYTES = 100_000_000
+"""No write is begun with less room than this, since Neo4j does not survive a full disk without a restart."""
 
 
 def default_home(name: str = "home") -> Path:
@@ -91,6 +94,11 @@ class Home:
             path /= part
             path.mkdir(mode=0o700, exist_ok=True)
         return path
+
+    def met_full_disk(self, error: BaseException) -> bool:
+        """A full disk shows up as the error of whichever library was writing, which may have freed a little since."""
+        least = RESERVE_BYTES if "No space left" in str(error) else 2_000_000
+        return self.path.exists() and shutil.disk_usage(self.path).free < least
 
     def user_path(self, user: str) -> Path:
         """Where one person's files lie. Names are hashed, since they may hold anything."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from graphkb.settings import Settings
 from graphkb.store.digests import key_of
-from graphkb.store.stamps import Stamp
+from graphkb.store.stamps import METHOD_VERSIONS, Stamp
 from graphkb.store.store import Store
 from graphkb.topics.category_graph import wiki_version
 from graphkb.topics.examples import training_version
@@ -20,8 +20,6 @@ _READS = {
     "profiles": ("posts_digest", "fixes_digest", "checkins_digest"),
     "concepts": ("posts_digest", "fixes_digest", "checkins_digest", "timezone"),
 }
-METHODS_VERSION = 1
-"""Goes up when graphkb's own methods change their results, which makes every stored result stale."""
 
 
 class Status:
@@ -66,4 +64,6 @@ class Status:
     def stamp(self, stage: str, user: str) -> Stamp:
         own = [self._users[user].get(source) for source in _READS[stage]]
         earlier = [self.stamp(needed, user) for needed in NEEDS[stage]]
-        return Stamp(stage, self._settings[stage], key_of(METHODS_VERSION, own, self._shared.get(stage), earlier))
+        return Stamp(
+            stage, self._settings[stage], key_of(METHOD_VERSIONS[stage], own, self._shared.get(stage), earlier)
+        )

@@ -4,10 +4,8 @@ import argparse
 import io
 import logging
 import os
-import shutil
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli import building, housekeeping, interests, measuring, reading, sharing
@@ -63,8 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        # A full disk shows up as the error of whichever library was writing.
-        if "No space left" in str(error) or _is_full(Home(home).path):
+        if "No space left" in str(error) or Home(home).met_full_disk(error):
             say(f"graphkb: {DISK_FULL}")
         elif isinstance(error, GraphkbError):
             say(f"graphkb: {' '.join(str(error).splitlines())}")
@@ -73,7 +70,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             raise
     return 1
-
-
-def _is_full(folder: Path) -> bool:
-    return folder.exists() and shutil.disk_usage(folder).free < 2_000_000

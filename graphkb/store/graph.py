@@ -13,13 +13,12 @@ from neo4j import exceptions
 
 from graphkb.aliases import Row
 from graphkb.errors import DISK_FULL, GraphkbError, ServerFailure
+from graphkb.home import RESERVE_BYTES
 from graphkb.store.address import Address
 from graphkb.store.queries import query_text
 
 T = TypeVar("T")
 RETRY_FOR_S = 10
-RESERVE_BYTES = 100_000_000
-"""No write is begun with less room than this, since Neo4j does not survive a full disk without a restart."""
 
 
 class Run(Protocol):

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from graphkb.store.graph import Run
 
+METHOD_VERSIONS = {"topics": 2, "places": 1, "profiles": 1, "concepts": 1}
+"""A stage's goes up when its method gives other results, which makes the stored ones stale."""
+
 
 class Stamp(NamedTuple):
     stage: str

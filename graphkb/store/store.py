@@ -63,7 +63,8 @@ class Store:
 
         It would not manage to shut down in good order, and trying writes more to a log that is torn already.
         """
-        if isinstance(error, ServerFailure) and self.is_local:
+        # Where one of our own files met the full disk first, Neo4j may have failed too without being asked.
+        if (isinstance(error, ServerFailure) or self.home.met_full_disk(error)) and self.is_local:
             self.close()
             self.server.stop(at_once=True)
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from graphkb.store.digests import key_of
 from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.store.stamps import METHOD_VERSIONS
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
@@ -30,7 +31,8 @@ def fitted_classifier(store: Store, topic_set: TopicSet, model: str) -> Classifi
     """Fit once for each topic set, wiki, model and set of labelled posts."""
     embedder, wiki = load_embedder(model, store.reporter), current_wiki(store)
     folder = store.home.folder("fitted")
-    file = folder / f"{key_of(FORMAT, topic_set.key, wiki_version(wiki), embedder.version)}.npz"
+    key = key_of(FORMAT, METHOD_VERSIONS["topics"], topic_set.key, wiki_version(wiki), embedder.version)
+    file = folder / f"{key}.npz"
     foreign = wiki is not None and wiki.get("language", ENGLISH) != ENGLISH and not embedder.multilingual
     if not file.exists():
         with store.home.lock("fit"):

@@ -15,6 +15,8 @@ from graphkb.store.digests import key_of
 from graphkb.text.embedding import Vectors
 
 _PENALTY = 2.0
+_SMALLEST_TOPIC = 5
+"""Added to each topic's count of examples, so that a single one does not weigh too much."""
 _WORD_FEATURES = 2**16
 
 
@@ -44,9 +46,16 @@ def learn(texts: Sequence[str], vectors: Vectors, chances: Vectors, answers: Vec
     counts = _counts(texts)
     rarity = (np.log((1 + len(texts)) / (1 + (counts > 0).sum(axis=0))) + 1).astype(np.float32)
     model = Ridge(_PENALTY, fit_intercept=False, solver="lsqr", tol=1e-5)
-    model.fit(_features(counts, rarity, vectors), answers - chances)
+    model.fit(_features(counts, rarity, vectors), answers - chances, _balance(answers))
     weights = model.coef_.reshape(answers.shape[1], -1).T.astype(np.float32)
     return Lessons(weights, rarity, np.array([_hash(text) for text in texts], np.uint64), answers)
+
+
+def _balance(answers: Vectors) -> Vectors:
+    """A weight for each text, 1 on average. Those of a rare topic weigh more, or the common topics would drown it."""
+    sizes = answers.sum(axis=0) + _SMALLEST_TOPIC
+    weights = np.where(answers.any(axis=1), answers @ sizes, sizes.max()) ** -0.5
+    return np.asarray(weights / weights.mean(), np.float32)
 
 
 def _hash(text: str) -> int:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from graphkb.text.embedding import Vectors, unit
 from graphkb.topics.category_graph import Member
 from graphkb.topics.small_talk import CHATTER, FILLER
+from graphkb.topics.subjects import posts_by_subject
 from graphkb.topics.topic_sets import Topic
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -19,6 +20,8 @@ _NOTHING = "things"
 
 _MEMBER_PULL = 0.5
 """How far the mean of an anchor's categories, and that of its articles, move the anchor's name."""
+_SUBJECT_PULL = 0.75
+"""How far the invented posts on a subject move an anchor of that title."""
 _MEMBER_SHARE = 0.3
 """The share of a score that comes from the topic's best-matching members."""
 _BEST_MEMBERS = 3
@@ -95,6 +98,8 @@ def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) ->
             weights = 0.5 ** steps[below & (kinds == kind)]
             anchors[row] += _MEMBER_PULL * (weights @ vectors[below & (kinds == kind)]) / (weights.sum() + 0.5)
 
+    anchors = unit(anchors) + _SUBJECT_PULL * _as_posted([name for _, name in phrases], embed)
+
     small_talk = embed([*CHATTER, *FILLER])
     offsets = np.zeros(len(topics), np.float32)
     anchor_topics = np.array([number for number, _ in phrases])
@@ -103,6 +108,15 @@ def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) ->
     )
     offsets += _FILLER_SHARE * space.match(small_talk)[0].mean(axis=0)
     return space, members
+
+
+def _as_posted(names: Sequence[str], embed: Embed) -> Vectors:
+    """For each name, what sets the invented posts on it apart from all the others; zeros if there are none."""
+    subjects = posts_by_subject()
+    posts = sorted({post for some in subjects.values() for post in some})
+    vectors = embed(posts)
+    chosen = np.array([np.isin(posts, subjects.get(name.lower(), ())) for name in names], np.float32)
+    return unit(chosen @ (vectors - vectors.mean(axis=0)))
 
 
 def _names(topic: Topic) -> list[str]:
