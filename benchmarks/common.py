@@ -34,6 +34,10 @@ def show(what, value):
     print(f"{what:<62}{value}", flush=True)
 
 
+def size_gb(folder):
+    return round(sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e9, 2)
+
+
 class Measured:
     """Seconds, and the peak resident memory in GB of Python (with its children) and of Java."""
 

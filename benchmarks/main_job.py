@@ -1,20 +1,15 @@
 """The whole product as a user meets it: the first demo, the main job, questions afterwards, and growth."""
 
 import os
-import shutil
-import sys
 from datetime import UTC, datetime
 
 import polars as pl
-from common import analysed_home, arguments, command, fresh_home, main_job_inputs, show, timed
+from common import analysed_home, arguments, command, fresh_home, main_job_inputs, show, size_gb, timed
 
-from graphkb.home import Home
 from graphkb.settings import TopicSettings
-from graphkb.store.embeddings import embedding_file
 from graphkb.store.queries import catalogue
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
-from graphkb.topics import stage
 
 CENTRALITIES = ("strength", "eigenvector", "betweenness")
 
@@ -38,11 +33,9 @@ def run(args):
 
 
 def labelling(args):
-    """Every `1 / scale`-th user's posts: the stage beside the bare embedding of the same texts."""
+    """Every `1 / scale`-th user's posts: the whole stage, with its writes, beside the bare embedding of their texts."""
     posts = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz")
     posts = posts.filter(pl.col("user").is_in(posts["user"].unique().sort()[:: round(1 / args.scale)].implode()))
-    writes, write_posts = [], stage.write_posts
-    stage.write_posts = lambda *given: writes.append(timed(lambda: write_posts(*given))[1])
     with fresh_home() as kb:
         posts.write_ndjson(file := kb.home.parent / "posts.jsonl")
         kb.load(main_job_inputs(args.data)[0], file)
@@ -51,8 +44,7 @@ def labelling(args):
     texts = [for_embedding(text) for text in posts["text"]]
     bare = timed(lambda: load_embedder(TopicSettings.model).embed(texts))[1]
     show(f"bare embedding of {len(texts):,} posts", f"{bare:.1f} s")
-    show("labelling", f"{whole - sum(writes):.1f} s, {(whole - sum(writes)) / bare:.2f} times that")
-    show("writing words and labels", f"{sum(writes):.1f} s")
+    show("labelling and writing", f"{whole:.1f} s, {whole / bare:.2f} times that")
 
 
 def queries(args):
@@ -76,48 +68,49 @@ def queries(args):
 
 
 def growth(args):
-    """The posts and fixes `10 * scale` times over, under other names. With --home, its embeddings are reused."""
+    """The posts and fixes once, and `10 * scale` times over under other names. --home keeps the larger."""
+    with fresh_home() as kb:
+        once = _steps(args, kb.home, kb.home.parent, 1)
+    with fresh_home() as kb:
+        many = _steps(args, args.home or kb.home, kb.home.parent, round(10 * args.scale))
+    for name, seconds in once.items():
+        show(f"{name}, as a multiple", f"{many[name] / seconds:.1f}")
+
+
+def _steps(args, home, folder, times):
+    """The seconds of each step. Embeddings are kept for each user apart, so that every copy is embedded."""
     wiki, posts_file, fixes_file = main_job_inputs(args.data)
-    posts, fixes, times = (
-        pl.read_ndjson(posts_file),
-        pl.read_csv(fixes_file, infer_schema=False),
-        round(10 * args.scale),
-    )
+    posts, fixes, seconds = pl.read_ndjson(posts_file), pl.read_csv(fixes_file, infer_schema=False), {}
 
     def copies(table):
         return pl.concat(table.with_columns(user=pl.col("user") + f"-{copy}") for copy in range(times))
 
-    with fresh_home() as kb:
-        folder = kb.home.parent
-        copies(posts).write_ndjson(folder / "posts.jsonl")
-        copies(fixes).write_csv(folder / "fixes.csv")
-        show(
-            f"load {times * len(posts):,} posts",
-            command(kb.home, "load", wiki, folder / "posts.jsonl", folder / "fixes.csv"),
-        )
-        if args.home:
-            _lend_embeddings(Home(args.home), Home(kb.home), posts["user"].unique(), times)
-        for name in ("topics", "places", "profiles", "concepts"):
-            show(name, command(kb.home, "analyze", "--only", name))
-        show("export", command(kb.home, "export"))
-        user = posts.group_by("user").len().sort("len", "user")["user"][-2]
-        new = posts.filter(user=user).head(100)
-        new.with_columns(
-            id="new" + pl.col("id"),
-            user=pl.lit(f"{user}-0"),
-            text=pl.col("text") + " again",
-            time=pl.lit(datetime.now(UTC).isoformat()),
-        ).write_ndjson(folder / "new.jsonl")
-        seconds = command(kb.home, "load", folder / "new.jsonl").seconds + command(kb.home, "analyze").seconds
-        show("100 more posts of one user, loaded and analysed", f"{seconds:.1f} s")
+    def step(name, *words):
+        measured = command(home, *words)
+        seconds[name] = measured.seconds
+        show(f"{times * len(posts):,} posts: {name}", measured)
 
-
-def _lend_embeddings(source, target, users, times):
-    print("embeddings are reused, so `topics` leaves their time out", file=sys.stderr)
-    embedder = load_embedder(TopicSettings.model)
-    for user in users:
-        for copy in range(times):
-            shutil.copy(embedding_file(source.user_path(user), embedder), target.user_folder(f"{user}-{copy}"))
+    copies(posts).write_ndjson(folder / "posts.jsonl")
+    copies(fixes).write_csv(folder / "fixes.csv")
+    command(home, "load", wiki)
+    command(home, "classify", "so that the topics are fitted")
+    step("load", "load", folder / "posts.jsonl", folder / "fixes.csv")
+    for name in ("topics", "places", "profiles", "concepts"):
+        step(name, "analyze", "--only", name)
+    step("export", "export", "--out", folder / "profiles.ttl")
+    step("report", "report")
+    show("on disk: the graph, and the files of users", [size_gb(home / name) for name in ("neo4j/data", "users")])
+    longest = posts["user"].mode().item()
+    posts.filter(user=longest).head(100).with_columns(
+        id="new" + pl.col("id"),
+        user=pl.lit(f"{longest}-0"),
+        text=pl.col("text") + " again",
+        time=pl.lit(datetime.now(UTC).isoformat()),
+    ).write_ndjson(folder / "new.jsonl")
+    step("load 100 more of the longest timeline", "load", folder / "new.jsonl")
+    step("analyze again", "analyze")
+    command(home, "db", "stop")
+    return seconds
 
 
 if __name__ == "__main__":

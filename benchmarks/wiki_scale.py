@@ -7,7 +7,7 @@ import json
 import numpy as np
 import polars as pl
 import wordfreq
-from common import arguments, command, fresh_home, show
+from common import arguments, command, fresh_home, show, size_gb
 
 from graphkb.topics.topic_sets import load_topic_set
 
@@ -58,7 +58,7 @@ def ready(kb, path):
         "{ ()-[:SUBCATEGORY_OF]->() } AS links, COUNT { ()-[:NEAREST_TOPIC]->() } AS nearest"
     )
     show("stored", kb.query(counts).rows[0])
-    show("on disk", f"{sum(file.stat().st_size for file in kb.home.rglob('*') if file.is_file()) / 1e9:.2f} GB")
+    show("on disk", f"{size_gb(kb.home)} GB")
 
 
 def simple_english(args):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from graphkb import GraphkbError
 from graphkb.evaluation.topic_scores import score_topics
+from graphkb.store.stamps import METHOD_VERSIONS
 from graphkb.text.embedding import load_embedder, unit
 from graphkb.text.language import detect_languages
 from graphkb.text.words import content_words
@@ -72,6 +73,25 @@ def test_without_a_wiki_the_names_label_and_no_server_starts(spare, notes):
     ]
     assert "fetch simplewiki" in notes
     assert not spare.db.status().running
+
+
+def test_an_anchor_with_invented_posts_knows_everyday_talk(spare, write):
+    anchors = {"home": "Personal_life", "work": "Business", "show": "Entertainment", "lab": "Science"}
+    file = write(
+        "four.toml", "".join(f'[topics.{name}]\ncategories = ["{title}"]\n' for name, title in anchors.items())
+    )
+    texts = ["Finally folded the towels and mopped the kitchen floor", "We need two more people in sales, apply now"]
+    labelled = spare.classify(*texts, topics=file)
+    assert firsts(labelled) == ["home", "work"]
+    assert min(topics[0]["score"] for topics in labelled["topics"].to_list()) > 0.9
+
+
+def test_a_new_version_of_a_method_makes_only_its_own_results_stale(kb, write, two, monkeypatch):
+    kb.load(write("a.jsonl", posts("ada", JAZZ)))
+    kb.analyze(topics=two)
+    monkeypatch.setitem(METHOD_VERSIONS, "topics", 99)
+    assert [report.stage for report in kb.analyze() if report.analysed] == ["topics", "profiles"]
+    assert len(list(kb.home.glob("fitted/*.npz"))) == 2
 
 
 def test_a_topic_is_reported_only_when_it_has_no_anchor_left(kb, write, notes, two):

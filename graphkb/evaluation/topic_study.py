@@ -133,16 +133,18 @@ class TopicStudy:
         for arm in arms:
             items = self._store.graph.read("evaluation/news_sample", most=_VARIETY_SAMPLE, **arm.news.parameters())
             counts[arm.name] = Counter(word for item in items for word in content_words(item["text"]))
-        words = sorted(set().union(*counts.values()))
-        rows = [
-            (
-                one,
-                other,
-                round(jensenshannon(*([counts[name][word] for word in words] for name in (one, other)), 2) ** 2, 3),
-            )
-            for one, other in combinations(counts, 2)
-        ]
-        return pl.DataFrame(rows, schema=["sample", "other", "jensen_shannon"], orient="row")
+        rows = [(one, other, _jensen_shannon(counts[one], counts[other])) for one, other in combinations(counts, 2)]
+        return pl.DataFrame(
+            rows, schema={"sample": pl.String, "other": pl.String, "jensen_shannon": pl.Float64}, orient="row"
+        )
+
+
+def _jensen_shannon(one: Counter[str], other: Counter[str]) -> float | None:
+    """None if a sample has no words, as a small share of very little news may not."""
+    if not (one and other):
+        return None
+    words = sorted(one | other)
+    return round(float(jensenshannon([one[word] for word in words], [other[word] for word in words], 2)) ** 2, 3)
 
 
 def _translator(judged_in: TopicSet, other: TopicSet) -> Callable[[Grades], Grades]:
