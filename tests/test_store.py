@@ -249,6 +249,19 @@ def test_two_commands_cannot_change_a_home_at_once(kb, write):
     assert (done.returncode, "another graphkb command is changing" in done.stderr, kb.users().height) == (1, True, 0)
 
 
+def test_a_current_profile_can_be_read_while_another_command_changes_the_home(kb, write):
+    kb.load(write("a.jsonl", posts("ada", JAZZ) + posts("ben", JAZZ)))
+    kb.analyze()
+    kb.load(write("b.jsonl", posts("ben", "A late goal won the match")))
+    with FileLock(kb.home / "locks" / "write"):
+        ada, ben = (
+            subprocess.run(command_line(kb.home, "profile", name), capture_output=True, text=True, check=False)
+            for name in ("ada", "ben")
+        )
+    assert "music" in ada.stdout
+    assert (ben.stdout, "another graphkb command is changing" in ben.stderr) == ("", True)
+
+
 def test_files_in_the_home_are_for_their_owner_only(demo):
     demo.profile("ada", "words")
     assert [path for path in [demo.home, *demo.home.rglob("*")] if stat.S_IMODE(path.stat().st_mode) & 0o077] == []

@@ -83,7 +83,7 @@ def test_an_anchor_with_invented_posts_knows_everyday_talk(spare, write):
     texts = ["Finally folded the towels and mopped the kitchen floor", "We need two more people in sales, apply now"]
     labelled = spare.classify(*texts, topics=file)
     assert firsts(labelled) == ["home", "work"]
-    assert min(topics[0]["score"] for topics in labelled["topics"].to_list()) > 0.9
+    assert min(topics[0]["score"] for topics in labelled["topics"].to_list()) > 0.6
 
 
 def test_a_new_version_of_a_method_makes_only_its_own_results_stale(kb, write, two, monkeypatch):

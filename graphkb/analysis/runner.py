@@ -33,7 +33,8 @@ def analyse(store: Store, stages: Sequence[str], user: str | None = None) -> lis
                 status = Status(store, settings)
                 stale = status.stale(stage, user)
                 import_module(f"graphkb.{_PACKAGES[stage]}.stage").run(store, settings, stale)
-        if stage == "profiles" and Status(store, settings).stale_similarity():
+        # Reading one person's current profile must not wait for a command that is busy with others.
+        if stage == "profiles" and (stale or user is None) and Status(store, settings).stale_similarity():
             _update_similarity(store)
         current = len(status.concerned(stage, user)) - len(stale)
         reports.append(StageReport(stage, len(stale), current, round(time.perf_counter() - began, 1)))
