@@ -69,11 +69,17 @@ def test_times_keep_their_instant_and_offset(write, written, zone, instant, offs
 
 
 @pytest.mark.parametrize(
-    "written", ["12:30", "March 2024", "yesterday", "45123", "2024-02-30", "1 June 2024 12:00 CST", "0001-01-01"]
+    "written", ["12:30", "March 2024", "yesterday", "123", "2024-02-30", "1 June 2024 12:00 CST", "0001-01-01"]
 )
 def test_a_time_that_is_incomplete_or_unclear_is_skipped(write, written):
     tables, skipped = read(write("a.csv", f"time,text\n{written},hi\n"))
     assert (tables["posts"], skipped) == ([], [(2, f"unreadable time '{written}'")])
+
+
+@pytest.mark.parametrize("written", ["45123", "45123.5", "45123,5"])
+def test_a_spreadsheets_day_number_is_named_as_the_cause(write, written):
+    ((line, cause),) = read(write("a.csv", f"time;text\n{written};hi\n"))[1]
+    assert (line, "format that column as a date" in cause) == (2, True)
 
 
 def test_day_or_month_first_is_settled_by_the_whole_column_or_refused(write, monkeypatch):

@@ -24,6 +24,11 @@ _EARLIEST, _LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(2100, 1, 1, tzin
 
 NEEDS_TIME: list[Rule] = [
     (pl.col("written_time").is_null(), "no time"),
+    # It might also be seconds from some start, and spreadsheets differ in the day that they count from.
+    (
+        pl.col("time").is_null() & pl.col("written_time").str.contains(r"^[2-6]\d{4}([.,]\d+)?$"),
+        "the time looks like a spreadsheet's day number; format that column as a date, and save it again",
+    ),
     (pl.col("time").is_null(), pl.format("unreadable time '{}'", pl.col("written_time").str.head(40))),
 ]
 
