@@ -4,6 +4,7 @@ import json
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs
 
+import polars as pl
 import pytest
 import requests
 from helpers import JAZZ, TWO_TOPICS, column, oxigraph, posts, serving, small_wiki, whole_graph
@@ -11,6 +12,7 @@ from helpers import JAZZ, TWO_TOPICS, column, oxigraph, posts, serving, small_wi
 from graphkb import GraphkbError
 from graphkb.fetch import dbpedia
 from graphkb.store.load import wiki
+from graphkb.store.load.wiki_tables import merge_table
 from graphkb_loaders.wikipedia.wikitext import opening
 
 PAGES = [
@@ -155,6 +157,16 @@ def test_the_bulk_importer_gives_the_same_graph_as_the_driver(kb, spare, write, 
     assert [file.added for file in imported.files] == [file.added for file in written.files]
     labels = ["Wiki", "Article", "Category"]
     assert whole_graph(spare, labels) == whole_graph(kb, labels)
+
+
+def test_a_bulk_import_into_a_stored_wiki_keeps_texts_and_counts_what_is_new():
+    old = pl.LazyFrame({"title": ["Kept", "Edited", "Bare"], "text": ["old", "old", None]})
+    rows = pl.LazyFrame(
+        {"title": ["Kept", "Edited", "Bare", "New"], "text": [None, "new", "new", None], "file": [0, 1, 2, 3]}
+    )
+    merged, fresh = merge_table("articles", old, rows)
+    assert sorted(merged.collect().rows()) == [("Bare", "new"), ("Edited", "new"), ("Kept", "old"), ("New", None)]
+    assert sorted(fresh.collect()["file"]) == [2, 3]
 
 
 def test_fetching_a_wiki_resumes_and_run_offers_it(kb, write, tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ import polars as pl
 
 from graphkb.results import Loaded
 from graphkb.store.load.records import transaction_batches
-from graphkb.store.load.wiki_tables import IDENTITY, NO_FILE, whole_tables
+from graphkb.store.load.wiki_tables import NO_FILE, merge_table, whole_tables
 from graphkb.store.rebuild import rebuild
 from graphkb.store.scratch import scratch
 from graphkb.store.snapshot import Snapshot
@@ -20,6 +20,8 @@ from graphkb_loaders.wikipedia import sql_join
 
 BULK_FROM_ROWS = 600_000
 """From here on, rebuilding the database with the bulk importer is quicker than writing through the driver."""
+_ROW_GROUPS = {"articles": 1000}
+"""Polars reads many groups of rows ahead. At their usual size, that would be gigabytes of text."""
 
 
 class WikiSpool:
@@ -54,7 +56,9 @@ class WikiSpool:
         if not self._reports or self._reports[-1] is not report:
             self._reports.append(report)
         file = pl.lit(len(self._reports) - 1, pl.UInt32).alias("file") if batch.counted else NO_FILE
-        batch.rows.with_columns(file).write_parquet(self._folder / f"{batch.table}.{self._parts:07}.parquet")
+        batch.rows.with_columns(file).write_parquet(
+            self._folder / f"{batch.table}.{self._parts:07}.parquet", row_group_size=_ROW_GROUPS.get(batch.table)
+        )
         self._sources[batch.table] = report.path
         self._parts += 1
 
@@ -72,7 +76,7 @@ class WikiSpool:
     def _store_tables(self, planned: Snapshot, wiki: Wiki) -> None:
         tables = {}
         for name, rows in planned.items():
-            rows.sink_parquet(self._folder / f"whole-{name}.parquet")
+            rows.sink_parquet(self._folder / f"whole-{name}.parquet", row_group_size=_ROW_GROUPS.get(name))
             tables[name] = pl.scan_parquet(self._folder / f"whole-{name}.parquet", glob=False)
         size = sum(rows.select(pl.len()).collect().item() for rows in tables.values())
         if not size:
@@ -101,24 +105,9 @@ class WikiSpool:
         merged = dict(snapshot)
         for name, rows in tables.items():
             old = snapshot[name].clear() if self._replace else snapshot[name]
-            # An article counts once for its title, and again when its text arrives.
-            bare = pl.any_horizontal(pl.exclude("file").is_null())
-            fresh = pl.concat(
-                [
-                    rows.filter(~bare).join(old.drop_nulls(), on=IDENTITY[name], how="anti"),
-                    rows.filter(bare).join(old, on=IDENTITY[name], how="anti"),
-                ]
-            )
+            merged[name], fresh = merge_table(name, old, rows)
             for file, added in fresh.drop_nulls("file").group_by("file").len().collect().iter_rows():
                 self._reports[file].added += added
-            rows = rows.drop("file")
-            if name == "categories":
-                merged[name] = pl.concat([old, rows]).group_by("title").agg(pl.all().any()).sort("title")
-            else:
-                # An article that is only named by a link must not displace one with a text.
-                winners = rows.drop_nulls()
-                kept = old.join(winners, on=IDENTITY[name], how="anti")
-                merged[name] = pl.concat([kept, rows.join(kept, on=IDENTITY[name], how="anti")])
         digest = sum(
             rows.select(_weight(name).sum()).collect().item() or 0 for name, rows in merged.items() if name in tables
         )

@@ -59,8 +59,8 @@ def whole_tables(read: Mapping[str, pl.LazyFrame]) -> Snapshot:
     )
     # Texts may be gigabytes, so only the titles are compared.
     written = tables["articles"].drop_nulls("text").with_row_index()
-    firsts = written.group_by("title").agg(pl.col("index").min()).select("index")
-    written = written.join(firsts, on="index", how="semi", maintain_order="left").drop("index")
+    repeats = written.select("index", "title").collect().filter(~pl.col("title").is_first_distinct())["index"]
+    written = written.filter(~pl.col("index").is_in(repeats.implode())).drop("index")
     named = pl.concat([tables["articles"].select("title", "file"), memberships.select("title", NO_FILE)])
     bare = named.group_by("title").min().join(written.select("title"), on="title", how="anti").sort("title")
     return {
@@ -70,6 +70,28 @@ def whole_tables(read: Mapping[str, pl.LazyFrame]) -> Snapshot:
         "memberships": memberships,
         "subcategories": subcategories,
     }
+
+
+def merge_table(name: str, old: pl.LazyFrame, rows: pl.LazyFrame) -> tuple[pl.LazyFrame, pl.LazyFrame]:
+    """The stored table with `rows` of `whole_tables` added, and the `file` of each row that is new."""
+    # A first wiki needs no join, which would hold gigabytes of it in memory.
+    if old.head(1).collect().is_empty():
+        return rows.drop("file"), rows.select("file")
+    identity = IDENTITY[name]
+    # An article counts once for its title, and again when its text arrives.
+    bare = pl.any_horizontal(pl.exclude("file").is_null())
+    fresh = pl.concat(
+        [
+            rows.filter(~bare).join(old.drop_nulls(), on=identity, how="anti"),
+            rows.filter(bare).join(old, on=identity, how="anti"),
+        ]
+    ).select("file")
+    rows = rows.drop("file")
+    if name == "categories":
+        return pl.concat([old, rows]).group_by("title").agg(pl.all().any()).sort("title"), fresh
+    # An article that is only named by a link must not displace one with a text.
+    kept = old.join(rows.drop_nulls(), on=identity, how="anti")
+    return pl.concat([kept, rows.join(kept, on=identity, how="anti")]), fresh
 
 
 def _once(rows: pl.LazyFrame, table: str) -> pl.LazyFrame:
