@@ -12,7 +12,7 @@ from common import Measured, analysed_home, arguments, command, fresh_home, show
 from scipy import sparse
 
 from graphkb.evaluation.concept_rankers import METHODS
-from graphkb.tensor.resources import names_in
+from graphkb.stages.concepts.resources import names_in
 from graphkb.tensor.tucker import decompose, slice_norm
 from graphkb.tensor.tweetonomy import Resources, Tweetonomy
 

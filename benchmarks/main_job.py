@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 from common import analysed_home, arguments, command, fresh_home, main_job_inputs, show, size_gb, timed
 
-from graphkb.settings import TopicSettings
+from graphkb.core.settings import TopicSettings
 from graphkb.store.queries import catalogue
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder

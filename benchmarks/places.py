@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 from common import arguments, command, fresh_home, show, timed
 
-from graphkb.places.stays import find_stays
-from graphkb.places.track import Track
+from graphkb.stages.places.stays import find_stays
+from graphkb.stages.places.track import Track
 from graphkb_loaders.base import Options
 from graphkb_loaders.registry import detect
 from graphkb_loaders.sources import Source

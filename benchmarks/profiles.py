@@ -8,13 +8,13 @@ from common import analysed_home, arguments, command, fresh_home, show, timed
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
-from graphkb.analysis.status import Status
-from graphkb.profiles import meaning
-from graphkb.profiles.cosines import Vectors
-from graphkb.profiles.kinds import KINDS, terms
-from graphkb.profiles.similarity import COMBINED, combined_scorer
-from graphkb.settings import TopicSettings
-from graphkb.store.selection import Selection
+from graphkb.core.settings import TopicSettings
+from graphkb.read.selection import Selection
+from graphkb.stages.profiles import mean_embeddings
+from graphkb.stages.profiles.cosines import Vectors
+from graphkb.stages.profiles.kinds import KINDS, terms
+from graphkb.stages.profiles.similarity import COMBINED, combined_scorer
+from graphkb.store.status import Status
 
 CENTRALITIES = [kind for kind in KINDS if kind.startswith(("strength", "eigenvector", "betweenness"))]
 
@@ -73,7 +73,9 @@ def similarity(args):
             if kind == COMBINED:
                 score = combined_scorer(
                     vectors,
-                    np.array([meaning.mean_embedding(store, *halves[row], TopicSettings.model) for row in kept]),
+                    np.array(
+                        [mean_embeddings.mean_embedding(store, *halves[row], TopicSettings.model) for row in kept]
+                    ),
                 )
             else:
                 score = vectors.scorer(False)
@@ -113,10 +115,10 @@ def cohort(args):
                     {"term": name, "weight": weight / weights.max(), "posts": 1}
                     for name, weight in zip(names, weights.tolist(), strict=True)
                 ]
-                run("profiles/write_interests", user=user, topics=topics, categories=[])
-                meaning.keep(store, user, random.normal(size=384).astype(np.float32))
+                run("stages/profiles/write_interests", user=user, topics=topics, categories=[])
+                mean_embeddings.keep(store, user, random.normal(size=384).astype(np.float32))
                 for stage in ("topics", "profiles"):
-                    status.stamp(stage, user).record(run, user)
+                    status.fingerprint(stage, user).record(run, user)
 
         users = store.users()
         for start in range(0, size, 500):

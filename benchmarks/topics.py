@@ -7,9 +7,9 @@ from pathlib import Path
 import polars as pl
 from common import analysed_home, arguments, fresh_home, show, timed
 
+from graphkb.core.topic_sets import load_topic_set
 from graphkb.text.clean import for_embedding
 from graphkb.text.hub import no_telemetry
-from graphkb.topics.topic_sets import load_topic_set
 
 MODELS = ["sentence-transformers/all-mpnet-base-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"]
 

@@ -9,7 +9,7 @@ import polars as pl
 import wordfreq
 from common import arguments, command, fresh_home, show, size_gb
 
-from graphkb.topics.topic_sets import load_topic_set
+from graphkb.core.topic_sets import load_topic_set
 
 ANCHORS = sorted({title for topic in load_topic_set("thesis20").topics for title in topic.categories})
 
@@ -32,7 +32,7 @@ def category_graph(categories, links, random):
 
 def write_links(folder, titles, children, parents):
     folder.mkdir()
-    links = pl.DataFrame({"child": titles.gather(children), "parent": titles.gather(parents)})
+    links = pl.DataFrame({"child": titles.batches_from(children), "parent": titles.batches_from(parents)})
     links.write_csv(folder / "categories.tsv", separator="\t", include_header=False, quote_style="never")
 
 
@@ -65,7 +65,11 @@ def simple_english(args):
     """As an XML dump, with templates, links and references in the text."""
     random = np.random.default_rng(0)
     titles, children, parents = category_graph(int(92_000 * args.scale), int(297_000 * args.scale), random)
-    above = pl.DataFrame({"child": titles.gather(children), "parent": titles.gather(parents)}).group_by("child").all()
+    above = (
+        pl.DataFrame({"child": titles.batches_from(children), "parent": titles.batches_from(parents)})
+        .group_by("child")
+        .all()
+    )
     page = "<page><title>{}</title><ns>{}</ns><revision><text>{}\n{}</text></revision></page>\n"
     with fresh_home() as kb:
         path = kb.home.with_name("genwiki-latest-pages-articles.xml.bz2")

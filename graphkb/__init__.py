@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from graphkb.errors import GraphkbError
-from graphkb.knowledge_base import KnowledgeBase
+from graphkb.api.knowledge_base import KnowledgeBase
+from graphkb.core.errors import GraphkbError
 
 if TYPE_CHECKING:
-    from graphkb.topics.classifier import Classifier
+    from graphkb.stages.topics.classifier import Classifier
 
 __all__ = ["Classifier", "GraphkbError", "KnowledgeBase"]
 
@@ -14,7 +14,7 @@ __all__ = ["Classifier", "GraphkbError", "KnowledgeBase"]
 def __getattr__(name: str) -> Any:
     # Importing it takes NumPy and SciPy, which most commands do not need.
     if name == "Classifier":
-        from graphkb.topics.classifier import Classifier
+        from graphkb.stages.topics.classifier import Classifier
 
         return Classifier
     raise AttributeError(name)

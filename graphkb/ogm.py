@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from interchange.time import Date, DateTime
 from py2neo import ogm
 
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
 from graphkb.store.address import Address
 
 

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from graphkb import KnowledgeBase
 from graphkb.cli.main import main
-from graphkb.progress import Reporter
+from graphkb.core.progress import Reporter
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -11,7 +11,7 @@ from scipy import sparse
 from tensorly.decomposition import tucker
 
 from graphkb.evaluation.ranking import average_precision
-from graphkb.tensor.resources import names_in
+from graphkb.stages.concepts.resources import names_in
 from graphkb.tensor.themes import hour_ranges
 from graphkb.tensor.tucker import decompose, slice_norm
 

@@ -13,9 +13,9 @@ from rdflib import FOAF, Graph, Literal
 from rdflib.namespace import GEO
 
 from graphkb import GraphkbError, KnowledgeBase
-from graphkb.export.disclosure import coarse
+from graphkb.core.sphere import distances, to_points
+from graphkb.export.privacy import coarse
 from graphkb.export.rdf import GKB, SIOC, WO, dbpedia_category
-from graphkb.places.sphere import distances, to_points
 
 
 def parsed(text, format="turtle"):

@@ -8,7 +8,7 @@ from helpers import GOAL, HOSTILE, JAZZ, commute, fixes_csv, logged, posts, smal
 from playwright.sync_api import expect, sync_playwright
 
 from graphkb import GraphkbError, ogm
-from graphkb.browser.guide import STYLES
+from graphkb.pages.browser.guide import STYLES
 
 FLAGS = [
     "--disable-gpu",

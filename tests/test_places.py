@@ -12,12 +12,12 @@ from helpers import DAY, HOUR, LEEDS, MONDAY, column, commute, diary, fixes_csv,
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graphkb.core.settings import PLACE_METHODS, PlaceSettings
+from graphkb.core.sphere import distances, to_points
 from graphkb.demo.cohort import iso
 from graphkb.demo.tracks import offset
-from graphkb.places.footprints import VISITS
-from graphkb.places.merging import merge
-from graphkb.places.sphere import distances, to_points
-from graphkb.settings import PLACE_METHODS, PlaceSettings
+from graphkb.stages.places.footprints import VISITS
+from graphkb.stages.places.merging import merge
 from graphkb.store.frames import to_frame, to_rows
 from graphkb.store.queries import query_text
 
@@ -65,10 +65,12 @@ def test_a_home_with_thousands_of_visits_is_a_few_footprints_found_by_the_point_
     visits = visits_at(np.random.default_rng(0).normal(0, 20, (5000, 2)).tolist())
     assert [len(group) for group in grouped(kb, visits)] == [5000]
     graph = kb._store.graph
-    graph.write("merge/collapse", visits=to_rows(visits.with_row_index("row")), size_m=200)
+    graph.write("stages/places/merge/collapse", visits=to_rows(visits.with_row_index("row")), size_m=200)
     assert column(kb, "RETURN COUNT { (:Footprint) }")[0] < 120
     assert "NodeIndexSeekByRange" in str(
-        graph.driver.execute_query("EXPLAIN " + query_text("pipeline/merge/overlaps"), size_m=200).summary.plan
+        graph.driver.execute_query(
+            "EXPLAIN " + query_text("pipeline/stages/places/merge/overlaps"), size_m=200
+        ).summary.plan
     )
 
 

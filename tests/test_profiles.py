@@ -9,10 +9,10 @@ from helpers import DAY, GOAL, HOUR, JAZZ, MONDAY, TWO_TOPICS, column, commute, 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphkb.profiles.cosines import Vectors, nearest
-from graphkb.profiles.kinds import KINDS
+from graphkb.read.selection import hours_in
+from graphkb.stages.profiles.cosines import Vectors, nearest
+from graphkb.stages.profiles.kinds import KINDS
 from graphkb.store.queries import catalogue
-from graphkb.store.selection import hours_in
 
 WORDS = [f"zz{first}{second}" for first in "abcde" for second in "abcde"]
 

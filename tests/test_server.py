@@ -9,7 +9,7 @@ import yaml
 from helpers import JAZZ, ROOT, column, posts, serving
 
 from graphkb import GraphkbError, KnowledgeBase
-from graphkb.progress import Reporter
+from graphkb.core.progress import Reporter
 from graphkb.server import config, runtime
 from graphkb.store.schema import require_version
 
@@ -107,7 +107,7 @@ def test_a_transient_error_is_retried(kb):
     attempts = []
 
     def work(run):
-        attempts.append(run("load/fixes", rows=[{"user": f"try {len(attempts)}", "digest": "x"}]))
+        attempts.append(run("ingest/load/fixes", rows=[{"user": f"try {len(attempts)}", "digest": "x"}]))
         if len(attempts) == 1:
             raise ServiceUnavailable("the connection broke")
 

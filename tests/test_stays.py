@@ -5,13 +5,13 @@ from helpers import DAY, HOUR, LEEDS, MONDAY, commute, diary, logged
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphkb.core.sphere import distances, to_points
 from graphkb.demo.tracks import Stop, offset
-from graphkb.places import thesis
-from graphkb.places.footprints import visits_of
-from graphkb.places.roles import find_roles
-from graphkb.places.sphere import distances, to_points
-from graphkb.places.stays import find_stays
-from graphkb.places.track import Track
+from graphkb.stages.places import thesis
+from graphkb.stages.places.footprints import visits_of
+from graphkb.stages.places.roles import find_roles
+from graphkb.stages.places.stays import find_stays
+from graphkb.stages.places.track import Track
 
 ERRANDS = diary((0, 0, 120), (3000, 0, 45), (3000, 4000, 200), (-2000, 1000, 60), (0, 0, 120))
 

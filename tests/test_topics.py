@@ -11,15 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphkb import GraphkbError
+from graphkb.core.topic_sets import load_topic_set, parse_topic_set
 from graphkb.evaluation.topic_scores import score_topics
-from graphkb.store.stamps import METHOD_VERSIONS
+from graphkb.stages.topics.labelling import MULTILINGUAL_MODEL
+from graphkb.stages.topics.neighbours import smooth
+from graphkb.stages.topics.terms import choose_terms, dynamic_cutoff, rank_terms
+from graphkb.store.fingerprints import METHOD_VERSIONS
 from graphkb.text.embedding import load_embedder, unit
 from graphkb.text.language import detect_languages
 from graphkb.text.words import content_words
-from graphkb.topics.labelling import MULTILINGUAL_MODEL
-from graphkb.topics.neighbours import smooth
-from graphkb.topics.terms import choose_terms, dynamic_cutoff, rank_terms
-from graphkb.topics.topic_sets import load_topic_set, parse_topic_set
 
 ITALIAN = "Stasera la Juventus ha vinto la partita con un gol di rigore"
 NEAREST = (

@@ -33,8 +33,8 @@ from helpers import (
 )
 
 from graphkb import GraphkbError, cluster
+from graphkb.core.background import write_in_background
 from graphkb.server import java
-from graphkb.store.background import write_in_background
 from graphkb.store.snapshot import TABLES
 
 SOURCE = [table.label for table in TABLES.values() if table.label not in (None, "Home")]

@@ -10,9 +10,9 @@ import requests
 from helpers import JAZZ, TWO_TOPICS, column, oxigraph, posts, serving, small_wiki, whole_graph
 
 from graphkb import GraphkbError
-from graphkb.fetch import dbpedia
-from graphkb.store.load import wiki
-from graphkb.store.load.wiki_tables import merge_table
+from graphkb.ingest.fetch import dbpedia
+from graphkb.ingest.wiki import spool as wiki
+from graphkb.ingest.wiki.tables import merge_table
 from graphkb_loaders.wikipedia.wikitext import opening
 
 PAGES = [
@@ -186,8 +186,8 @@ def test_fetching_a_wiki_resumes_and_run_offers_it(kb, write, tmp_path, monkeypa
             self.end_headers()
             self.wfile.write(content[start : 100 if len(ranges) == 1 else None])
 
-    monkeypatch.setattr("graphkb.fetch.fetching.cache_folder", lambda: tmp_path)
-    monkeypatch.setattr("graphkb.fetch.download._CHUNK_BYTES", 50)
+    monkeypatch.setattr("graphkb.ingest.fetch.sources.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("graphkb.ingest.fetch.download._CHUNK_BYTES", 50)
     with serving(Dumps) as address:
         monkeypatch.setenv("GRAPHKB_DUMPS_URL", address)
         file = write("a.jsonl", posts("ada", JAZZ))
@@ -212,7 +212,7 @@ def test_fetching_a_feed_adds_news(kb, cli):
 
 def test_dbpedia_is_read_whole_through_capped_and_timed_out_answers(kb, write, tmp_path, monkeypatch):
     more = "".join(f"dbc:Genre_{n} <http://www.w3.org/2004/02/skos/core#broader> dbc:Music .\n" for n in range(7))
-    monkeypatch.setattr("graphkb.fetch.fetching.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("graphkb.ingest.fetch.sources.cache_folder", lambda: tmp_path)
     with oxigraph() as endpoint:
         requests.post(
             f"{endpoint}/store?default", (TURTLE + more).encode(), headers={"Content-Type": "text/turtle"}

@@ -19,8 +19,8 @@ from graphkb.cli.arguments import (
 from graphkb.cli.output import print_rows
 from graphkb.cli.summaries import print_load, print_run
 from graphkb.cli.terminal import confirm, say
-from graphkb.home import default_home
-from graphkb.results import Rows
+from graphkb.core.results import Rows
+from graphkb.store.home import default_home
 
 LOADING = Options(
     "loading",

@@ -8,7 +8,7 @@ from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli.arguments import ROWS, Args, Commands, command, optional_user
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import confirm, printable, say
-from graphkb.results import Rows, ServerStatus
+from graphkb.core.results import Rows, ServerStatus
 
 _CORRECTIONS = [
     ("name", "give a place a name", "PLACE", "NAME"),

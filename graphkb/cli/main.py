@@ -11,8 +11,8 @@ from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli import building, housekeeping, interests, measuring, reading, sharing
 from graphkb.cli.arguments import Parser, home_option
 from graphkb.cli.terminal import TerminalReporter, say
-from graphkb.errors import DISK_FULL
-from graphkb.home import Home
+from graphkb.core.errors import DISK_FULL
+from graphkb.store.home import Home
 
 
 def build_parser() -> Parser:

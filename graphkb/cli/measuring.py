@@ -19,7 +19,7 @@ from graphkb.cli.arguments import (
 )
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
-from graphkb.results import Rows, Scores
+from graphkb.core.results import Rows, Scores
 
 _EXPERIMENTS = Options(
     "experiments",

@@ -9,8 +9,8 @@ from datetime import date, datetime, time
 from typing import TYPE_CHECKING, Any
 
 from graphkb.cli.terminal import printable, say
-from graphkb.csv_text import as_text, cell_as_text
-from graphkb.results import Rows
+from graphkb.core.csv_text import as_text, cell_as_text
+from graphkb.core.results import Rows
 
 if TYPE_CHECKING:
     import polars as pl

@@ -19,7 +19,7 @@ from graphkb.cli.arguments import (
 )
 from graphkb.cli.output import TABLE_ROWS, print_rows
 from graphkb.cli.terminal import say
-from graphkb.results import Rows
+from graphkb.core.results import Rows
 
 # Each listing, and the columns that fit a terminal.
 _LISTINGS = {
@@ -87,7 +87,7 @@ def listing(name: str, columns: Sequence[str], kb: KnowledgeBase, args: Args) ->
     if args.format in ROWS:
         print_rows(rows, args.format, columns)
     else:
-        from graphkb import geodata
+        from graphkb.export import geodata
 
         sys.stdout.write(geodata.geojson(rows) if args.format == "geojson" else geodata.trackintel_csv(rows))
 

@@ -9,7 +9,7 @@ from graphkb import KnowledgeBase
 from graphkb.cli.arguments import ROWS, Args, Commands, Options, command, optional_user, pseudonymisable, switch, value
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
-from graphkb.home import Home, write_text
+from graphkb.store.home import Home, write_text
 
 SHOWN = Options(
     "what is shown",

@@ -3,8 +3,8 @@
 from graphkb import KnowledgeBase
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import invocation, say
-from graphkb.progress import counted
-from graphkb.results import LoadReport, Rows, RunReport
+from graphkb.core.progress import counted
+from graphkb.core.results import LoadReport, Rows, RunReport
 
 _SHOWN_PROBLEMS = 5
 

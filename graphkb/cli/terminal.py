@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphkb import KnowledgeBase
-from graphkb.home import Home
-from graphkb.progress import Advance, Reporter
+from graphkb.core.progress import Advance, Reporter
+from graphkb.store.home import Home
 
 if TYPE_CHECKING:
     from rich.progress import Progress

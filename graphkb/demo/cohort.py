@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from graphkb.aliases import Row
+from graphkb.core.types import Row
 from graphkb.demo.tracks import Stop, offset, travel_s
 
 FIRST_DAY = date(2025, 3, 3)

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from graphkb.core.errors import GraphkbError
 from graphkb.demo.cohort import DAYS, FIRST_DAY, Life
 from graphkb.demo.tracks import Logger, record
-from graphkb.errors import GraphkbError
-from graphkb.home import write_text
+from graphkb.store.home import write_text
 from graphkb.store.store import Store
 
 _FOLDER = "demo-input"
@@ -19,7 +19,7 @@ _FOLDER = "demo-input"
 
 def write_demo(store: Store) -> Path:
     home = store.home
-    if home.exists and not (home.path / _FOLDER).exists() and store.graph.read("home/state")[0]["nodes"] > 1:
+    if home.exists and not (home.path / _FOLDER).exists() and store.graph.read("store/home/state")[0]["nodes"] > 1:
         raise GraphkbError(f"{home.path} holds other data; the demo needs a home of its own")
     folder, wiki = home.folder(_FOLDER), home.folder(_FOLDER, "demowiki")
     world = tomllib.loads(resources.files("graphkb.demo").joinpath("world.toml").read_text(encoding="utf-8"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from graphkb.places.sphere import distances, local_axes, to_degrees, to_points
+from graphkb.core.sphere import distances, local_axes, to_degrees, to_points
 from graphkb_loaders.batches import TIME
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graphkb.arrays import Floats
+from graphkb.core.arrays import Floats
 from graphkb.tensor.themes import RANKINGS, focus_theme
 from graphkb.tensor.tweetonomy import Tweetonomy
 from graphkb.text.words import tokens

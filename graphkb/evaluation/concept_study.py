@@ -11,15 +11,15 @@ import numpy as np
 import polars as pl
 from scipy.stats import hypergeom
 
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
+from graphkb.core.results import Scores
 from graphkb.evaluation.concept_rankers import METHODS, PLACES, Rankers
 from graphkb.evaluation.ranking import average_precision
 from graphkb.evaluation.sheets import grade_of, read_sheet, write_sheet
-from graphkb.results import Scores
-from graphkb.store.selection import Selection
-from graphkb.store.situations import with_hours
+from graphkb.read.context import with_hours
+from graphkb.read.selection import Selection
+from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
 from graphkb.store.store import Store
-from graphkb.tensor.resources import keywords_of, resources_of, tweetonomy
 from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy, facets_named
 from graphkb.text.words import tokens
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from scipy.spatial import KDTree
 
-from graphkb.arrays import Floats
-from graphkb.places.sphere import EARTH_RADIUS_M, distances, to_points
+from graphkb.core.arrays import Floats
+from graphkb.core.sphere import EARTH_RADIUS_M, distances, to_points
 
 SHORTEST_S = 300
 WITHIN_M = 200.0

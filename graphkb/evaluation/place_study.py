@@ -11,14 +11,14 @@ from typing import Any
 import polars as pl
 from scipy.stats import wilcoxon
 
+from graphkb.core.results import Scores
+from graphkb.core.sphere import distances, to_points
 from graphkb.evaluation.place_scores import RATED_WITHIN_M, measures, score_ratings, score_stays
 from graphkb.evaluation.place_truth import Truth, read_truth
 from graphkb.evaluation.sheets import write_sheet
-from graphkb.places.detection import find_visits
-from graphkb.places.merging import merge
-from graphkb.places.sphere import distances, to_points
-from graphkb.places.stage import movements_of
-from graphkb.results import Scores
+from graphkb.stages.places.detection import find_visits
+from graphkb.stages.places.merging import merge
+from graphkb.stages.places.stage import movements_of
 from graphkb.store.store import Store
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
+from graphkb.core.reading import reading
 from graphkb.evaluation.sheets import grade_of
-from graphkb.reading import reading
-from graphkb.store.load.people import NOBODY
+from graphkb.ingest.owners import NOBODY
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import is_position
 from graphkb_loaders.tables.cells import number

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 from matplotlib.figure import Figure
 
-from graphkb.errors import one_of
+from graphkb.core.errors import one_of
 
 _COLOURS = ("#2a6f97", "#d9822b", "#5b8c5a")
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkb.csv_text import as_text
-from graphkb.errors import GraphkbError
-from graphkb.home import write_text
-from graphkb.reading import reading
+from graphkb.core.csv_text import as_text
+from graphkb.core.errors import GraphkbError
+from graphkb.core.reading import reading
+from graphkb.store.home import write_text
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.tables.table import open_table
 

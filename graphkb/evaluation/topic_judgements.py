@@ -7,16 +7,16 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkb.aliases import StrPath
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import counted
+from graphkb.core.topic_sets import TopicSet
+from graphkb.core.types import StrPath
 from graphkb.evaluation.ranking import Grades
 from graphkb.evaluation.sheets import grade_of, write_sheet
-from graphkb.progress import counted
+from graphkb.ingest.training import labelled_rows
+from graphkb.stages.topics.classify import texts_in
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
-from graphkb.topics.classify import texts_in
-from graphkb.topics.topic_sets import TopicSet
-from graphkb.topics.training import labelled_rows
 from graphkb_loaders.batches import TIME
 
 _ID_PREFIX = "post-"

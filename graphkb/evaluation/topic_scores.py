@@ -6,8 +6,8 @@ from statistics import fmean
 
 import polars as pl
 
+from graphkb.core.results import Scores
 from graphkb.evaluation.ranking import Grades, ndcg, precision_at
-from graphkb.results import Scores
 
 NONE = "(none)"
 

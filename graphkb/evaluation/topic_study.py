@@ -11,17 +11,17 @@ from typing import Any
 import polars as pl
 from scipy.spatial.distance import jensenshannon
 
-from graphkb.errors import one_of
+from graphkb.core.errors import one_of
+from graphkb.core.results import Scores
+from graphkb.core.settings import TopicSettings
+from graphkb.core.topic_sets import BUILT_IN, TopicSet, load_topic_set
 from graphkb.evaluation.ranking import Grades, interval, ndcg, precision_at
 from graphkb.evaluation.topic_judgements import Judged
-from graphkb.results import Scores
-from graphkb.settings import TopicSettings
+from graphkb.stages.topics.classify import label_rows
+from graphkb.stages.topics.enrichment import NewsFilter
+from graphkb.stages.topics.labelling import Labeller
 from graphkb.store.store import Store
 from graphkb.text.words import content_words
-from graphkb.topics.classify import label_rows
-from graphkb.topics.enrichment import NewsFilter
-from graphkb.topics.labelling import Labeller
-from graphkb.topics.topic_sets import BUILT_IN, TopicSet, load_topic_set
 
 EXPERIMENTS = ("enrichment", "cutoff", "topic-set", "type", "volume", "variety", "structure", "freshness")
 _VARIETY_SAMPLE = 20_000

@@ -5,23 +5,23 @@ from importlib import resources
 
 import polars as pl
 
-from graphkb.errors import GraphkbError, one_of
-from graphkb.export import tables
-from graphkb.export.disclosure import Disclosure, Profile, profiles
+from graphkb.core.errors import GraphkbError, one_of
+from graphkb.export.geodata import geojson
 from graphkb.export.linked_data import LinkedData
-from graphkb.export.pseudonyms import Pseudonyms
+from graphkb.export.privacy import PrivacyFilter, Profile, profiles
 from graphkb.export.rdf import serialise
-from graphkb.geodata import geojson
+from graphkb.read import tables
+from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.store.store import Store
 
 FORMATS = ("turtle", "jsonld", "nt", "geojson")
 SCHEMAS = ("vocabulary", "shapes")
 
 
-def disclosed(store: Store, users: Sequence[str], shown: Disclosure, pseudonyms: Pseudonyms | None) -> list[Profile]:
+def disclosed(store: Store, users: Sequence[str], shown: PrivacyFilter, pseudonyms: Pseudonyms | None) -> list[Profile]:
     if pseudonyms is None:
         return profiles(store, users, shown)
-    if shown != Disclosure():
+    if shown != PrivacyFilter():
         raise GraphkbError("a pseudonymised export has neither exact places nor posts")
     return sorted(map(pseudonyms.profile, profiles(store, users, shown)), key=lambda person: person.user)
 

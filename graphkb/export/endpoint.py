@@ -8,7 +8,7 @@ from rdflib import URIRef
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException, Unauthorized
 
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
 from graphkb.export.rdf import GKB
 
 USERNAME_VARIABLE, PASSWORD_VARIABLE = "GRAPHKB_SPARQL_USERNAME", "GRAPHKB_SPARQL_PASSWORD"

@@ -13,11 +13,11 @@ from rdflib import Graph, Literal, URIRef
 from rdflib.namespace import DCTERMS, FOAF, GEO, PROV, RDF, RDFS, SKOS, XSD
 from rdflib.term import Node
 
-from graphkb.aliases import Row
-from graphkb.errors import GraphkbError
-from graphkb.export.disclosure import Profile
+from graphkb.core.errors import GraphkbError
+from graphkb.core.hashing import key_of
+from graphkb.core.types import Row
+from graphkb.export.privacy import Profile
 from graphkb.export.rdf import GKB, SIOC, WI, WO, dbpedia_category, new_graph
-from graphkb.store.digests import key_of
 from graphkb.store.store import Store
 
 DEFAULT_BASE = "urn:graphkb:data/"
@@ -33,7 +33,7 @@ class LinkedData:
         self.base = base if base.endswith(("/", "#")) else base + "/"
         self._store = store
         self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
-        wiki = store.graph.read("wiki/state")[0]["wiki"] or {}
+        wiki = store.graph.read("store/wiki")[0]["wiki"] or {}
         self._in_english = wiki.get("language", "en") == "en"
 
     def iri(self, *parts: str) -> URIRef:

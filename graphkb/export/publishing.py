@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from rdflib import Literal, URIRef
 
-from graphkb.errors import GraphkbError
-from graphkb.export.disclosure import Profile
+from graphkb.core.errors import GraphkbError
+from graphkb.core.hashing import key_of
+from graphkb.core.results import Rows
 from graphkb.export.endpoint import Endpoint
 from graphkb.export.linked_data import LinkedData
+from graphkb.export.privacy import Profile
 from graphkb.export.rdf import GKB, serialise
-from graphkb.home import write_text
-from graphkb.results import Rows
-from graphkb.store.digests import key_of
+from graphkb.store.home import write_text
 from graphkb.store.store import Store
 
 PUBLISHER_FILE = "publisher"

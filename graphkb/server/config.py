@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from graphkb.settings import ServerSettings
+from graphkb.core.settings import ServerSettings
 
 LOOPBACK = "127.0.0.1"
 GUIDE_PATH = "browser/graphkb"

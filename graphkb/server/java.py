@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
 
 SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _OPENS = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]

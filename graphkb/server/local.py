@@ -12,11 +12,11 @@ from pathlib import Path
 
 import psutil
 
-from graphkb.errors import GraphkbError
-from graphkb.home import Home, write_text
-from graphkb.progress import Reporter
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter
 from graphkb.server import config, java, runtime
 from graphkb.server.config import LOOPBACK, Ports
+from graphkb.store.home import Home, write_text
 
 START_TIMEOUT_S = 600
 STOP_TIMEOUT_S = 120

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
-from graphkb.errors import GraphkbError
-from graphkb.home import cache_folder
-from graphkb.progress import Reporter
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter
+from graphkb.store.home import cache_folder
 
 NEO4J_VERSION = "5.26.30"
 GDS_VERSION = "2.13.9"

@@ -4,9 +4,9 @@ import dataclasses
 import json
 from dataclasses import dataclass, field
 
-from graphkb.home import Home, write_text
 from graphkb.server.config import LOOPBACK
 from graphkb.server.local import LocalServer
+from graphkb.store.home import Home, write_text
 
 _FILE = "connection.json"
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkb.errors import GraphkbError
-from graphkb.home import replacing
+from graphkb.core.errors import GraphkbError
+from graphkb.store.home import replacing
 from graphkb.store.rebuild import replace_database
 from graphkb.store.schema import SCHEMA_VERSION, check_version
 from graphkb.store.scratch import scratch
@@ -55,7 +55,7 @@ def restore(store: Store, source: Path) -> None:
             if archive.testzip() or tables != set(TABLES):
                 raise GraphkbError(f"{source} is damaged or incomplete")
             with store.home.writing(), scratch(home, "snapshot") as folder:
-                if (store.server.folder / "data").exists() and store.graph.read("home/state")[0]["nodes"] > 1:
+                if (store.server.folder / "data").exists() and store.graph.read("store/home/state")[0]["nodes"] > 1:
                     raise GraphkbError(f"{home.path} holds data already; restore into a new home")
                 home.create()
                 for name in archive.namelist():

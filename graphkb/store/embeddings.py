@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from graphkb.progress import Advance
-from graphkb.store.digests import key_of
+from graphkb.core.hashing import key_of
+from graphkb.core.progress import Advance
+from graphkb.core.workers import Workers
 from graphkb.text.embedding import Embedder, Vectors, embed_texts
-from graphkb.workers import Workers
 
 # So many texts are lost at most when a command is killed.
 _CHUNK = 1024

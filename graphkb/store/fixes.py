@@ -5,8 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkb.home import Home, replacing
-from graphkb.store.digests import key_of
+from graphkb.core.hashing import key_of
+from graphkb.store.home import Home, replacing
 from graphkb_loaders.batches import SCHEMAS
 
 COLUMNS = {name: dtype for name, dtype in SCHEMAS["fixes"].items() if name != "user"}

@@ -11,10 +11,10 @@ from typing import Any, Protocol, TypeVar
 import neo4j
 from neo4j import exceptions
 
-from graphkb.aliases import Row
-from graphkb.errors import DISK_FULL, GraphkbError, ServerFailure
-from graphkb.home import RESERVE_BYTES
+from graphkb.core.errors import DISK_FULL, GraphkbError, ServerFailure
+from graphkb.core.types import Row
 from graphkb.store.address import Address
+from graphkb.store.home import RESERVE_BYTES
 from graphkb.store.queries import query_text
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Graph:
         try:
             return self.transaction(attempt, write)
         finally:
-            self.transaction(lambda run: run("home/drop_projections", names=names), write)
+            self.transaction(lambda run: run("store/home/drop_projections", names=names), write)
 
     def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         """Read more rows than should be held at once."""

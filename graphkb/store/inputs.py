@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from graphkb.home import Home, write_text
+from graphkb.store.home import Home, write_text
 from graphkb_loaders.sources import Source
 
 FILE = "inputs.json"

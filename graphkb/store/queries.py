@@ -9,7 +9,7 @@ from importlib import resources
 from itertools import takewhile
 from typing import Any
 
-from graphkb.errors import GraphkbError, one_of
+from graphkb.core.errors import GraphkbError, one_of
 
 _PARAMETER = re.compile(r"Parameter \$(\w+): (.*?)\.? (Example|Default): (.*)")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkb.errors import GraphkbError
+from graphkb.core.errors import GraphkbError
 from graphkb.server import java, runtime
 from graphkb.store.scratch import scratch
 from graphkb.store.snapshot import TABLES, Snapshot, SourceTable, take_snapshot

@@ -2,9 +2,9 @@
 
 import re
 
-from graphkb.errors import GraphkbError
-from graphkb.home import Home
+from graphkb.core.errors import GraphkbError
 from graphkb.store.graph import Graph
+from graphkb.store.home import Home
 from graphkb.store.queries import query_text
 
 SCHEMA_VERSION = 1
@@ -22,8 +22,8 @@ def check_version(version: int, what: str) -> None:
 def check_server(graph: Graph) -> None:
     """Refuse a server that cannot run the queries."""
     graph.check()
-    require_version(graph.read("home/version")[0]["version"])
-    if not graph.read("home/plugins")[0]["gds"]:
+    require_version(graph.read("store/home/version")[0]["version"])
+    if not graph.read("store/home/plugins")[0]["gds"]:
         raise GraphkbError(f"{graph.address.uri} lacks the Graph Data Science plugin, or does not allow gds.* to run")
 
 
@@ -40,15 +40,15 @@ def open_schema(graph: Graph, home: Home) -> None:
     if _is_ready(graph, home):
         return
     with home.lock("schema"):
-        graph.write("home/claim", id=home.id, version=SCHEMA_VERSION)
-        for statement in query_text("pipeline/home/schema").split(";")[:-1]:
+        graph.write("store/home/claim", id=home.id, version=SCHEMA_VERSION)
+        for statement in query_text("pipeline/store/home/schema").split(";")[:-1]:
             graph.run_text(statement, {}, write=True)
-        graph.write("home/await_indexes")
-        graph.write("home/mark_indexed")
+        graph.write("store/home/await_indexes")
+        graph.write("store/home/mark_indexed")
 
 
 def _is_ready(graph: Graph, home: Home) -> bool:
-    (state,) = graph.read("home/state")
+    (state,) = graph.read("store/home/state")
     where = f"the database at {graph.address.uri}"
     if not state["homes"]:
         if state["nodes"]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from graphkb.home import Home
+from graphkb.store.home import Home
 
 
 @contextmanager

@@ -83,7 +83,7 @@ Snapshot = dict[str, pl.LazyFrame]
 def take_snapshot(graph: Graph, folder: Path, without: Collection[str] = ()) -> Snapshot:
     """Read the source data out. The caller holds the write lock, so that the tables agree."""
     for table in TABLES.values():
-        records = graph.stream(f"snapshot/{table.name}")
+        records = graph.stream(f"store/snapshot/{table.name}")
         for number in range(1_000_000):
             rows = [tuple(record) for record in islice(records, _PART_ROWS)]
             part = pl.DataFrame(rows, schema=table.schema, orient="row")

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from graphkb.errors import GraphkbError, ServerFailure, unknown
-from graphkb.home import Home
-from graphkb.progress import Reporter
-from graphkb.workers import Workers
+from graphkb.core.errors import GraphkbError, ServerFailure, unknown
+from graphkb.core.progress import Reporter
+from graphkb.core.workers import Workers
+from graphkb.store.home import Home
 
 if TYPE_CHECKING:
     from graphkb.server.local import LocalServer
@@ -76,7 +76,7 @@ class Store:
     def users(self, only: str | None = None) -> list[str]:
         """Every user's name in order, or just the one that is asked for, which must exist."""
         self.require_home()
-        names: list[str] = self.graph.read("users/names")[0]["names"]
+        names: list[str] = self.graph.read("store/users")[0]["names"]
         if only is None:
             return names
         if only not in names:

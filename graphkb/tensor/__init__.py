@@ -1,1 +1,1 @@
-"""Concepts in context: CSISSA (Cano, Tucker and Ciravegna)."""
+"""The tensor decomposition of CSISSA (Cano, Tucker and Ciravegna), over plain matrices."""

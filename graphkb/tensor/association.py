@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import bdtrc, xlogy
 
-from graphkb.arrays import Floats
+from graphkb.core.arrays import Floats
 
 SIGNIFICANT = 6.6
 """G² at p = 0.01."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from graphkb.arrays import Floats
+from graphkb.core.arrays import Floats
 from graphkb.tensor.association import SIGNIFICANT, chance_together, surprise
 from graphkb.tensor.tweetonomy import Tweetonomy
 

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 from scipy import sparse
 
-from graphkb.aliases import Ranked
-from graphkb.arrays import Floats
+from graphkb.core.arrays import Floats
+from graphkb.core.types import Ranked
 from graphkb.tensor.association import SIGNIFICANT, surprise
 from graphkb.tensor.grouping import is_theme, memberships
 from graphkb.tensor.tucker import decompose, varimax

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from graphkb.arrays import Floats
+from graphkb.core.arrays import Floats
 
 _SPARE = 4
 _BLOCK = 2000

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from graphkb.arrays import Floats
-from graphkb.errors import one_of
+from graphkb.core.arrays import Floats
+from graphkb.core.errors import one_of
 
 FACETS = ("hashtag", "link", "mention", "person", "organisation", "location", "emitted", "place", "time")
 _SYNONYMS = {"people": "person", "organization": "organisation", "org": "organisation", "hour": "time", "url": "link"}

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from graphkb.errors import GraphkbError
-from graphkb.progress import Reporter
-from graphkb.settings import TopicSettings
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter
+from graphkb.core.settings import TopicSettings
 from graphkb.text.hub import model_folder, no_telemetry
 
 Vectors = NDArray[np.float32]

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from graphkb.errors import GraphkbError
-from graphkb.home import cache_folder
-from graphkb.progress import Reporter
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter
+from graphkb.store.home import cache_folder
 
 
 def no_telemetry() -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from graphkb.errors import GraphkbError
-from graphkb.progress import Reporter
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter
 from graphkb.text.hub import model_folder, no_telemetry
 from graphkb.text.names import Name
 

@@ -1,24 +1,87 @@
-"""Grouping records so that a file that breaks still gives what came before the break."""
+"""From a format's own records, one at a time, to typed batches."""
 
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from graphkb_loaders.base import InputError
+import polars as pl
 
-T = TypeVar("T")
+from graphkb_loaders.base import BATCH_ROWS, Options
+from graphkb_loaders.batches import SCHEMAS, Batch, checked
+from graphkb_loaders.chunks import in_chunks
+from graphkb_loaders.json_stream import Unreadable, whole_text
+from graphkb_loaders.locations.checkins import checkin_batch
+from graphkb_loaders.locations.fixes import fix_batch
+from graphkb_loaders.news.items import news_batch
+from graphkb_loaders.posts.checks import post_batch
+from graphkb_loaders.tables.times import TimeReader
+
+Record = tuple[str, dict[str, Any]]
+"""A table's name and a row. Times and numbers may be in any spelling."""
+_CHECKS: dict[str, Callable[[pl.DataFrame], Batch]] = {
+    "posts": post_batch,
+    "fixes": fix_batch,
+    "checkins": checkin_batch,
+    "news": news_batch,
+    "deletions": lambda frame: checked("deletions", frame),
+}
 
 
-def in_batches(records: Iterable[T], size: int) -> Iterator[list[T]]:
-    batch: list[T] = []
-    try:
-        for record in records:
-            batch.append(record)
-            if len(batch) == size:
-                yield batch
-                batch = []
-    except InputError:
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch
+class Skip(Exception):
+    """A record is of no use, for the reason given."""
+
+
+def batches_from(
+    table: str, numbered: Iterable[tuple[int, Any]], convert: Callable[[Any], Iterable[Record]], options: Options
+) -> Iterator[Batch]:
+    """Convert each record to any number of rows. One that is not of the expected shape is skipped, in `table`."""
+    times = TimeReader(options)
+    for records in in_chunks(_rows(table, numbered, convert), BATCH_ROWS):
+        for name in dict.fromkeys(name for name, _ in records):
+            rows = [row for each, row in records if each == name]
+            columns: dict[str, pl.Series] = {"line": pl.Series([row["line"] for row in rows])}
+            for column in {*SCHEMAS[name], "time", "problem"}:
+                values = [row.get(column) for row in rows]
+                if column in ("public", "repost"):
+                    columns[column] = pl.Series(
+                        [None if value is None else bool(value) for value in values], dtype=pl.Boolean
+                    )
+                else:
+                    columns[column] = pl.Series(
+                        [None if value is None else whole_text(value) for value in values], dtype=pl.String
+                    )
+            frame = times.convert(
+                pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all("\0", "", literal=True))
+            )
+            yield _CHECKS[name](
+                frame.with_columns(
+                    times.parse(frame[each])[0].alias(each) for each in ("end", "edited") if each in columns
+                )
+            )
+
+
+def _rows(
+    table: str, numbered: Iterable[tuple[int, Any]], convert: Callable[[Any], Iterable[Record]]
+) -> Iterator[Record]:
+    for number, item in numbered:
+        try:
+            if isinstance(item, Unreadable):
+                raise Skip(item)
+            for name, row in convert(item):
+                row["line"] = number
+                yield name, row
+        except Skip as reason:
+            yield table, {"line": number, "problem": str(reason)}
+        except KeyError as error:
+            yield table, {"line": number, "problem": f"no {error}"}
+        except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError, OSError):
+            yield table, {"line": number, "problem": "not a record of this format"}
+
+
+def dig(value: Any, *keys: Any) -> Any:
+    """What lies under these keys, or None if any of them is missing."""
+    for key in keys:
+        try:
+            value = value[key] if isinstance(value, dict | list) else None
+        except (KeyError, IndexError, TypeError):
+            return None
+    return value

@@ -6,7 +6,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, Skip, gather
+from graphkb_loaders.batching import Record, Skip, batches_from
 from graphkb_loaders.json_stream import has_keys, is_array, items
 from graphkb_loaders.posts.facebook import post_row, repaired
 from graphkb_loaders.sources import Source
@@ -23,7 +23,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    return gather("checkins", items(source, "item" if is_array(source.head) else ""), _convert, options)
+    return batches_from("checkins", items(source, "item" if is_array(source.head) else ""), _convert, options)
 
 
 def _convert(item: Any) -> Iterator[Record]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from graphkb_loaders.base import BATCH_ROWS, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.locations.fixes import fix_batch
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.times import TimeReader
@@ -23,7 +23,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     user = folders[-2] if len(folders) > 2 and folders[-1].lower() == "trajectory" else None
     times = TimeReader(Options())
     cell = pl.col("text").str.strip_chars().str.splitn(",", 7).struct
-    for lines in in_batches(((n, line) for n, line in source.lines() if n > HEADER_LINES), BATCH_ROWS):
+    for lines in in_chunks(((n, line) for n, line in source.lines() if n > HEADER_LINES), BATCH_ROWS):
         frame = pl.DataFrame(lines, schema=["line", "text"], orient="row").select(
             "line", user=pl.lit(user, pl.String), lat=cell[0], lon=cell[1], time=pl.format("{}T{}Z", cell[5], cell[6])
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graphkb_loaders.gathering import Record, dig
+from graphkb_loaders.batching import Record, dig
 
 
 def from_e7(value: Any) -> float | None:

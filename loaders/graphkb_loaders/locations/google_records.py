@@ -6,7 +6,7 @@ import polars as pl
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.json_stream import has_keys, items
 from graphkb_loaders.locations.fixes import fix_batch
 from graphkb_loaders.sources import Source
@@ -35,7 +35,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         tuple(map(item.get, _KEYS)) if type(item) is dict else (None,) * len(_KEYS)
         for _, item in items(source, "locations.item")
     )
-    for rows in in_batches(values, _BATCH_ROWS):
+    for rows in in_chunks(values, _BATCH_ROWS):
         columns = dict(zip(_KEYS, map(_column, _KEYS, zip(*rows, strict=True)), strict=True))
         e7 = pl.col("lat", "lon").cast(pl.Float64, strict=False)
         frame = pl.DataFrame({name: columns[key] for name, key in _NUMBERS.items()}).with_columns(

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, items
 from graphkb_loaders.locations.google import e7_point, visit
 from graphkb_loaders.sources import Source
@@ -16,7 +16,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    return gather("fixes", items(source, "timelineObjects.item"), _convert, options)
+    return batches_from("fixes", items(source, "timelineObjects.item"), _convert, options)
 
 
 def _convert(item: Any) -> Iterator[Record]:

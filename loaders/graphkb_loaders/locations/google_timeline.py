@@ -9,7 +9,7 @@ from typing import Any
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, is_array, items
 from graphkb_loaders.locations.google import visit, written_point
 from graphkb_loaders.sources import Source
@@ -36,9 +36,11 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         for _, segment in segments():
             clock.learn(segment)
     clock.known.sort()
-    yield from gather("fixes", segments(), partial(_segment, clock), options)
+    yield from batches_from("fixes", segments(), partial(_segment, clock), options)
     if not ios:
-        yield from gather("fixes", items(source, "rawSignals.item", alone=False), partial(_signal, clock), options)
+        yield from batches_from(
+            "fixes", items(source, "rawSignals.item", alone=False), partial(_signal, clock), options
+        )
 
 
 class _Clock:

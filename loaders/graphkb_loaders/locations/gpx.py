@@ -8,7 +8,7 @@ import polars as pl
 
 from graphkb_loaders.base import BATCH_ROWS, InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.locations.fixes import fix_batch
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.times import TimeReader
@@ -23,7 +23,7 @@ def detect(source: Source) -> bool:
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
     times = TimeReader(options)
-    for points in in_batches(_track_points(source), BATCH_ROWS):
+    for points in in_chunks(_track_points(source), BATCH_ROWS):
         yield fix_batch(times.convert(pl.DataFrame(points, schema=_SCHEMA)))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, gather
+from graphkb_loaders.batching import Record, batches_from
 from graphkb_loaders.json_stream import has_keys, items
 from graphkb_loaders.sources import Source
 
@@ -15,7 +15,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    return gather("fixes", items(source, "locations.item"), _convert, options)
+    return batches_from("fixes", items(source, "locations.item"), _convert, options)
 
 
 def _convert(feature: Any) -> Iterator[Record]:

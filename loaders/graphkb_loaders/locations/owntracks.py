@@ -7,7 +7,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, gather
+from graphkb_loaders.batching import Record, batches_from
 from graphkb_loaders.json_stream import has_keys, items, objects, parse_line
 from graphkb_loaders.sources import Source
 
@@ -34,7 +34,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         numbered = items(source, f"{wrapper[1]}.item")
     else:
         numbered = objects(source)
-    return gather("fixes", numbered, partial(_convert, user, device), options)
+    return batches_from("fixes", numbered, partial(_convert, user, device), options)
 
 
 def _convert(user: str | None, device: str | None, item: Any) -> Iterator[Record]:

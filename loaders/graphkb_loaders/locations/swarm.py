@@ -5,7 +5,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, items
 from graphkb_loaders.sources import Source
 
@@ -25,7 +25,7 @@ def name(source: Source) -> str:
 def read(source: Source, options: Options) -> Iterator[Batch]:
     path = "response.checkins.items.item" if name(source) == "swarm-api" else "items.item"
     # Its times are UTC without saying so, whatever zone is given for other files.
-    return gather("checkins", items(source, path), _convert, Options())
+    return batches_from("checkins", items(source, path), _convert, Options())
 
 
 def _convert(item: Any) -> Iterator[Record]:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from graphkb_loaders.base import MAX_RECORD_CHARS, InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, gather
+from graphkb_loaders.batching import Record, batches_from
 from graphkb_loaders.sources import Source
 
 _PUBLISHED = (
@@ -24,7 +24,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    return gather("news", _responses(source), _convert, options)
+    return batches_from("news", _responses(source), _convert, options)
 
 
 def _responses(source: Source) -> Iterator[tuple[int, Any]]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graphkb_loaders.gathering import Record, dig
+from graphkb_loaders.batching import Record, dig
 from graphkb_loaders.json_stream import whole_text
 
 POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"

@@ -7,7 +7,7 @@ import cbor2
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, gather
+from graphkb_loaders.batching import Record, batches_from
 from graphkb_loaders.posts import bluesky
 from graphkb_loaders.sources import Source
 
@@ -50,7 +50,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
                 else bluesky.repost(did, record["subject"]["uri"], record["createdAt"])
             )
 
-        yield from gather("posts", enumerate(entries, 1), convert, options)
+        yield from batches_from("posts", enumerate(entries, 1), convert, options)
         if lost:
             raise InputError(f"cut short after block {len(blocks):,}: {len(lost):,} more are missing")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, is_array, items
 from graphkb_loaders.posts import bluesky
 from graphkb_loaders.sources import Source
@@ -31,4 +31,6 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
             author = post["author"]
             yield bluesky.post(author["did"], post["uri"].rpartition("/")[2], post["record"], author.get("handle"))
 
-    return gather("posts", items(source, "item.feed.item" if is_array(source.head) else "feed.item"), convert, options)
+    return batches_from(
+        "posts", items(source, "item.feed.item" if is_array(source.head) else "feed.item"), convert, options
+    )

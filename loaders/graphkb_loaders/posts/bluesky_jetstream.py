@@ -6,7 +6,7 @@ from typing import Any
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, objects
 from graphkb_loaders.posts import bluesky
 from graphkb_loaders.sources import Source
@@ -49,4 +49,4 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
             edited = commit.get("time_us") or commit.get("time") if commit["operation"] == "update" else None
             yield bluesky.post(did, key, commit["record"], handles.get(did), edited)
 
-    return gather("posts", objects(source), convert, options)
+    return batches_from("posts", objects(source), convert, options)

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, is_array, items
 from graphkb_loaders.sources import Source
 
@@ -52,4 +52,6 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         if place:
             yield "checkins", where | {"time": time, "venue": repaired(place.get("name"))}
 
-    return gather("posts", items(source, "item" if is_array(source.head) else "status_updates.item"), convert, options)
+    return batches_from(
+        "posts", items(source, "item" if is_array(source.head) else "status_updates.item"), convert, options
+    )

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, items
 from graphkb_loaders.markup import html_to_text
 from graphkb_loaders.sources import Source
@@ -25,7 +25,7 @@ def detect(source: Source) -> bool:
 def read(source: Source, options: Options) -> Iterator[Batch]:
     actors = [actor for other in source.beside() if other.path.name == "actor.json" for _, actor in items(other, "")]
     handles = {str(dig(actor, "id")): dig(actor, "preferredUsername") for actor in actors}
-    return gather("posts", items(source, "orderedItems.item"), partial(_convert, handles), options)
+    return batches_from("posts", items(source, "orderedItems.item"), partial(_convert, handles), options)
 
 
 def _convert(handles: dict[str, Any], activity: Any) -> Iterator[Record]:

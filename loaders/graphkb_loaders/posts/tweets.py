@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-from graphkb_loaders.gathering import Record, Skip, dig
+from graphkb_loaders.batching import Record, Skip, dig
 
 _FIRST_YEAR = 2006
 _SNOWFLAKE_EPOCH_MS = 1_288_834_974_657

@@ -6,7 +6,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, objects
 from graphkb_loaders.posts import tweets
 from graphkb_loaders.sources import Source
@@ -24,7 +24,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    return gather("posts", _each_tweet(source), _convert, options)
+    return batches_from("posts", _each_tweet(source), _convert, options)
 
 
 def _each_tweet(source: Source) -> Iterator[tuple[int, Any]]:

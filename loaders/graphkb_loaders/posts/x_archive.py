@@ -6,7 +6,7 @@ from typing import Any
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.gathering import Record, dig, gather
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import items
 from graphkb_loaders.posts import tweets
 from graphkb_loaders.sources import Source
@@ -43,7 +43,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         edits = dig(tweet, "edit_info", "initial") or dig(tweet, "edit_info", "edit", "editControlInitial")
         yield tweets.post(tweet, text, author, dig(edits, "editTweetIds"))
 
-    return gather("posts", items(source, "item", script=True), convert, options)
+    return batches_from("posts", items(source, "item", script=True), convert, options)
 
 
 def _beside(source: Source, name: str) -> Iterator[Any]:

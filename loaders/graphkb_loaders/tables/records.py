@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 
 from graphkb_loaders.base import BATCH_ROWS
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.json_stream import Unreadable, objects, whole_text
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.cells import trimmed
@@ -17,7 +17,7 @@ LIST_FIELDS = ("categories", "labels")
 
 def read_rows(source: Source, chosen: Mapping[str, str]) -> Iterator[pl.DataFrame]:
     """Yield the fields as text, with `line` and `problem`."""
-    for batch in in_batches(objects(source), BATCH_ROWS):
+    for batch in in_chunks(objects(source), BATCH_ROWS):
         records = [record if isinstance(record, dict) else {} for _, record in batch]
         problems = [
             None if isinstance(record, dict) else str(record) if isinstance(record, Unreadable) else "not a JSON object"

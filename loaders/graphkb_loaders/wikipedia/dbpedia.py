@@ -9,7 +9,7 @@ import polars as pl
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch, Wiki, checked
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.sources import Source
 from graphkb_loaders.wikipedia.pages import LEAD_CHARS
 
@@ -38,7 +38,7 @@ def detect(source: Source) -> bool:
 def read(source: Source, options: Options) -> Iterator[Batch]:
     language = _RESOURCE.findall(source.head)[0] or "en"
     wiki = Wiki("dbpedia" if language == "en" else f"dbpedia-{language}", None, language)
-    for triples in in_batches(_triples(source, language), 100_000):
+    for triples in in_chunks(_triples(source, language), 100_000):
         frame = pl.DataFrame(
             triples, schema=["line", "table", "title", "value", "problem"], orient="row", infer_schema_length=None
         )

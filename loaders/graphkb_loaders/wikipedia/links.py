@@ -9,7 +9,7 @@ import polars as pl
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch, Wiki, checked
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.sources import Source
 from graphkb_loaders.wikipedia.titles import category_title, title
 
@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     of_articles = "article" in source.path.name.lower()
     table, upper = ("memberships", "category") if of_articles else ("subcategories", "parent")
     cell = pl.col("text").str.strip_chars_end().str.splitn("\t", 3).struct
-    for lines in in_batches(source.lines(), _BATCH_LINES):
+    for lines in in_chunks(source.lines(), _BATCH_LINES):
         frame = (
             pl.DataFrame(lines, schema=["line", "text"], orient="row")
             .filter((pl.col("line") > 1) | ~pl.col("text").str.contains(_HEADER))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from graphkb_loaders.batches import Batch, Wiki, checked
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.wikipedia.titles import title
 
 ARTICLE, CATEGORY = 0, 14
@@ -43,7 +43,7 @@ def page_batches(pages: Iterable[Page], wiki: Wiki) -> Iterator[Batch]:
             counted=counted,
         )
 
-    for some in in_batches(pages, _BATCH_PAGES):
+    for some in in_chunks(pages, _BATCH_PAGES):
         real = [page for page in some if page.redirect is None]
         articles = [page for page in real if page.namespace == ARTICLE or page.problem]
         categories = [page for page in real if page.namespace == CATEGORY]

@@ -11,7 +11,7 @@ import polars as pl
 
 from graphkb_loaders.base import MAX_RECORD_CHARS, InputError, Options
 from graphkb_loaders.batches import Batch, checked
-from graphkb_loaders.batching import in_batches
+from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.sources import Source
 from graphkb_loaders.wikipedia.titles import dump_date, title, wiki_named
 
@@ -50,7 +50,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     values = b",".join(b"(" + _VALUE + b")" if column in names else _VALUE for column in columns)
     # The last group takes whatever is no row, so that nothing is passed over in silence.
     row = re.compile(rb"\(" + values + rb"\)[,;]?\s*|(.+)", re.S)
-    for rows in in_batches(_rows(source, row), _BATCH_ROWS):
+    for rows in in_chunks(_rows(source, row), _BATCH_ROWS):
         frame = pl.DataFrame(rows, schema=dict.fromkeys([*ours, "rest"], pl.Binary), orient="row")
         try:
             frame = frame.select(_decoded(name) for name in ours)

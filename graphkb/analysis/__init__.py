@@ -1,1 +1,0 @@
-"""Which stages are stale, and running them."""

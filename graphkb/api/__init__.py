@@ -1,0 +1,1 @@
+"""`KnowledgeBase`, with a module for each group of commands."""

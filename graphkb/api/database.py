@@ -1,0 +1,104 @@
+"""`db`: the server behind a home."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.results import ServerStatus
+from graphkb.core.types import StrPath
+from graphkb.server.config import LOOPBACK
+from graphkb.store.address import Address, connected_address, remember_address
+from graphkb.store.store import Store
+
+
+class Database:
+    """Available as `KnowledgeBase.db`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def start(self) -> ServerStatus:
+        self._store.close()
+        self._store.graph.check()
+        return self.status()
+
+    def stop(self) -> bool:
+        """Stop the home's own server, and say whether it ran."""
+        self._store.close()
+        if not self._store.home.exists:
+            return self._store.server.stop()
+        with self._store.home.writing():
+            return self._store.server.stop()
+
+    def status(self) -> ServerStatus:
+        home, server = self._store.home, self._store.server
+        if address := connected_address(home):
+            try:
+                self._store.graph.check()
+            except GraphkbError as error:
+                self._store.reporter.note(str(error))
+                return ServerStatus(str(home.path), "connected", False, address.uri)
+            return ServerStatus(str(home.path), "connected", True, address.uri)
+        process, ports = server.process(), server.ports
+        if process is None or ports is None:
+            return ServerStatus(str(home.path), "local", False)
+        uri, browser = f"bolt://{LOOPBACK}:{ports.bolt}", f"http://{LOOPBACK}:{ports.http}/browser/"
+        return ServerStatus(str(home.path), "local", True, uri, browser, process.pid, str(server.folder / "password"))
+
+    def backup(self, file: StrPath) -> None:
+        from graphkb.store.backup import backup
+
+        backup(self._store, Path(file))
+
+    def restore(self, file: StrPath) -> None:
+        """Into a home that holds nothing yet. Derived data is worked out again when it is needed."""
+        from graphkb.store.backup import restore
+
+        restore(self._store, Path(file))
+
+    def connect(
+        self, uri: str, database: str | None = None, username: str | None = None, password: str | None = None
+    ) -> ServerStatus:
+        """Use another server from now on, or with `local` the home's own again. Data is not moved.
+
+        The credentials default to NEO4J_USERNAME and NEO4J_PASSWORD, and are kept in the home.
+        """
+        from graphkb.store.graph import Graph
+        from graphkb.store.schema import check_server, open_schema
+
+        store, address = self._store, None
+        if uri != "local":
+            _check_uri(uri)
+            password = password or os.environ.get("NEO4J_PASSWORD")
+            if not password:
+                raise GraphkbError("set NEO4J_PASSWORD, and NEO4J_USERNAME unless it is neo4j")
+            address = Address(uri, username or os.environ.get("NEO4J_USERNAME") or "neo4j", password, database)
+        with store.home.writing():
+            if address:
+                graph = Graph(address)
+                try:
+                    check_server(graph)
+                    open_schema(graph, store.home)
+                finally:
+                    graph.close()
+                store.server.stop()
+                if store.is_local and (store.server.folder / "data").exists():
+                    store.reporter.note(
+                        "What was loaded stays in the home's own server; `db connect local` returns to it."
+                    )
+            store.close()
+            remember_address(store.home, address)
+        return self.status()
+
+
+def _check_uri(uri: str) -> None:
+    try:
+        parts = urlsplit(uri)
+        valid = parts.scheme.partition("+")[0] in ("bolt", "neo4j") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if "@" in uri:
+        raise GraphkbError("give the credentials in NEO4J_USERNAME and NEO4J_PASSWORD, not in the address")
+    if not valid:
+        raise GraphkbError(f"{uri!r} is not a Neo4j address, such as neo4j+s://host:7687 or bolt://127.0.0.1:7687")

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, settings, paths, progress and shared types."""

@@ -1,0 +1,31 @@
+"""Moments that a user types."""
+
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from graphkb.core.errors import GraphkbError
+
+Moment = str | date | datetime
+
+
+def window(
+    since: Moment | None, until: Moment | None, zone: str | None = None
+) -> tuple[datetime | None, datetime | None]:
+    """From `since` up to but not including `until`. A date without a time covers that whole day."""
+    start, end = _instant(since, zone, 0), _instant(until, zone, 1)
+    if start and end and start >= end:
+        raise GraphkbError(f"since ({since}) is not before until ({until})")
+    return start, end
+
+
+def _instant(moment: Moment | None, zone: str | None, days_later: int) -> datetime | None:
+    if moment is None:
+        return None
+    try:
+        if isinstance(moment, str):
+            moment = date.fromisoformat(moment) if len(moment) <= 10 else datetime.fromisoformat(moment)
+        if not isinstance(moment, datetime):
+            moment = datetime.combine(moment + timedelta(days_later), datetime.min.time())
+        return (moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone) if zone else UTC)).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise GraphkbError(f"{moment!r} is not a date like 2024-03-31, or a time like 2024-03-31T18:00+02:00") from None

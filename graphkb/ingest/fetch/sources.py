@@ -1,0 +1,69 @@
+"""What each kind of source downloads."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.results import LoadReport
+from graphkb.ingest.fetch.download import NotFound, download
+from graphkb.ingest.loading import load
+from graphkb.ingest.options import LoadOptions
+from graphkb.stages.topics.category_graph import current_wiki
+from graphkb.stages.topics.classify import chosen_labelling
+from graphkb.store.home import cache_folder
+from graphkb.store.store import Store
+from graphkb_loaders.news.feed import MAX_FEED_BYTES
+
+DUMPS = "https://dumps.wikimedia.org"
+# The XML has the texts. The tables add the categories that templates give, and which categories are hidden.
+_TABLES = ("page", "categorylinks", "linktarget", "page_props")
+
+
+def fetch(
+    store: Store,
+    source: str,
+    url: str | None = None,
+    topics: str | None = None,
+    depth: int = 2,
+    replace_wiki: bool = False,
+) -> LoadReport:
+    options = LoadOptions(replace_wiki=replace_wiki)
+    with tempfile.TemporaryDirectory() as scratch:
+        if re.match(r"https?://", source):
+            report = load(store, [download(source, Path(scratch, "feed"), store.reporter, MAX_FEED_BYTES)], options)
+            for file in report.files:
+                file.path = source
+            report.failures = [(source, why) for _, why in report.failures]
+            return report
+        if not re.fullmatch(r"dbpedia|[a-z_]+wiki", source):
+            raise GraphkbError(
+                f"unknown source {source!r}; give a wiki such as simplewiki, dbpedia, or a feed's address"
+            )
+        if (held := current_wiki(store)) and held["name"] != source and not replace_wiki:
+            raise GraphkbError(f"this home holds {held['name']}, and a home holds one wiki; add --replace-wiki")
+        folder = cache_folder() / "dumps" / source
+        folder.mkdir(parents=True, exist_ok=True)
+        if source == "dbpedia":
+            from graphkb.ingest.fetch.dbpedia import ENDPOINT, fetch_dbpedia
+
+            topic_set = chosen_labelling(store, topics)[1]
+            files = [fetch_dbpedia(url or ENDPOINT, topic_set, depth, folder / "dbpedia.nt", store.reporter)]
+        else:
+            files = _dump(store, source, url or os.environ.get("GRAPHKB_DUMPS_URL") or DUMPS, folder)
+        return load(store, files, options)
+
+
+def _dump(store: Store, wiki: str, base: str, folder: Path) -> list[Path]:
+    def get(ending: str) -> Path:
+        name = f"{wiki}-latest-{ending}"
+        return download(f"{base.rstrip('/')}/{wiki}/latest/{name}", folder / name, store.reporter)
+
+    files = [get("pages-articles.xml.bz2")]
+    for table in _TABLES:
+        try:
+            files.append(get(f"{table}.sql.gz"))
+        except NotFound as error:
+            store.reporter.note(f"Going on without the {table} table: {error}")
+    return files

@@ -1,0 +1,68 @@
+"""The options of `load`."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.times import Moment, window
+from graphkb_loaders.base import MAX_NAME_CHARS, InputError, Options
+
+
+def checked_name(given: str, what: str = "a user's name") -> str:
+    """Spelled as the loaders spell the names in files."""
+    name = unicodedata.normalize("NFC", given).strip()
+    if not 0 < len(name) <= MAX_NAME_CHARS or any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+        raise GraphkbError(f"{what} is 1 to {MAX_NAME_CHARS} characters of text, not {given[:40]!r}")
+    return name
+
+
+@dataclass(frozen=True)
+class LoadOptions:
+    user: str | None = None
+    """Whose the records are, whatever the files say."""
+    user_from_folder: bool = False
+    """Each folder of a study is one person."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For plain tables: field -> heading."""
+    timezone: str | None = None
+    """Of the times that name no zone, also in `since` and `until`."""
+    date_order: str | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+    """People's records outside this window are never stored."""
+    replace_wiki: bool = False
+
+    def __post_init__(self) -> None:
+        _ = self.reading, self.window, self.name
+        if self.user is not None and self.user_from_folder:
+            raise GraphkbError("give either a user or --user-from-folder")
+
+    def recorded(self, user: str | None) -> dict[str, Any]:
+        """What it takes to load a file the same way again."""
+        since, until = (moment and moment.isoformat() for moment in self.window)
+        options = {
+            "user": user,
+            "columns": dict(self.columns),
+            "timezone": self.timezone,
+            "date_order": self.date_order,
+        }
+        return {name: value for name, value in (options | {"since": since, "until": until}).items() if value}
+
+    @cached_property
+    def reading(self) -> Options:
+        try:
+            return Options(self.timezone, self.columns, self.date_order)
+        except InputError as error:
+            raise GraphkbError(str(error)) from error
+
+    @cached_property
+    def window(self) -> tuple[datetime | None, datetime | None]:
+        return window(self.since, self.until, self.timezone)
+
+    @cached_property
+    def name(self) -> str | None:
+        return None if self.user is None else checked_name(self.user)

@@ -1,0 +1,1 @@
+"""A wiki's files into the graph."""

@@ -1,0 +1,37 @@
+"""Putting the guide in place, and a page that logs in."""
+
+from importlib import resources
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.results import BrowserAccess
+from graphkb.pages.browser.guide import guide, style
+from graphkb.server import runtime
+from graphkb.server.config import GUIDE_PATH, LOOPBACK
+from graphkb.store.home import write_text
+from graphkb.store.store import Store
+
+
+def prepare(store: Store) -> BrowserAccess:
+    store.require_home()
+    if not store.is_local:
+        raise GraphkbError("this home is connected to another server; open that server's own Neo4j Browser")
+    store.graph.check()
+    server = store.server
+    ports = server.start()
+    served = runtime.web_folder() / GUIDE_PATH
+    served.mkdir(exist_ok=True)
+    files = {
+        name: resources.files("graphkb.pages.browser").joinpath(name).read_text(encoding="utf-8")
+        for name in ("login.html", "login.js")
+    }
+    for name, text in (files | {"guide.html": guide(), "style.grass": style()}).items():
+        write_text(served / name, text)
+    # The password travels through a file that only its owner can read, never through a command line.
+    origin, page = f"http://{LOOPBACK}:{ports.http}", server.folder / "open-browser.html"
+    target = f"{origin}/{GUIDE_PATH}/login.html#port={ports.bolt}&amp;password={server.password}"
+    write_text(page, f'<!DOCTYPE html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url={target}">\n')
+    return BrowserAccess(
+        page.as_uri(),
+        f"{origin}/browser/?connectURL=bolt://neo4j@{LOOPBACK}:{ports.bolt}",
+        str(server.folder / "password"),
+    )

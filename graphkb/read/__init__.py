@@ -1,0 +1,1 @@
+"""Questions to the graph, answered as data frames. Nothing here writes."""

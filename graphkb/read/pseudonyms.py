@@ -1,0 +1,86 @@
+"""`--pseudonymise`: keyed hashes for names and ids, and no text, mention, link or position."""
+
+import dataclasses
+import hmac
+import secrets
+from pathlib import Path
+
+import polars as pl
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter
+from graphkb.export.privacy import Profile
+from graphkb.store.home import write_text
+
+LEAST_KEY_BYTES = 16
+# Anything else is dropped, so that a column that is added later is not shown by accident.
+_HASHED = {"user": "u", "other": "u", "id": "m", "place": "p", "device": "d"}
+_KEPT = {
+    *("time", "utc_offset_min", "repost", "public", "language", "source", "topics", "accuracy_m", "speed_m_s"),
+    *("start", "end", "role", "role_since", "role_until", "area_m", "intensity_s", "frequency", "important"),
+    *("importance", "posts", "fixes", "checkins", "reposts", "non_public", "first_post", "last_post", "days_tracked"),
+    *("visits", "places", "important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
+    *("term", "weight", "period", "score", "by", "shared", "facet", "theme"),
+}
+_NEVER = ("example", "mention", "link", "emitted")
+
+
+class Pseudonyms:
+    def __init__(self, key_file: Path, reporter: Reporter) -> None:
+        if not key_file.exists():
+            write_text(key_file, secrets.token_hex(32) + "\n")
+            reporter.note(
+                f"Made the new key {key_file}. Keep it apart from what you share; the same key gives the same names."
+            )
+        self._key = key_file.read_bytes().strip()
+        if len(self._key) < LEAST_KEY_BYTES:
+            raise GraphkbError(
+                f"{key_file} is too short for a key, which could then be guessed; name a new file to make one"
+            )
+
+    def of(self, prefix: str, value: str) -> str:
+        return prefix + hmac.digest(self._key, f"{prefix}:{value}".encode(), "sha256").hex()[:16]
+
+    def _column(self, values: pl.Expr, prefix: str, known: pl.Series) -> pl.Expr:
+        return values.replace({value: self.of(prefix, value) for value in known.drop_nulls().unique()})
+
+    def table(self, frame: pl.DataFrame, words: bool = False) -> pl.DataFrame:
+        """With `words`, the terms are the person's own words, which may be names, and so are hashed too."""
+        frame = frame.select(
+            name for name in frame.columns if name in _KEPT | _HASHED.keys() or name.startswith("topic_")
+        )
+        frame = frame.with_columns(
+            self._column(pl.col(name), prefix, frame[name]) for name, prefix in _HASHED.items() if name in frame.columns
+        )
+        if "facet" in frame.columns:
+            frame = frame.filter(~pl.col("facet").is_in(_NEVER))
+            hashed = self._column(pl.col("term"), "w", frame["term"])
+            frame = frame.with_columns(term=pl.when(pl.col("facet") == "time").then("term").otherwise(hashed))
+        elif words and "term" in frame.columns:
+            frame = frame.with_columns(self._column(pl.col("term"), "w", frame["term"]))
+        if "shared" in frame.columns:
+            hashed = pl.col("shared").list.eval(self._column(pl.element(), "w", frame["shared"].explode()))
+            frame = frame.with_columns(
+                shared=pl.when(pl.col("by").str.contains("words|enriched")).then(hashed).otherwise("shared")
+            )
+        # In the order of their real names, people could be told by their rank.
+        return frame.sort("user", maintain_order=True) if "user" in frame.columns else frame
+
+    def profile(self, person: Profile) -> Profile:
+        places = [
+            place | {"place": self.of("p", place["place"]), "name": None, "lat": None, "lon": None}
+            for place in person.places
+        ]
+        themes = [
+            theme | {"terms": [term | {"term": self.of("w", term["term"])} for term in theme["terms"]]}
+            for theme in person.themes
+        ]
+        user = self.of("u", person.user)
+        return dataclasses.replace(
+            person,
+            user=user,
+            accounts=[],
+            evidence=[],
+            places=[place | {"user": user} for place in places],
+            themes=themes,
+        )

@@ -1,0 +1,71 @@
+"""`query`: a query of the catalogue by its name, or any Cypher."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.results import Rows
+from graphkb.read.values import plain
+from graphkb.store.queries import Query, catalogue
+from graphkb.store.store import Store
+
+_DERIVED = {
+    "topics": r"ABOUT|MATCHES|USES|WRITTEN_IN|ENRICHED_BY|Word",
+    "places": r"MADE|AT|NEXT|Visit|Place",
+    "profiles": r"INTERESTED_IN|SIMILAR_TO|DURING",
+    "concepts": r"MENTIONS|POSTED_AT|HAS_THEME|Theme|Entity|Hashtag",
+}
+
+
+def named(query: str) -> Query | None:
+    """One word is a name; anything else is Cypher."""
+    name = query.strip().removesuffix(".cypher").removeprefix("catalogue/")
+    return catalogue()[one_of("query", name, catalogue())] if re.fullmatch(r"[\w-]+", name) else None
+
+
+def stages_read(query: str) -> list[str]:
+    text = known.text if (known := named(query)) else query
+    return [stage for stage, names in _DERIVED.items() if re.search(rf"[:|]({names})\b", text)]
+
+
+def from_text(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
+    """Read parameters as typed on a command line: as JSON, unless they are not JSON or the query wants text."""
+    known = named(query)
+    typed = {parameter.name: parameter for parameter in known.parameters} if known else {}
+    values = {}
+    for name, text in texts.items():
+        example = typed[name].example if name in typed else None
+        try:
+            values[name] = text if isinstance(example, str) else json.loads(text)
+        except ValueError:
+            values[name] = text
+        if isinstance(example, int | float) and isinstance(values[name], str):
+            raise GraphkbError(f"{name} must be like {json.dumps(example)}, not {text!r}")
+    return values
+
+
+def run_query(store: Store, query: str, parameters: Mapping[str, Any], write: bool) -> Rows:
+    if known := named(query):
+        query, parameters = known.text, known.bind(parameters)
+        for name in ("user", "other"):
+            if parameters.get(name) is not None:
+                store.users(parameters[name])
+    try:
+        columns, records = store.graph.run_text(query, parameters, write)
+    except (OverflowError, UnicodeError, ValueError) as error:
+        raise GraphkbError(f"a parameter cannot be sent to Neo4j: {error}") from error
+    return Rows(columns, [dict(zip(columns, map(plain, record), strict=True)) for record in records])
+
+
+def list_catalogue() -> Rows:
+    rows = [
+        {
+            "name": query.name,
+            "purpose": query.purpose.partition("? ")[0].rstrip("?") + "?",
+            "parameters": " ".join(f"[{each.name}]" if each.optional else each.name for each in query.parameters),
+        }
+        for query in catalogue().values()
+    ]
+    return Rows(["name", "purpose", "parameters"], rows)

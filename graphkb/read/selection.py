@@ -1,0 +1,77 @@
+"""Which of a user's posts count, and how much."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from graphkb.core.errors import GraphkbError, unknown
+from graphkb.core.times import Moment, window
+from graphkb.read.context import note_utc_hours, posts_of, with_hours, with_places
+from graphkb.store.store import Store
+
+
+def hours_in(text: str) -> list[int]:
+    """`19-23` is from 19:00 until 23:00, `22-2` runs over midnight, and `7` is one hour. Commas join several."""
+    hours: list[int] = []
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,2})(?::00)?(?:\s*-\s*(\d{1,2})(?::00)?)?\s*", part)
+        if not found or int(found[1]) > 23 or int(found[2] or 0) > 24 or int(found[2] or -1) == int(found[1]):
+            raise GraphkbError(f"{text!r} is not a range of hours like 19-23")
+        first = int(found[1])
+        length = (int(found[2]) - first - 1) % 24 + 1 if found[2] else 1
+        hours += [(first + step) % 24 for step in range(length)]
+    return hours
+
+
+@dataclass(frozen=True)
+class Selection:
+    since: Moment | None = None
+    until: Moment | None = None
+    half_life_days: float | None = None
+    """A post this much older than the latest counts half."""
+    at: str | None = None
+    """`home`, `work`, or a place's name or id."""
+    hours: str | None = None
+    reposts: bool = False
+    non_public: bool = False
+
+    def __post_init__(self) -> None:
+        _ = window(self.since, self.until), self._hours
+        if self.half_life_days is not None and not 0 < self.half_life_days < float("inf"):
+            raise GraphkbError("the half-life is a number of days above 0")
+
+    @cached_property
+    def _hours(self) -> list[int] | None:
+        return None if self.hours is None else hours_in(self.hours)
+
+    @property
+    def shown(self) -> pl.Expr:
+        """Whether a post is of a kind that counts: by default, public and no repost."""
+        return (pl.col("public") | self.non_public) & (~pl.col("repost") | self.reposts)
+
+    def posts(self, store: Store, user: str, with_hour: bool = False, with_place: bool = False) -> pl.DataFrame:
+        """The chosen posts, each with its `weight`."""
+        posts = posts_of(store, user).filter(self.shown)
+        since, until = window(self.since, self.until)
+        posts = posts.filter(pl.col("time") >= since) if since else posts
+        posts = posts.filter(pl.col("time") < until) if until else posts
+        if self.at is not None or with_place:
+            posts = with_places(store, user, posts)
+        if self.at is not None:
+            named = (pl.col(name).str.to_lowercase() == self.at.lower() for name in ("role", "name", "place"))
+            posts = posts.filter(pl.any_horizontal(named))
+        if self._hours or with_hour:
+            posts = with_hours(store, user, posts)
+            note_utc_hours(store, user, posts)
+        if self._hours:
+            posts = posts.filter(pl.col("hour").is_in(self._hours))
+        age_days = (pl.col("time").max() - pl.col("time")).dt.total_seconds() / 86_400
+        return posts.with_columns(weight=0.5 ** (age_days / self.half_life_days) if self.half_life_days else 1.0)
+
+    def check_place(self, store: Store, users: list[str]) -> None:
+        if self.at is not None:
+            (row,) = store.graph.read("read/context/place_names", users=users)
+            if self.at.lower() not in map(str.lower, row["names"] + row["ids"]):
+                raise unknown("place", self.at, row["names"] or row["ids"])

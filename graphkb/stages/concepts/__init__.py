@@ -1,0 +1,1 @@
+"""Each person's themes in a context (CSISSA)."""

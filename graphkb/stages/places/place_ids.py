@@ -1,0 +1,53 @@
+"""Ids that stay with a place while its visits change."""
+
+import json
+from collections.abc import Sequence
+
+import polars as pl
+from scipy.spatial import KDTree
+
+from graphkb.core.hashing import key_of
+from graphkb.core.sphere import to_points
+from graphkb.core.types import Row
+from graphkb.stages.places.merging import Group
+from graphkb.store.home import Home, write_text
+
+_FILE = "places.json"
+
+
+def place_ids(
+    user: str, groups: Sequence[Group], visits: pl.DataFrame, old: Sequence[Row], within_m: float
+) -> list[str]:
+    """Each old id goes to the nearest new place. Other ids come from the first visit, never from a position."""
+    ids: dict[int, str] = {}
+    taken: set[str] = set()
+    if groups and old:
+        new_tree = KDTree(to_points([group.lat for group in groups], [group.lon for group in groups]))
+        old_tree = KDTree(to_points([place["lat"] for place in old], [place["lon"] for place in old]))
+        pairs = new_tree.sparse_distance_matrix(old_tree, within_m, output_type="ndarray")
+        for _, new, place in sorted((distance, new, old[was]["id"]) for new, was, distance in pairs.tolist()):
+            if new not in ids and place not in taken:
+                ids[new] = place
+                taken.add(place)
+    starts = visits["start"].dt.epoch("ms").to_list()
+    for number, group in enumerate(groups):
+        seed = key_of(user, min(starts[row] for row in group.rows))
+        while number not in ids:
+            if (candidate := f"p{seed[:15]}") not in taken:
+                ids[number] = candidate
+                taken.add(candidate)
+            seed = key_of(seed)
+    return [ids[number] for number in range(len(groups))]
+
+
+def remember_ids(home: Home, user: str, places: Sequence[Row]) -> None:
+    """Places are derived data, which a rebuild or a backup does not carry. This lets their ids outlast both."""
+    write_text(
+        home.user_folder(user) / _FILE,
+        json.dumps([{name: place[name] for name in ("id", "lat", "lon")} for place in places]),
+    )
+
+
+def recall_ids(home: Home, user: str) -> list[Row]:
+    file = home.user_path(user) / _FILE
+    return list(json.loads(file.read_text(encoding="utf-8"))) if file.exists() else []

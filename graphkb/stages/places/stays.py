@@ -1,0 +1,188 @@
+"""The default stay detector, which needs no tuning.
+
+Fixes are grouped by a running mean, silence is counted as staying where that is plausible, and each short stay is
+then weighed by its evidence. `docs/places.md` gives the reasons for each rule.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from graphkb.core.arrays import Floats, Indices
+from graphkb.core.sphere import distances
+from graphkb.stages.places.cleaning import apart, clean
+from graphkb.stages.places.track import Stays, Track
+
+RADIUS_M = 100.0
+STILL_S = 330.0
+"""Every stay has at least this much time close to its centre."""
+IN_PASSING_S = 480.0
+"""A halt on the way, at a place where the person stops on no other occasion, needs this much."""
+LONG_S = 1800.0
+"""A stay this long needs no further evidence."""
+LONGEST_SILENCE_S = 48 * 3600.0
+_TRAVEL_M_S = 3.0
+"""Silence before a distant fix counts as travel at this speed, so that a tunnel is no stay."""
+_COLD_START_M = 1000.0
+"""How far someone gets before a logger that wakes up finds its position."""
+_SAME_PLACE_M = 150.0
+_BREAK_S = 300.0
+_CORE_M = 50.0
+_AWAY_M = 300.0
+
+
+def find_stays(raw: Track) -> Stays:
+    track = clean(raw)
+    first, last, centres = _group(track.seconds, track.points)
+    end = _ends(track, first, last, centres)
+    worth = end - track.seconds[first] >= STILL_S / 4
+    first, last, end, _ = _join(track.seconds, first[worth], last[worth], end[worth], centres[worth])
+    worth = end - track.seconds[first] >= STILL_S
+    first, last, end = first[worth], last[worth], end[worth]
+    centres, still_s, silence_s = _trim(track.seconds, track.points, track.accuracy, first, last, end)
+    stays = Stays(track, first, last, track.seconds[first], end, centres)
+    return stays.only(_convincing(stays, still_s, silence_s, _logs_trips_only(raw, stays))) if len(stays) else stays
+
+
+@njit(cache=True, nogil=True)
+def _group(seconds: Floats, points: Floats) -> tuple[Indices, Indices, Floats]:
+    """Cut the track into runs of fixes that keep within RADIUS_M of their running mean."""
+    first, last = np.empty(len(seconds), np.int64), np.empty(len(seconds), np.int64)
+    centres = np.empty((len(seconds), 3))
+    group = -1
+    for i in range(len(seconds)):
+        if group < 0 or apart(points[i], centres[group]) > RADIUS_M or seconds[i] - seconds[i - 1] > LONGEST_SILENCE_S:
+            group += 1
+            first[group] = i
+            centres[group] = points[i]
+        else:
+            for axis in range(3):
+                centres[group, axis] += (points[i, axis] - centres[group, axis]) / (i - first[group] + 1)
+        last[group] = i
+    return first[: group + 1].copy(), last[: group + 1].copy(), centres[: group + 1].copy()
+
+
+def _ends(track: Track, first: Indices, last: Indices, centres: Floats) -> Floats:
+    """When each run ended: at its next fix, less the time needed to get there."""
+    ends = track.seconds[last]
+    following = np.minimum(last + 1, len(track.seconds) - 1)
+    # Only a run that silence follows can last beyond its fixes, and most runs are steps of a journey.
+    quiet = np.flatnonzero(track.seconds[following] - ends > 10)
+    first, last, following, centres = first[quiet], last[quiet], following[quiet], centres[quiet]
+    silence = track.seconds[following] - track.seconds[last]
+    # Someone who waited and then reappears in a vehicle has boarded it, and covered the distance at about its pace.
+    later = np.minimum(np.searchsorted(track.seconds, track.seconds[following] + 120), len(track.seconds) - 1)
+    onward_s = np.maximum(track.seconds[later] - track.seconds[following], 1)
+    onward = distances(track.points[later], track.points[following]) / onward_s
+    waited = track.seconds[last] - track.seconds[first] >= STILL_S / 2
+    pace = np.where(waited, np.maximum(onward * 2 / 3, _TRAVEL_M_S), _TRAVEL_M_S)
+    spare = np.maximum(silence - distances(track.points[following], centres) / pace, 0)
+    spare[silence > LONGEST_SILENCE_S] = 0
+    # A gap of the usual length is no silence: the person may have left at any moment of it.
+    for run in np.flatnonzero(spare >= 60):
+        steps = np.diff(track.seconds[max(last[run] - 4, 0) : last[run] + 7])
+        if len(steps) > 4 and silence[run] < 2 * np.sort(steps)[len(steps) * 3 // 10]:
+            spare[run] = min(spare[run], silence[run] / 2) if last[run] > first[run] else 0
+    ends[quiet] += spare
+    return ends
+
+
+@njit(cache=True, nogil=True)
+def _join(
+    seconds: Floats, first: Indices, last: Indices, end: Floats, centres: Floats
+) -> tuple[Indices, Indices, Floats, Floats]:
+    """Join runs at one place with only a short break between them, as when the position drifts indoors."""
+    count = 0
+    for run in range(len(first)):
+        if count:
+            before, this = end[count - 1] - seconds[first[count - 1]], end[run] - seconds[first[run]]
+            pause = seconds[first[run]] - end[count - 1]
+            longer = max(before, this)
+            unseen = first[run] - last[count - 1] <= 2 and pause < LONG_S
+            reach = 2 * RADIUS_M if longer >= LONG_S else RADIUS_M
+            if (pause <= min(_BREAK_S, longer) or unseen) and apart(centres[run], centres[count - 1]) <= reach:
+                centres[count - 1] += (centres[run] - centres[count - 1]) * this / (before + this)
+                last[count - 1], end[count - 1] = last[run], end[run]
+                continue
+        first[count], last[count], end[count], centres[count] = first[run], last[run], end[run], centres[run]
+        count += 1
+    return first[:count], last[:count], end[:count], centres[:count]
+
+
+@njit(cache=True, nogil=True)
+def _trim(
+    seconds: Floats, points: Floats, accuracy: Floats, first: Indices, last: Indices, end: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Cut walking in and out off each stay, in place. Returns its centre, time close to that, and longest silence.
+
+    Each fix weighs as much as the time until the next, so the many fixes of arriving and leaving count little.
+    """
+    centres, still, silence = np.zeros((len(first), 3)), np.zeros(len(first)), np.zeros(len(first))
+    for stay in range(len(first)):
+        own = points[first[stay] : last[stay] + 1]
+        spans = np.diff(np.append(seconds[first[stay] : last[stay] + 1], end[stay]))
+        for axis in range(3):
+            centres[stay, axis] = own[0, axis] + ((own[:, axis] - own[0, axis]) * spans).sum() / spans.sum()
+        away = np.array([apart(point, centres[stay]) for point in own])
+        # A noisy logger scatters further, which shows in how far its fixes jump from one to the next.
+        jitter = np.median(np.abs(np.diff(away))) if len(own) > 4 else 0.0
+        within_error = away <= accuracy[first[stay] : last[stay] + 1]
+        core = (away <= max(_CORE_M, 4 * jitter)) | within_error | (spans >= STILL_S)
+        still[stay], silence[stay] = spans[core].sum(), spans.max()
+        if spans.sum() >= LONG_S:
+            still[stay] = max(still[stay], spans.sum() / 2)
+        elif core.any():
+            inside = np.flatnonzero(core)
+            end[stay] -= spans[inside[-1] + 1 :].sum()
+            first[stay], last[stay] = first[stay] + inside[0], first[stay] + inside[-1]
+    return centres, still, silence
+
+
+def _convincing(stays: Stays, still_s: Floats, silence_s: Floats, trips_only: bool) -> NDArray[np.bool_]:
+    track = stays.track
+    duration = stays.end - stays.start
+    long = duration >= LONG_S
+    seen = track.seconds[stays.last] - stays.start
+    resumes_at = distances(track.points[np.minimum(stays.last + 1, len(track.seconds) - 1)], stays.centres)
+    # A logger that falls silent and wakes far away may have died on the road.
+    sure = long & ((seen >= STILL_S) | (resumes_at <= _COLD_START_M))
+    watched = silence_s <= duration / 2
+
+    def again(among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Whether another of these stays is at the same place."""
+        nearby = KDTree(stays.centres[among]).query_ball_point(stays.centres, _SAME_PLACE_M, return_length=True)
+        return np.asarray(nearby - among > 0)
+
+    if trips_only:
+        return sure | (long & again(long)) | (~watched & (still_s >= IN_PASSING_S) & again(sure))
+    turns_back = _turns_back(track.points, stays.first, stays.last, stays.centres)
+    once = (watched | (resumes_at <= _AWAY_M)) & (turns_back | (still_s >= IN_PASSING_S))
+    return sure | ((still_s >= STILL_S) & (once | again(sure | watched | long)))
+
+
+@njit(cache=True, nogil=True)
+def _turns_back(points: Floats, first: Indices, last: Indices, centres: Floats) -> NDArray[np.bool_]:
+    """Whether the person leaves each stay roughly the way they came, as from a destination."""
+    turns = np.zeros(len(first), np.bool_)
+    for stay in range(len(first)):
+        before, after = first[stay], last[stay]
+        while before > max(first[stay] - 5000, 0) and apart(points[before], centres[stay]) < _AWAY_M:
+            before -= 1
+        while after < min(last[stay] + 5000, len(points) - 1) and apart(points[after], centres[stay]) < _AWAY_M:
+            after += 1
+        came, went = points[before] - centres[stay], points[after] - centres[stay]
+        turns[stay] = (came * went).sum() > 0.5 * np.sqrt((came * came).sum() * (went * went).sum())
+    return turns
+
+
+def _logs_trips_only(raw: Track, stays: Stays) -> bool:
+    """Whether this is a bare GPS receiver that runs on journeys alone, so that a halt it records is part of one.
+
+    Such a logger states no accuracy, and has no fix in the middle of most long stays.
+    """
+    long = stays.end - stays.start >= LONG_S
+    if long.sum() < 2 or not np.isnan(raw.accuracy).all():
+        return False
+    middles = np.searchsorted(raw.seconds, [stays.start[long] + LONG_S / 3, stays.end[long] - LONG_S / 3])
+    return bool(np.mean(middles[0] == middles[1]) >= 0.5)

@@ -1,0 +1,56 @@
+"""One person's fixes, and the stays found in them, as arrays."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from graphkb.core.arrays import Floats, Indices
+from graphkb.core.sphere import to_points
+
+
+@dataclass(frozen=True)
+class Track:
+    """In order of time. Accuracy (metres) and speed (metres a second) are NaN where unknown."""
+
+    seconds: Floats
+    points: Floats
+    accuracy: Floats
+    speed: Floats
+
+    @classmethod
+    def of(cls, fixes: pl.DataFrame) -> Self:
+        unknown = pl.repeat(None, len(fixes), dtype=pl.Float64, eager=True)
+        return cls(
+            fixes["time"].dt.epoch("ms").to_numpy() / 1000,
+            to_points(fixes["lat"].to_numpy(), fixes["lon"].to_numpy()),
+            fixes.get_column("accuracy_m", default=unknown).to_numpy(writable=True),
+            fixes.get_column("speed_m_s", default=unknown).to_numpy(writable=True),
+        )
+
+    def only(self, keep: NDArray[np.bool_]) -> "Track":
+        if keep.all():
+            return self
+        return Track(self.seconds[keep], self.points[keep], self.accuracy[keep], self.speed[keep])
+
+
+@dataclass(frozen=True)
+class Stays:
+    """Stay i has the fixes from `first[i]` to `last[i]` of `track`, and lasts from `start[i]` to `end[i]` seconds."""
+
+    track: Track
+    first: Indices
+    last: Indices
+    start: Floats
+    end: Floats
+    centres: Floats
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def only(self, keep: NDArray[np.bool_]) -> "Stays":
+        return Stays(
+            self.track, self.first[keep], self.last[keep], self.start[keep], self.end[keep], self.centres[keep]
+        )

@@ -1,0 +1,101 @@
+"""The eleven profiles of Table 6.2, and the routine: ranked terms, scaled to a maximum of 1."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from graphkb.core.errors import GraphkbError, one_of
+from graphkb.read.selection import Selection
+from graphkb.stages.profiles.routine import routine
+from graphkb.store.fingerprints import Fingerprint
+from graphkb.store.frames import Schema, to_frame
+from graphkb.store.home import replacing
+from graphkb.store.queries import catalogue
+from graphkb.store.store import Store
+
+# Each kind's query in the catalogue, and its parameters.
+KINDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "words": ("user_words", {"enriched": False}),
+    "all-words": ("user_words", {"enriched": None}),
+    "enriched": ("user_words", {"enriched": True}),
+    "categories": ("user_categories", {}),
+    "topics": ("user_topics", {}),
+    **{
+        f"{measure}-{network}": (measure, {"network": network})
+        for network in ("words", "topics")
+        for measure in ("strength", "eigenvector", "betweenness")
+    },
+}
+ROUTINE = "routine"
+PERIODS = {"week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
+_TERMS: Schema = {"term": pl.String, "weight": pl.Float64, "sampled": pl.Boolean}
+
+
+def kind_named(name: str, *others: str) -> str:
+    return one_of("profile", name.lower().replace("_", "-"), [*others, *KINDS, ROUTINE])
+
+
+def profiles(
+    store: Store, fingerprints: Mapping[str, Fingerprint], kind: str, selection: Selection, every: str | None = None
+) -> pl.DataFrame:
+    """Columns: user, term, weight; and with `every`, the first day of the `period`."""
+    plain = selection == Selection() and every is None
+    if kind == ROUTINE and not plain:
+        raise GraphkbError("a routine comes from visits, so the options that choose posts do not apply")
+    period = PERIODS[one_of("period", every, PERIODS)] if every else None
+    selection.check_place(store, list(fingerprints))
+    frames = [pl.DataFrame(schema={"user": pl.String, **({"period": pl.Date} if every else {}), **_TERMS})]
+    with store.reporter.task(
+        f"Working out {kind}", len(fingerprints), quiet=len(fingerprints) < 2 or (plain and kind == "topics")
+    ) as advance:
+        for user, fingerprint in fingerprints.items():
+            parts = [_kept(store, user, kind, fingerprint)] if plain else _chosen(store, user, kind, selection, period)
+            frames += [part.select(pl.lit(user).alias("user"), pl.all()) for part in parts]
+            advance(1)
+    frame = pl.concat(frames)
+    if frame["sampled"].any():
+        samples = next(each.example for each in catalogue()[KINDS[kind][0]].parameters if each.name == "samples")
+        store.reporter.note(
+            f"Betweenness in large networks is sampled from {samples} starting nodes, with a fixed seed."
+        )
+    return frame.drop("sampled")
+
+
+def _chosen(store: Store, user: str, kind: str, selection: Selection, period: str | None) -> Sequence[pl.DataFrame]:
+    posts = selection.posts(store, user)
+    if period is None:
+        return [terms(store, user, kind, posts)]
+    groups = posts.group_by(pl.col("time").dt.truncate(period).dt.date(), maintain_order=True)
+    return [terms(store, user, kind, some).select(pl.lit(day).alias("period"), pl.all()) for (day,), some in groups]
+
+
+def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None) -> pl.DataFrame:
+    if kind == ROUTINE:
+        return to_frame(routine(store.graph.read("stages/profiles/routine", user=user)), _TERMS)
+    name, fixed = KINDS[kind]
+    # Far below a millionth of the latest post's weight, a post changes nothing that is shown.
+    chosen = (
+        None
+        if posts is None
+        else {key: weight for key, weight in posts.select("key", "weight").iter_rows() if weight > 1e-12}
+    )
+    parameters = catalogue()[name].bind({"user": user, "posts": chosen, **fixed})
+    if "graph" in parameters:
+        del parameters["graph"]
+        return to_frame(store.graph.projecting(f"catalogue/{name}", **parameters), _TERMS)
+    return to_frame(store.graph.read(f"catalogue/{name}", **parameters), _TERMS)
+
+
+def _kept(store: Store, user: str, kind: str, fingerprint: Fingerprint) -> pl.DataFrame:
+    """A whole profile is kept in the user's folder, since comparing users needs everyone's."""
+    folder = store.home.user_folder(user, "profiles")
+    file = folder / f"{kind}.{fingerprint.input_hash}.parquet"
+    if file.exists():
+        return pl.read_parquet(file, glob=False)
+    frame = terms(store, user, kind)
+    for outdated in folder.glob(f"{kind}.*.parquet"):
+        outdated.unlink(missing_ok=True)
+    with replacing(file) as partial:
+        frame.write_parquet(partial)
+    return frame

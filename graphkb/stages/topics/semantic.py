@@ -1,0 +1,128 @@
+"""The `semantic` method: the category graph defines each topic, and an embedding matches posts to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphkb.core.topic_sets import Topic
+from graphkb.stages.topics.category_graph import Member
+from graphkb.stages.topics.small_talk import CHATTER, FILLER
+from graphkb.stages.topics.subjects import posts_by_subject
+from graphkb.text.embedding import Vectors, unit
+
+Embed = Callable[[Sequence[str]], Vectors]
+
+# A name is embedded as people would use it. The same phrases about nothing are subtracted, which leaves the subject.
+_PHRASES = ("{}", "A post about {}.", "News about {}", "I love {}!")
+_NOTHING = "things"
+
+_MEMBER_PULL = 0.5
+"""How far the mean of an anchor's categories, and that of its articles, move the anchor's name."""
+_SUBJECT_PULL = 0.75
+"""How far the invented posts on a subject move an anchor of that title."""
+_MEMBER_SHARE = 0.3
+"""The share of a score that comes from the topic's best-matching members."""
+_BEST_MEMBERS = 3
+_STEP_COST = 0.02
+_FILLER_SHARE = 0.25
+"""Some topics lie nearer to all small talk than others do. This much of that lead is taken from them."""
+
+
+@dataclass(frozen=True)
+class TopicSpace:
+    """Topics in the space of one embedding model. It depends on the topic set and the wiki, never on posts."""
+
+    anchors: Vectors
+    anchor_topics: NDArray[np.int64]
+    members: Vectors
+    """Grouped by topic, in the order of the topics."""
+    member_topics: NDArray[np.int64]
+    member_steps: NDArray[np.int64]
+    chatter: Vectors
+    offsets: Vectors
+    """One for each topic."""
+
+    def match(self, vectors: Vectors) -> tuple[Vectors, NDArray[np.int64], Vectors]:
+        """For each text and topic: the score, the member that matches best, and that member's cosine."""
+        shape = (len(vectors), len(self.offsets))
+        scores, best, cosines = np.empty(shape, np.float32), np.empty(shape, np.int64), np.empty(shape, np.float32)
+        for topic in range(shape[1]):
+            anchors = self.anchors[self.anchor_topics == topic]
+            by_anchor = ((vectors @ anchors.T).max(axis=1) + vectors @ unit(anchors.mean(axis=0))) / 2
+            own = np.flatnonzero(self.member_topics == topic)
+            costs = (_STEP_COST * self.member_steps[own]).astype(np.float32)
+            matches = vectors @ self.members[own].T - costs
+            top = min(_BEST_MEMBERS, len(own))
+            by_member = np.partition(matches, -top, axis=1)[:, -top:].mean(axis=1)
+            scores[:, topic] = (1 - _MEMBER_SHARE) * by_anchor + _MEMBER_SHARE * by_member - self.offsets[topic]
+            nearest = matches.argmax(axis=1)
+            best[:, topic] = own[nearest]
+            cosines[:, topic] = matches.max(axis=1) + costs[nearest]
+        return scores, best, cosines
+
+    def chattiness(self, vectors: Vectors) -> Vectors:
+        """Each text's cosine with the nearest greeting, thanks or exclamation."""
+        return np.asarray((vectors @ self.chatter.T).max(axis=1))
+
+
+def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) -> tuple[TopicSpace, list[Member]]:
+    """Returns the space, and the members in its order. A topic with none in the wiki gets its anchors' names."""
+    members = [
+        member
+        for topic in topics
+        for member in [each for each in found if each.topic == topic.name]
+        or [Member(topic.name, "name", (title,), title) for title in topic.categories]
+    ]
+    numbers = {topic.name: number for number, topic in enumerate(topics)}
+    member_topics = np.array([numbers[member.topic] for member in members])
+    steps = np.array([len(member.path) - 1 for member in members])
+    kinds = np.array([member.kind for member in members])
+    tops = np.array([member.path[-1] for member in members])
+
+    phrases = [(number, name) for number, topic in enumerate(topics) for name in _names(topic)]
+    said = embed([phrase.format(name) for name in [_NOTHING, *(name for _, name in phrases)] for phrase in _PHRASES])
+    said = said.reshape(len(phrases) + 1, len(_PHRASES), -1).mean(axis=1)
+    anchors = unit(said[1:] - said[0])
+
+    # Titles and leads each have a tone of their own, which says nothing about their subject.
+    vectors = embed([member.text for member in members])
+    for is_article in (kinds == "article", kinds != "article"):
+        if is_article.any():
+            vectors[is_article] -= vectors[is_article].sum(axis=0) / (is_article.sum() + 20)
+    for row, (number, name) in enumerate(phrases):
+        # An anchor under another wiki's name, or a description, has no members of its own.
+        below = (member_topics == number) & (tops == name) & (steps > 0)
+        for kind in ("category", "article"):
+            weights = 0.5 ** steps[below & (kinds == kind)]
+            anchors[row] += _MEMBER_PULL * (weights @ vectors[below & (kinds == kind)]) / (weights.sum() + 0.5)
+
+    anchors = unit(anchors) + _SUBJECT_PULL * _as_posted([name for _, name in phrases], embed)
+
+    small_talk = embed([*CHATTER, *FILLER])
+    offsets = np.zeros(len(topics), np.float32)
+    anchor_topics = np.array([number for number, _ in phrases])
+    space = TopicSpace(
+        unit(anchors), anchor_topics, unit(vectors), member_topics, steps, small_talk[: len(CHATTER)], offsets
+    )
+    offsets += _FILLER_SHARE * space.match(small_talk)[0].mean(axis=0)
+    return space, members
+
+
+def _as_posted(names: Sequence[str], embed: Embed) -> Vectors:
+    """For each name, what sets the invented posts on it apart from all the others; zeros if there are none."""
+    subjects = posts_by_subject()
+    posts = sorted({post for some in subjects.values() for post in some})
+    vectors = embed(posts)
+    chosen = np.array([np.isin(posts, subjects.get(name.lower(), ())) for name in names], np.float32)
+    return unit(chosen @ (vectors - vectors.mean(axis=0)))
+
+
+def _names(topic: Topic) -> list[str]:
+    """Everything that names the topic, once each."""
+    spoken = topic.name.replace("_", " ").replace("&", "and")
+    names: dict[str, str] = {}
+    for name in (*topic.categories, spoken, *topic.description):
+        names.setdefault(name.lower(), name)
+    return list(names.values())

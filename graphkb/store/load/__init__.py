@@ -1,1 +1,0 @@
-"""Writing source data. Nothing here analyses, and loading twice changes nothing."""
