@@ -20,6 +20,7 @@ services:
       NEO4J_internal_dbms_cypher__ip__blocklist: "0.0.0.0/0,::/0"
       NEO4J_dbms_security_http__static__content__security__policy__header: "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:7687"
       NEO4J_browser_remote__content__hostname__whitelist: "127.0.0.1"
+      NEO4J_browser_post__connect__cmd: "config useReadTransactions: true"
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_retention__policy: "keep_none"
     # If the plugin cannot be fetched, the server starts without it. This makes that visible.

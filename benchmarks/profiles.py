@@ -14,6 +14,7 @@ from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Vectors
 from graphkb.stages.profiles.kinds import KINDS, terms
 from graphkb.stages.profiles.similarity import COMBINED, combined_scorer
+from graphkb.store.stages import STAGES
 from graphkb.store.status import Status
 
 CENTRALITIES = [kind for kind in KINDS if kind.startswith(("strength", "eigenvector", "betweenness"))]
@@ -106,7 +107,7 @@ def cohort(args):
         ).write_csv(file)
         kb.load(file)
         kb.analyze("topics", user="u00000")
-        status, names = Status(store, store.home.settings()), kb.classifier().topics
+        status, names = Status(store), kb.classifier().topics
 
         def place(run, users):
             for user in users:
@@ -118,7 +119,7 @@ def cohort(args):
                 run("stages/profiles/write_interests", user=user, topics=topics, categories=[])
                 mean_embeddings.keep(store, user, random.normal(size=384).astype(np.float32))
                 for stage in ("topics", "profiles"):
-                    status.fingerprint(stage, user).record(run, user)
+                    status.fingerprint(STAGES[stage], user).record(run, user)
 
         users = store.users()
         for start in range(0, size, 500):

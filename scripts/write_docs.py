@@ -1,10 +1,11 @@
 """Write the two reference pages that come from the code: docs/commands.md and docs/catalogue.md."""
 
-import argparse
 import json
 from pathlib import Path
 
-from graphkb.cli.main import build_parser
+from docstring_parser import parse
+
+from graphkb.cli.app import app
 from graphkb.store.queries import catalogue
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -12,12 +13,24 @@ MARK = "<!-- Written by scripts/write_docs.py. -->"
 
 COMMANDS = """# Commands
 
-Every command takes `--home DIR`, the folder of the knowledge base. Without it, that is `GRAPHKB_HOME`, and else your
-data folder. Results go to standard output, and messages and progress bars to standard error. `--format csv` and
-`--format json` hold every row, with ISO times. In CSV, a text that a spreadsheet would run as a formula gets an
-apostrophe before it. A mistake gives one line and a status other than 0. [From Python](python.md), they are methods."""
+```console
+$ graphkb --home tour profile ada --top 2 --format csv
+user,term,weight
+ada,music,1.0
+```
+
+Every command takes `--home DIR`, the home folder. Without it, that is `GRAPHKB_HOME`, and else in your data folder.
+Results go to standard output, and messages and progress bars to standard error. `--format csv` and `--format json` hold
+every row, with ISO times. In CSV, a text that a spreadsheet would run as a formula gets an apostrophe before it. A
+mistake gives one line and a status other than 0. [From Python](python.md), the commands are methods.
+
+`graphkb --install-completion` makes bash, zsh or fish complete commands and options."""
 
 CATALOGUE = """# The catalogue
+
+```console
+$ graphkb --home tour query topics_above --param title=Jazz
+```
 
 Each query is a file in [`cypher/catalogue`](../cypher/catalogue), and runs unchanged in three ways:
 
@@ -28,20 +41,25 @@ Each query is a file in [`cypher/catalogue`](../cypher/catalogue), and runs unch
 The examples suit the demo. The names in the queries are those of the [graph model](graph-model.md)."""
 
 
-def command_sections(parser):
-    rows, below = [], []
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            below = action.choices.values()
-        elif action.dest not in ("help", "home"):
-            value = "" if action.nargs == 0 else action.metavar or ", ".join(action.choices or [action.dest.upper()])
-            name = " ".join([*action.option_strings, value]).strip()
-            rows.append(f"| `{name}` | {action.help % vars(action)} |")
-    yield f"## {parser.prog}\n\n{parser.description}"
-    if rows:
+def command_sections(command, words):
+    docstring = parse(command.help)
+    yield "\n\n".join(filter(None, [f"## {' '.join(words)}", docstring.short_description, docstring.long_description]))
+    arguments = command.assemble_argument_collection(parse_docstring=True) if command.default_command else []
+    if rows := [argument_row(each) for each in arguments if each.parse and each.show and not each.children]:
         yield "\n".join(["| Argument | Meaning |", "|---|---|", *rows])
-    for command in below:
-        yield from command_sections(command)
+    for name in sorted(command):
+        if not name.startswith("-"):
+            yield from command_sections(command[name], [*words, name])
+
+
+def argument_row(argument):
+    default, choices = argument.field_info.default, argument.get_choices()
+    said = [" ".join(argument.parameter.help.split())]
+    said += (
+        [f"One of {', '.join(choices)}."] if choices and not argument.is_flag() and choices[-1] not in said[0] else []
+    )
+    said += [f"The default is {default}."] if type(default) in (str, int) else []
+    return f"| `{argument.name}` | {' '.join(said)} |"
 
 
 def query_sections(query):
@@ -55,7 +73,7 @@ def query_sections(query):
 
 def pages():
     queries = [section for query in catalogue().values() for section in query_sections(query)]
-    parts = {"commands.md": [COMMANDS, *command_sections(build_parser())], "catalogue.md": [CATALOGUE, *queries]}
+    parts = {"commands.md": [COMMANDS, *command_sections(app, ["graphkb"])], "catalogue.md": [CATALOGUE, *queries]}
     return {name: "\n\n".join([MARK, *sections]) + "\n" for name, sections in parts.items()}
 
 

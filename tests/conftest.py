@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from helpers import empty
+from helpers import GOAL, JAZZ, TWO_TOPICS, commute, empty, fixes_csv, logged, posts, small_wiki, write_file
 from hypothesis import HealthCheck, settings
 
 from graphkb import KnowledgeBase
@@ -113,16 +113,21 @@ def cli(capsys):
 
 @pytest.fixture
 def write(tmp_path):
-    """Write a file: bytes or text as they are, a list as JSON Lines, and a dictionary as JSON."""
+    return lambda name, content: write_file(tmp_path / name, content)
 
-    def write(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, list):
-            content = "".join(json.dumps(row) + "\n" for row in content)
-        elif isinstance(content, dict):
-            content = json.dumps(content, indent=2)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
 
-    return write
+@pytest.fixture
+def cohort(write):
+    texts = [f"{text} number {n} #tag{n % 2}" for n in range(60) for text in (JAZZ, GOAL)]
+    write(
+        "in/p.jsonl",
+        [row for user in ("ada", "ben", "cy") for row in posts(user, *(f"{text} {user}" for text in texts))],
+    )
+    write("in/f.csv", fixes_csv(logged(commute(4), interval_s=60)))
+    return small_wiki(write, "in/tinywiki").parent
+
+
+@pytest.fixture
+def two(kb, write):
+    kb.load(small_wiki(write))
+    return write("two.toml", TWO_TOPICS)

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+from datetime import UTC, datetime
 
 import cbor2
 
@@ -301,3 +302,6 @@ FILES = {
     ),
     "warc": ("a.warc.gz", warc(PAGE.encode("latin-1"))),
 }
+
+
+TEN = datetime(2024, 5, 3, 10, tzinfo=UTC)

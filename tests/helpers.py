@@ -1,5 +1,7 @@
 """Invented data, and ways to look at what a knowledge base holds."""
 
+import json
+import os
 import shutil
 import socket
 import subprocess
@@ -21,6 +23,7 @@ from graphkb_loaders.base import Options
 from graphkb_loaders.registry import detect
 
 ROOT = Path(__file__).parent.parent
+FORMATS = ROOT / "tests" / "store" / "formats"
 MONDAY = datetime(2025, 3, 3, tzinfo=UTC).timestamp()
 HOUR, DAY = 3600, 86_400
 LEEDS = (53.8, -1.55)
@@ -47,6 +50,36 @@ ARTICLES = [
 ]
 TWO_TOPICS = '[topics.music]\ncategories = ["Music"]\n[topics.sports]\ncategories = ["Sports"]\n'
 JAZZ, GOAL = "A wonderful saxophone solo at the jazz concert", "He scored a penalty goal in the football match"
+
+
+def write_file(path, content):
+    """Write bytes or text as they are, a list as JSON Lines, and a dictionary as JSON."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, list):
+        content = "".join(json.dumps(row) + "\n" for row in content)
+    elif isinstance(content, dict):
+        content = json.dumps(content, indent=2)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def saved_on(day, path):
+    """Give a file the date on which it was saved, in days after MONDAY."""
+    os.utime(path, (MONDAY + day * DAY,) * 2)
+    return path
+
+
+def found_in(home, needle):
+    """The files of a home that hold a text."""
+
+    def content(file):
+        return pl.read_parquet(file).write_ndjson().encode() if file.suffix == ".parquet" else file.read_bytes()
+
+    return [
+        file
+        for file in home.rglob("*")
+        if file.is_file() and file.suffix != ".jar" and needle.encode() in content(file)
+    ]
 
 
 def small_wiki(write, name="tinywiki"):
@@ -119,14 +152,15 @@ def column(kb, query, **parameters):
 
 
 def whole_graph(kb, labels=None):
-    """Every node and relationship in a form that does not depend on internal ids."""
+    """Every node and relationship in a form that depends neither on internal ids nor on when it was loaded."""
 
     def shown(properties):
         return repr(
             sorted(
                 (name, value)
                 for name, value in properties.items()
-                if name not in ("indexed", "similar_hash") or not labels
+                if (name not in ("indexed", "similar_hash") or not labels)
+                and not (name == "time" and "sha256" in properties)
             )
         )
 
@@ -186,3 +220,35 @@ def oxigraph():
     port = free_port()
     with running(["oxigraph", "serve", "--bind", f"127.0.0.1:{port}"], port):
         yield f"http://127.0.0.1:{port}"
+
+
+def tables(kb):
+    kb.analyze()
+    return [
+        each.to_dicts()
+        for each in (kb.users(), kb.posts(), kb.fixes(), kb.visits(), kb.places(), kb.profile(), kb.similar())
+    ] + [kb.export()]
+
+
+THEMES = {
+    "#linkeddata": (10, ["ontology", "triples", "schema", "endpoint", "reasoning", "vocabulary"]),
+    "#cycling": (18, ["gears", "climb", "saddle", "tyres", "peloton", "descent"]),
+    "#baking": (7, ["flour", "oven", "crust", "dough", "yeast", "loaf"]),
+}
+
+FILLER = [f"zq{first}{second}" for first in "abcdefghij" for second in "abcdefghij"]
+
+
+def planted(count=150, seed=0, noise_only=False):
+    random, rows = np.random.default_rng(seed), []
+    for number in range(count):
+        tag = list(THEMES)[number % 3]
+        hour, words = THEMES[tag]
+        if noise_only:
+            tag, hour, words = random.choice(list(THEMES)), random.integers(24), FILLER
+        text = " ".join([*random.choice(words, 3, replace=False), *random.choice(FILLER, 2), tag])
+        rows += posts("ada", text, start=MONDAY + number * DAY + (hour + random.integers(2)) * HOUR)
+    return rows
+
+
+ITALIAN = "Stasera la Juventus ha vinto la partita con un gol di rigore"

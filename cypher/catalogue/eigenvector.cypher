@@ -7,7 +7,7 @@
 
 // The network, as in user_network.
 MATCH (:User {name: $user})-[:POSTED]->(post)
-WITH post, CASE WHEN $posts IS NULL THEN toInteger(post.public AND NOT post.repost) ELSE $posts[post.key] END AS share
+WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
 CALL (post, share) {
   MATCH (post)-[uses:USES]->(word) WHERE $network = 'words'

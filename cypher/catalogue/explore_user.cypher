@@ -6,7 +6,7 @@
 MATCH interest = (user:User {name: $user})-[weight:INTERESTED_IN]->(topic:Topic)
 WITH user, topic, interest ORDER BY weight.weight DESC LIMIT 3
 CALL (user, topic) {
-  MATCH label = (user)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT]->(topic)
+  MATCH label = (user)-[:POSTED]->(post:PublicOwnPost)-[about:ABOUT]->(topic)
   RETURN label, post ORDER BY about.score DESC, post.key LIMIT 1
 }
 OPTIONAL MATCH evidence = (post)-[matched:MATCHES {topic: topic.name}]->()-[:IN_CATEGORY]->{0,1}(first:Category)

@@ -4,7 +4,7 @@
 // Parameter $top: how many. Default: 10
 // Returns: id, time, text, score, evidence
 
-MATCH (:User {name: $user})-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT]->(:Topic {name: $topic})
+MATCH (:User {name: $user})-[:POSTED]->(post:PublicOwnPost)-[about:ABOUT]->(:Topic {name: $topic})
 WITH post, about ORDER BY about.score DESC, post.time LIMIT $top
 RETURN coalesce(post.id, post.key) AS id, post.time AS time, post.text AS text, about.score AS score,
        [(post)-[:MATCHES {topic: $topic}]->(evidence) | evidence.title][0] AS evidence

@@ -5,7 +5,7 @@
 // Returns: term, weight, posts; scaled to a maximum of 1
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
-WITH post, CASE WHEN $posts IS NULL THEN toInteger(post.public AND NOT post.repost) ELSE $posts[post.key] END AS share
+WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
 MATCH (post)-[about:ABOUT]->(topic), (post)-[evidence:MATCHES {topic: topic.name}]->()
 WITH topic, evidence.via AS title, sum(share * about.score) AS score, count(*) AS posts

@@ -3,6 +3,6 @@
 // Parameter $kind: hashtag, person, organisation, location, mention or link. Default: "hashtag"
 // Returns: name, posts
 
-MATCH (:User {name: $user})-[:POSTED]->({public: true, repost: false})-[:MENTIONS]->(entity {kind: $kind})
+MATCH (:User {name: $user})-[:POSTED]->(:PublicOwnPost)-[:MENTIONS]->(entity {kind: $kind})
 RETURN entity.name AS name, count(*) AS posts
 ORDER BY posts DESC, name

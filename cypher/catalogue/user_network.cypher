@@ -7,7 +7,7 @@
 // Returns: source, source_kind, target, target_kind, weight; a post is named by its key
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
-WITH post, CASE WHEN $posts IS NULL THEN toInteger(post.public AND NOT post.repost) ELSE $posts[post.key] END AS share
+WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
 CALL (post, share) {
   MATCH (post)-[uses:USES]->(word) WHERE $network = 'words'
@@ -24,6 +24,6 @@ CALL (post, share) {
          score * CASE WHEN i < size(chain) - 1 THEN size(chain) - 1 - i ELSE 1 END AS weight
 }
 WITH one, other, sum(weight) AS weight
-RETURN coalesce(one.title, one.key) AS source, labels(one)[0] AS source_kind,
+RETURN coalesce(one.title, one.key) AS source, CASE WHEN one:Post THEN 'Post' ELSE 'Category' END AS source_kind,
        coalesce(other.text, other.title, other.name) AS target, labels(other)[0] AS target_kind, weight
 ORDER BY weight DESC, source, target

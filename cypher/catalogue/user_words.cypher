@@ -5,7 +5,7 @@
 // Returns: term, weight, posts; scaled to a maximum of 1
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
-WITH post, CASE WHEN $posts IS NULL THEN toInteger(post.public AND NOT post.repost) ELSE $posts[post.key] END AS share
+WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
 MATCH (post)-[uses:USES WHERE $enriched IS NULL OR uses.enriched = $enriched]->(word)
 WITH word, sum(toFloat(share)) AS score, count(*) AS posts

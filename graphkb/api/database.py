@@ -1,37 +1,51 @@
 """`db`: the server behind a home."""
 
 import os
+from contextlib import closing, nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import ServerStatus
 from graphkb.core.types import StrPath
-from graphkb.server.config import LOOPBACK
-from graphkb.store.address import Address, connected_address, remember_address
 from graphkb.store.store import Store
 
 
 class Database:
-    """Available as `KnowledgeBase.db`."""
+    """Start, stop, back up or change the server."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def start(self) -> ServerStatus:
+        """Start the home's server.
+
+        Returns:
+            What `status` does.
+        """
         self._store.close()
         self._store.graph.check()
         return self.status()
 
     def stop(self) -> bool:
-        """Stop the home's own server, and say whether it ran."""
+        """Stop the home's server.
+
+        Returns:
+            Whether it ran.
+        """
         self._store.close()
-        if not self._store.home.exists:
-            return self._store.server.stop()
-        with self._store.home.writing():
+        with self._store.home.writing() if self._store.home.exists else nullcontext():
             return self._store.server.stop()
 
     def status(self) -> ServerStatus:
+        """Say whether the server runs, and where.
+
+        Returns:
+            Its addresses, its process, and where the password is.
+        """
+        from graphkb.server.config import LOOPBACK
+        from graphkb.store.address import connected_address
+
         home, server = self._store.home, self._store.server
         if address := connected_address(home):
             try:
@@ -47,12 +61,23 @@ class Database:
         return ServerStatus(str(home.path), "local", True, uri, browser, process.pid, str(server.folder / "password"))
 
     def backup(self, file: StrPath) -> None:
+        """Write everything that was loaded, trained, corrected or added to one file.
+
+        Args:
+            file: A new file, outside the home.
+        """
         from graphkb.store.backup import backup
 
         backup(self._store, Path(file))
 
     def restore(self, file: StrPath) -> None:
-        """Into a home that holds nothing yet. Derived data is worked out again when it is needed."""
+        """Fill a new home from a backup.
+
+        Results are worked out again when they are needed.
+
+        Args:
+            file: From `db backup`, of this or any earlier version.
+        """
         from graphkb.store.backup import restore
 
         restore(self._store, Path(file))
@@ -60,12 +85,22 @@ class Database:
     def connect(
         self, uri: str, database: str | None = None, username: str | None = None, password: str | None = None
     ) -> ServerStatus:
-        """Use another server from now on, or with `local` the home's own again. Data is not moved.
+        """Use another server, with the credentials in NEO4J_USERNAME and NEO4J_PASSWORD.
 
-        The credentials default to NEO4J_USERNAME and NEO4J_PASSWORD, and are kept in the home.
+        They are kept in the home. Data is not moved.
+
+        Args:
+            uri: Such as neo4j+s://host:7687, or `local` for the home's own again.
+            database: The database to use. The default is the server's.
+            username: In place of NEO4J_USERNAME.
+            password: In place of NEO4J_PASSWORD.
+
+        Returns:
+            What `status` does.
         """
+        from graphkb.store.address import Address, remember_address
         from graphkb.store.graph import Graph
-        from graphkb.store.schema import check_server, open_schema
+        from graphkb.store.schema import check_server
 
         store, address = self._store, None
         if uri != "local":
@@ -76,12 +111,9 @@ class Database:
             address = Address(uri, username or os.environ.get("NEO4J_USERNAME") or "neo4j", password, database)
         with store.home.writing():
             if address:
-                graph = Graph(address)
-                try:
+                with closing(Graph(address)) as graph:
                     check_server(graph)
-                    open_schema(graph, store.home)
-                finally:
-                    graph.close()
+                    store.open(graph)
                 store.server.stop()
                 if store.is_local and (store.server.folder / "data").exists():
                     store.reporter.note(

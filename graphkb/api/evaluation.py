@@ -1,134 +1,217 @@
-"""What `KnowledgeBase.evaluate` and `KnowledgeBase.study` offer."""
+"""`evaluate` and `study`: scoring graphkb's answers against people's judgements."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-import polars as pl
-
+from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Scores
 from graphkb.core.settings import PLACE_METHODS
 from graphkb.core.types import StrPath
-from graphkb.evaluation import topic_judgements
-from graphkb.evaluation.topic_scores import score_topics
-from graphkb.stages.runner import analyse
-from graphkb.stages.topics.classify import chosen_labelling, label_rows
-from graphkb.stages.topics.labelling import Labeller
 from graphkb.store.store import Store
-from graphkb.store.training_set import training_set_file
-
-Columns = Mapping[str, str] | None
 
 
 class Evaluation:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    """Score the results against people's judgements."""
 
-    def topics(self, labels: StrPath, columns: Columns = None, **choices: Any) -> Scores:
-        """Score a labelling against a table of labelled posts, or the stored labels against a graded sheet."""
-        store = self._store
-        settings, topic_set = chosen_labelling(store, **choices)
-        judged = topic_judgements.read_judged(store, labels, topic_set, columns)
-        if judged.from_sheet and not choices and store.home.exists:
-            analyse(store, ["topics"])
-            stored = {row["key"]: row["topics"] for row in store.graph.read("evaluation/topics_of", keys=judged.keys)}
-            if len(stored) == len(judged.keys):
-                return score_topics([stored[key] for key in judged.keys], judged.grades)
-        if (file := training_set_file(store.home, topic_set)).exists() and settings.method == "semantic":
-            seen = judged.rows["text"].is_in(pl.read_parquet(file, glob=False)["text"].implode()).sum()
-            if seen:
-                store.reporter.note(f"{seen:,} of these posts were given to `train`, which flatters the scores.")
-        labeller = Labeller(store, settings, topic_set)
-        posts = label_rows(store, labeller, judged.rows)
-        labeller.finish()
-        return score_topics([[label.topic for label in post.labels] for post in posts], judged.grades)
-
-    def topic_sheet(self, size: int, out: StrPath) -> None:
-        """Write stored posts and their topics, blinded, for someone to grade 0, 1 or 2."""
-        analyse(self._store, ["topics"])
-        posts = topic_judgements.sample_posts(self._store, size)
-        names = chosen_labelling(self._store)[1].names
-        topic_judgements.write_topic_sheet(posts, posts["topics"].to_list(), names, Path(out))
-
-    def places(self, truth: StrPath, method: str | None = None, place_size_m: float | None = None) -> Scores:
-        """Score a method of finding places against true stays, or against a sheet of rated places."""
-        from graphkb.evaluation.place_study import PlaceStudy
-
-        study = PlaceStudy(self._store, place_size_m)
-        return Scores(study.run(Path(truth), [method or self._store.home.settings().places.method]).summary)
-
-    def place_sheet(self, size: int, out: StrPath) -> None:
-        """Write places that the home's method finds, for their owner to rate 1 or 0."""
-        from graphkb.evaluation.place_study import PlaceStudy
-
-        PlaceStudy(self._store).write_sheet(size, Path(out), [self._store.home.settings().places.method])
-
-    def concepts(self, judgements: StrPath | None = None, user: str | None = None) -> Scores:
-        """MAP@15 of each ranking, by a split in time, or against a sheet that the authors filled in."""
-        from graphkb.evaluation.concept_study import ConceptStudy
-
-        study = ConceptStudy(self._store, self._store.users(user))
-        return study.by_time() if judgements is None else study.by_sheet(Path(judgements))
-
-    def concept_sheet(self, size: int, out: StrPath, user: str | None = None) -> None:
-        """Write concepts in `size` contexts, blinded, for their author to mark 1 (relevant) or 0."""
-        from graphkb.evaluation.concept_study import ConceptStudy
-
-        ConceptStudy(self._store, self._store.users(user)).write_sheet(size, Path(out))
-
-
-class Study:
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def topics(
         self,
-        labels: StrPath,
+        file: StrPath | None = None,
+        columns: Mapping[str, str] | None = None,
+        *,
+        sample: int | None = None,
+        out: StrPath = "topics-sheet.csv",
+        topics: StrPath | None = None,
+        method: str | None = None,
+        model: str | None = None,
+        enrichment: str | None = None,
+        cutoff: str | None = None,
+        news_days: float | None = None,
+        news_part: str | None = None,
+    ) -> Scores:
+        """Score the topics: P@1 to P@3, NDCG, macro-F1 and confusion.
+
+        It takes the options of `classify` that choose how posts are labelled.
+
+        Args:
+            file: Labelled posts, where a blank label means no topic; or a graded sheet.
+            columns: Which column of the table holds a field, such as text=Inhalt.
+            sample: Write a blinded sheet of this many posts to grade, and score nothing.
+            out: The sheet's name.
+
+        Returns:
+            One row of scores, with the confusion matrix as a detail. With `sample`, the sheet's name.
+        """
+        from graphkb.evaluation.topic_evaluation import evaluate_topics, write_label_sheet
+        from graphkb.stages.choosing import Labelling
+
+        labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
+        if sample is None:
+            return evaluate_topics(self._store, _required(file), columns, labelling)
+        write_label_sheet(self._store, _size(sample, file, columns, labelling != Labelling()), Path(out))
+        return _sheet(out)
+
+    def places(
+        self,
+        file: StrPath | None = None,
+        method: str | None = None,
+        place_size_m: float | None = None,
+        *,
+        sample: int | None = None,
+        out: StrPath = "places-sheet.csv",
+    ) -> Scores:
+        """Score the visits and places: precision, recall and F1.
+
+        Args:
+            file: True stays, or a rated sheet.
+            method: default, G, S, T, V, A, H, AH or AIF. The default is the home's.
+            place_size_m: How many metres apart visits to one place may be. The default is the home's.
+            sample: Write a blinded sheet of this many places to rate, and score nothing.
+            out: The sheet's name.
+
+        Returns:
+            One row of scores. With `sample`, the sheet's name.
+        """
+        from graphkb.evaluation.place_study import PlaceStudy
+
+        study, methods = PlaceStudy(self._store, place_size_m), [method or self._store.home.settings().places.method]
+        if sample is None:
+            return Scores(study.run(_required(file), methods).summary)
+        study.write_sheet(_size(sample, file, method, place_size_m), Path(out), methods)
+        return _sheet(out)
+
+    def concepts(
+        self,
+        file: StrPath | None = None,
+        user: str | None = None,
+        *,
+        sample: int | None = None,
+        out: StrPath = "concepts-sheet.csv",
+    ) -> Scores:
+        """Score the concepts: MAP@15 beside four baselines.
+
+        Args:
+            file: A sheet that the authors have marked. The default is a split in time.
+            user: One person only.
+            sample: Write a blinded sheet of this many contexts to mark, and score nothing.
+            out: The sheet's name.
+
+        Returns:
+            A row for each ranking, with details by context and by person. With `sample`, the sheet's name.
+        """
+        from graphkb.evaluation.concept_study import ConceptStudy
+
+        study = ConceptStudy(self._store, self._store.users(user))
+        if sample is None:
+            return study.by_time() if file is None else study.by_sheet(Path(file))
+        study.write_sheet(_size(sample, file), Path(out))
+        return _sheet(out)
+
+
+class Study:
+    """Run the papers' experiments."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def topics(
+        self,
+        file: StrPath | None = None,
         plot: StrPath | None = None,
         experiments: Sequence[str] | None = None,
         limit: int = 300,
-        columns: Columns = None,
-        **choices: Any,
+        columns: Mapping[str, str] | None = None,
+        *,
+        sample: int | None = None,
+        out: StrPath = "topics-sheet.csv",
+        topics: StrPath | None = None,
     ) -> Scores:
-        """Run the thesis's experiments on at most `limit` labelled or graded posts."""
-        from graphkb.evaluation.plots import check_plot_name, plot_measures
-        from graphkb.evaluation.topic_study import TopicStudy
+        """Run the thesis's eight experiments on topics.
 
-        self._store.require_home()
-        if plot:
-            check_plot_name(Path(plot))
-        settings, topic_set = chosen_labelling(self._store, **choices)
-        judged = topic_judgements.read_judged(self._store, labels, topic_set, columns).sample(limit)
-        scores = TopicStudy(self._store, settings, topic_set, experiments).run(judged)
+        Args:
+            file: Labelled posts, or a graded sheet.
+            plot: A .png, .svg or .pdf file to draw the results in. The command's default is study.png.
+            experiments: Run only this experiment. Give it again for more.
+            limit: Use at most this many posts.
+            columns: Which column of the table holds a field, such as text=Inhalt.
+            sample: Write a blinded sheet of this many posts to grade, and score nothing.
+            out: The sheet's name.
+            topics: The topic set. The default is the home's.
+
+        Returns:
+            A row for each arm of each experiment, with bootstrap intervals. With `sample`, the sheet's name.
+        """
+        from graphkb.evaluation.plots import check_plot_name, plot_measures
+        from graphkb.evaluation.topic_evaluation import write_study_sheet
+        from graphkb.evaluation.topic_judgements import read_judged
+        from graphkb.evaluation.topic_study import TopicStudy
+        from graphkb.stages.choosing import Labelling
+
+        store = self._store
+        store.require_home()
+        if sample is not None:
+            write_study_sheet(store, _size(sample, file, plot, columns), Path(out), experiments, topics)
+            return _sheet(out)
+        check_plot_name(plot)
+        settings, topic_set = Labelling(topics).resolved(store)
+        judged = read_judged(store, _required(file), topic_set, columns).sample(limit)
+        scores = TopicStudy(store, settings, topic_set, experiments).run(judged)
         if plot:
             plot_measures(scores.summary, "experiment", "arm", {"p_at_1": "P@1", "ndcg": "NDCG"}, Path(plot))
         return scores
 
-    def topic_sheet(self, size: int, out: StrPath, experiments: Sequence[str] | None = None, **choices: Any) -> None:
-        """Write stored posts with every topic that any arm gives them, blinded, for someone to grade."""
-        from graphkb.evaluation.topic_study import TopicStudy
+    def places(
+        self,
+        file: StrPath | None = None,
+        plot: StrPath | None = None,
+        place_size_m: float | None = None,
+        *,
+        sample: int | None = None,
+        out: StrPath = "places-sheet.csv",
+    ) -> Scores:
+        """Compare all methods of finding places, with Wilcoxon tests.
 
-        self._store.require_home()
-        settings, topic_set = chosen_labelling(self._store, **choices)
-        posts = topic_judgements.sample_posts(self._store, size)
-        arms = [answers for _, answers in TopicStudy(self._store, settings, topic_set, experiments).answers(posts)]
-        proposed = [[topic for answers in arms for topic in answers[row]] for row in range(len(posts))]
-        topic_judgements.write_topic_sheet(posts, proposed, topic_set.names, Path(out))
+        Args:
+            file: True stays, or a rated sheet.
+            plot: A .png, .svg or .pdf file to draw the results in. The command's default is study.png.
+            place_size_m: How many metres apart visits to one place may be. The default is the home's.
+            sample: Write a blinded sheet of this many places, from every method, and score nothing.
+            out: The sheet's name.
 
-    def places(self, truth: StrPath, plot: StrPath | None = None, place_size_m: float | None = None) -> Scores:
-        """Compare all methods of finding places, as Tables 7.4 and 7.5 of the thesis do."""
+        Returns:
+            A row for each method, with the tests' p-values as a detail. With `sample`, the sheet's name.
+        """
         from graphkb.evaluation.place_study import PlaceStudy, plot_methods
         from graphkb.evaluation.plots import check_plot_name
 
-        if plot:
-            check_plot_name(Path(plot))
-        scores = PlaceStudy(self._store, place_size_m).run(Path(truth), PLACE_METHODS)
+        study = PlaceStudy(self._store, place_size_m)
+        if sample is not None:
+            study.write_sheet(_size(sample, file, plot, place_size_m), Path(out), PLACE_METHODS)
+            return _sheet(out)
+        check_plot_name(plot)
+        scores = study.run(_required(file), PLACE_METHODS)
         if plot:
             plot_methods(scores.summary, Path(plot))
         return scores
 
-    def place_sheet(self, size: int, out: StrPath) -> None:
-        """Write places from every method, blinded, for their owner to rate 1 or 0."""
-        from graphkb.evaluation.place_study import PlaceStudy
 
-        PlaceStudy(self._store).write_sheet(size, Path(out), PLACE_METHODS)
+def _required(file: StrPath | None) -> Path:
+    if file is None:
+        raise GraphkbError("give a file to score against, or --sample N")
+    return Path(file)
+
+
+def _size(sample: int, *scoring: object) -> int:
+    if any(scoring):
+        raise GraphkbError("--sample writes a sheet, and takes neither a file nor the options of scoring")
+    if sample < 1:
+        raise GraphkbError(f"sample is a whole number from 1, not {sample}")
+    return sample
+
+
+def _sheet(out: StrPath) -> Scores:
+    import polars as pl
+
+    return Scores(pl.DataFrame({"sheet": [str(out)]}))

@@ -2,66 +2,69 @@
 
 import textwrap
 from itertools import groupby
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import POSTS, ROWS, Args, Commands, command, optional_user, positive, pseudonymisable
+from graphkb.cli.app import app, helped_by
+from graphkb.cli.options import Count, Format, Kb, KeyFile, Name, PostOptions
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import printable
 
-_KINDS = (
-    "topics, categories, words, enriched, all-words, routine, or strength-, eigenvector- or betweenness- "
-    "followed by words or topics"
-)
+
+@app.command
+@helped_by(KnowledgeBase.profile)
+def profile(
+    user: str | None = None,
+    /,
+    *,
+    by: str = "topics",
+    every: Name = None,
+    top: Count | None = None,
+    format: Format = "table",
+    pseudonymise: KeyFile = None,
+    posts: PostOptions = PostOptions(),
+    kb: Kb,
+) -> None:
+    print_rows(kb.profile(user, by, every, top=top, pseudonymise=pseudonymise, **vars(posts)), format)
 
 
-def register(commands: Commands) -> None:
-    parser = command(commands, "profile", profile, "ranked interests", *ROWS)
-    optional_user(parser)
-    parser.add_argument("--by", metavar="KIND", default="topics", help=f"{_KINDS} (default: topics)")
-    parser.add_argument("--every", metavar="PERIOD", help="a profile for each week, month, quarter or year")
-    parser.add_argument("--top", metavar="N", type=positive, help="only the first terms of each profile")
-    POSTS.add_to(pseudonymisable(parser))
-
-    parser = command(commands, "similar", similar, "the most similar people, or how two compare", *ROWS)
-    optional_user(parser)
-    parser.add_argument("other", nargs="?", metavar="OTHER", help="compare with this person on every profile")
-    parser.add_argument("--by", metavar="KIND", help=f"combined (default), {_KINDS}")
-    parser.add_argument("--top", metavar="N", type=positive, default=5, help="how many for each (default: 5)")
-    parser.add_argument(
-        "--cosine", default="whole", metavar="HOW", help="whole (default), or shared-terms as in the thesis"
-    )
-    POSTS.add_to(pseudonymisable(parser))
-
-    parser = command(commands, "concepts", concepts, "a person's themes in a context", *ROWS)
-    parser.add_argument("user", metavar="USER", help="one person")
-    facets = "hashtag, link, mention, person, organisation, location, emitted, place, time"
-    parser.add_argument(
-        "--context", default="hashtag,time", metavar="FACETS", help=f"any of {facets} (default: hashtag,time)"
-    )
-    parser.add_argument("--focus", action="append", default=[], metavar="TERM", help="one entity, or hours; repeatable")
-    parser.add_argument(
-        "--ranking", default="contrast", metavar="HOW", help="contrast (default), or printed as in the paper"
-    )
-    POSTS.add_to(pseudonymisable(parser))
+@app.command
+@helped_by(KnowledgeBase.similar)
+def similar(
+    user: str | None = None,
+    other: str | None = None,
+    /,
+    *,
+    by: str | None = None,
+    top: Count = 5,
+    cosine: str = "whole",
+    format: Format = "table",
+    pseudonymise: KeyFile = None,
+    posts: PostOptions = PostOptions(),
+    kb: Kb,
+) -> None:
+    print_rows(kb.similar(user, other, by, top, cosine, pseudonymise=pseudonymise, **vars(posts)), format)
 
 
-def profile(kb: KnowledgeBase, args: Args) -> None:
-    rows = kb.profile(args.user, args.by, args.every, **POSTS.given(args))
-    if args.top:
-        rows = rows.group_by([name for name in ("user", "period") if name in rows.columns], maintain_order=True).head(
-            args.top
-        )
-    print_rows(rows, args.format)
-
-
-def similar(kb: KnowledgeBase, args: Args) -> None:
-    print_rows(kb.similar(args.user, args.other, args.by, args.top, args.cosine, **POSTS.given(args)), args.format)
-
-
-def concepts(kb: KnowledgeBase, args: Args) -> None:
-    rows = kb.concepts(args.user, args.context, args.focus, args.ranking, **POSTS.given(args))
-    if args.format != "table":
-        print_rows(rows, args.format)
+@app.command
+@helped_by(KnowledgeBase.concepts)
+def concepts(
+    user: str,
+    /,
+    *,
+    context: str = "hashtag,time",
+    focus: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
+    ranking: str = "contrast",
+    format: Format = "table",
+    pseudonymise: KeyFile = None,
+    posts: PostOptions = PostOptions(),
+    kb: Kb,
+) -> None:
+    rows = kb.concepts(user, context, focus, ranking, pseudonymise=pseudonymise, **vars(posts))
+    if format != "table":
+        print_rows(rows, format)
         return
     for (number, posts), theme in groupby(rows.to_dicts(), key=lambda row: (row["theme"], row["posts"])):
         print(f"Theme {number}, {posts:,} posts")

@@ -1,67 +1,52 @@
 """The `graphkb` command."""
 
-import argparse
 import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from typing import Annotated
+
+from cyclopts import CycloptsError, Parameter
 
 from graphkb import GraphkbError, KnowledgeBase
-from graphkb.cli import building, housekeeping, interests, measuring, reading, sharing
-from graphkb.cli.arguments import Parser, home_option
+
+# Importing a module adds its commands.
+from graphkb.cli import database, evaluation, interests, loading, people, querying, sharing, tables, texts  # noqa: F401
+from graphkb.cli.app import app
 from graphkb.cli.terminal import TerminalReporter, say
 from graphkb.core.errors import DISK_FULL
-from graphkb.store.home import Home
+from graphkb.core.paths import default_home, home_path, met_full_disk, says_disk_full
+
+app.register_install_completion_command(help="Add completion of commands and options to your shell.")
 
 
-def build_parser() -> Parser:
-    parser = Parser(
-        prog="graphkb",
-        description="Interests and places from posts and location history, in Neo4j. Start with `graphkb demo`.",
-    )
-    home_option(parser)
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
-    commands = parser.add_subparsers(metavar="COMMAND", title="commands")
-    for group in (building, reading, interests, sharing, measuring, housekeeping):
-        group.register(commands)
-    return parser
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"graphkb {version('graphkb')}")
-        parser.exit()
-
-
-def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    # The driver logs each retry at length. If the last one fails too, that is reported in a line.
-    logging.getLogger("neo4j").setLevel(logging.ERROR)
-    parser = build_parser()
-    args = parser.parse_args(argv)
-    if "handler" not in args:
-        parser.print_help()
+@app.meta.default
+def _in_home(
+    *words: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+    home: Annotated[
+        str | None, Parameter(help="The home folder. The default is GRAPHKB_HOME, else in your data folder.")
+    ] = None,
+) -> int:
+    command, arguments, wanted = app.parse_args(words, exit_on_error=False, print_error=False)
+    if "kb" not in wanted:
+        command(*arguments.args, **arguments.kwargs)
         return 0
-    home = getattr(args, "home", None) or getattr(args, "own_home", None)
+    folder = home_path(home or (default_home("demo") if command is loading.demo else None))
     try:
-        with KnowledgeBase(home, TerminalReporter(), getattr(args, "pseudonymise", None)) as kb:
-            status = args.handler(kb, args) or 0
+        with KnowledgeBase(folder, TerminalReporter()) as kb:
+            status = command(*arguments.args, **arguments.kwargs, kb=kb) or 0
             sys.stdout.flush()
             return status
-    except KeyboardInterrupt:
-        say("graphkb: interrupted; what was stored is safe, and the same command continues from there")
-        return 130
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except KeyboardInterrupt:
+        say("graphkb: interrupted; what was stored is safe, and the same command continues from there")
+        return 130
     except Exception as error:
-        if "No space left" in str(error) or Home(home).met_full_disk(error):
+        if says_disk_full(error) or met_full_disk(folder, error):
             say(f"graphkb: {DISK_FULL}")
         elif isinstance(error, GraphkbError):
             say(f"graphkb: {' '.join(str(error).splitlines())}")
@@ -70,3 +55,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             raise
     return 1
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # The driver logs each retry at length. If the last one fails too, that is reported in a line.
+    logging.getLogger("neo4j").setLevel(logging.ERROR)
+    try:
+        return app.meta(sys.argv[1:] if argv is None else argv, exit_on_error=False, print_error=False) or 0
+    except CycloptsError as error:
+        say(f"graphkb: {' '.join(str(error).split())} (see --help)")
+        return 2

@@ -1,79 +1,68 @@
 """Commands that make something to look at or hand on."""
 
+import json
 import re
 import sys
-import webbrowser
-from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 from graphkb import KnowledgeBase
-from graphkb.cli.arguments import ROWS, Args, Commands, Options, command, optional_user, pseudonymisable, switch, value
+from graphkb.cli.app import app, helped_by
+from graphkb.cli.options import Format, Kb, KeyFile, ShownOptions, Url
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
-from graphkb.store.home import Home, write_text
-
-SHOWN = Options(
-    "what is shown",
-    base=value("IRI", "what every resource's IRI starts with"),
-    exact_places=switch("exact positions and the names of places, in place of 10 km cells"),
-    post_text=switch("the text of three public posts for each topic, as evidence"),
-)
+from graphkb.core.hashing import key_of
 
 
-def register(commands: Commands) -> None:
-    parser = command(commands, "browse", browse, "open Neo4j Browser on the knowledge base")
-    parser.add_argument("--no-open", action="store_true", help="only print the addresses")
-
-    parser = command(commands, "report", report, "write a self-contained page about one person or everyone")
-    optional_user(parser)
-    parser.add_argument("--out", metavar="FILE", help="default: in the home's `exports` folder")
-
-    parser = command(
-        commands,
-        "export",
-        export,
-        "profiles as linked data",
-        "turtle",
-        "jsonld",
-        "nt",
-        "geojson",
-        "vocabulary",
-        "shapes",
-    )
-    optional_user(parser)
-    parser.add_argument("--out", metavar="FILE", help="default: standard output")
-    SHOWN.add_to(pseudonymisable(parser))
-
-    parser = command(commands, "publish", publish, "send the profiles to a SPARQL endpoint, a named graph each", *ROWS)
-    parser.add_argument("url", metavar="URL", help="where updates go")
-    parser.add_argument("--query-url", metavar="URL", help="where queries go, if that does not follow from URL")
-    SHOWN.add_to(pseudonymisable(parser))
-
-
-def browse(kb: KnowledgeBase, args: Args) -> None:
-    access = kb.browse()
-    print(f"Logged in:   {access.page}")
-    print(f"Or by hand:  {access.url}")
-    print(f"Password in: {access.password_file}")
-    if not args.no_open and sys.stdout.isatty():
-        webbrowser.open(access.page)
-
-
-def report(kb: KnowledgeBase, args: Args) -> None:
-    page = kb.report(args.user)
-    name = "report" if args.user is None else "report-" + re.sub(r"[^\w-]", "_", args.user)[:60]
-    path = Path(args.out) if args.out else Home(kb.home).folder("exports") / f"{name}.html"
-    write_text(path, page)
+@app.command
+@helped_by(KnowledgeBase.report)
+def report(user: str | None = None, /, *, out: str | None = None, kb: Kb) -> None:
+    path = out or kb.home / "exports" / f"{_report_name(user)}.html"
+    kb.report(user, out=path)
     print(path)
 
 
-def export(kb: KnowledgeBase, args: Args) -> None:
-    document = kb.export(args.user, args.format, **SHOWN.given(args))
-    if args.out:
-        write_text(Path(args.out), document)
-        say(f"Wrote {args.out}")
+def _report_name(user: str | None) -> str:
+    """Names that a file system would not tell apart get a hash, so that no report overwrites another's."""
+    if user is None:
+        return "report"
+    plain = re.sub(r"[^\w-]", "_", user)[:60]
+    return f"report-{plain}" if plain == user.lower() else f"report-{plain}-{key_of(user)[:6]}"
+
+
+@app.command
+@helped_by(KnowledgeBase.export)
+def export(
+    user: str | None = None,
+    /,
+    *,
+    format: Literal["turtle", "jsonld", "nt", "geojson", "vocabulary", "shapes"] = "turtle",
+    out: str | None = None,
+    shown: ShownOptions = ShownOptions(),
+    kb: Kb,
+) -> None:
+    document = kb.export(user, format, out=out, **vars(shown))
+    if out:
+        say(f"Wrote {out}")
     else:
         sys.stdout.write(document)
 
 
-def publish(kb: KnowledgeBase, args: Args) -> None:
-    print_rows(kb.publish(args.url, args.query_url, **SHOWN.given(args)), args.format)
+@app.command
+@helped_by(KnowledgeBase.publish)
+def publish(
+    url: str, /, *, query_url: Url = None, format: Format = "table", shown: ShownOptions = ShownOptions(), kb: Kb
+) -> None:
+    print_rows(kb.publish(url, query_url, **vars(shown)), format)
+
+
+@app.command
+@helped_by(KnowledgeBase.manifest)
+def manifest(
+    *,
+    format: Annotated[Literal["json"], Parameter(help="How it is printed.")] = "json",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
+    print(json.dumps(kb.manifest(pseudonymise=pseudonymise), indent=2))

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphkb import KnowledgeBase
+from graphkb.core.paths import home_path
 from graphkb.core.progress import Advance, Reporter
-from graphkb.store.home import Home
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -89,5 +89,5 @@ def invocation(kb: KnowledgeBase, *words: str) -> str:
         program = [str(script.relative_to(Path.cwd())) if inside else sys.argv[0]]
     else:
         program = [sys.executable, "-m", "graphkb"]
-    line = [*program, *(["--home", str(kb.home)] if kb.home != Home().path else []), *words]
+    line = [*program, *(["--home", str(kb.home)] if kb.home != home_path() else []), *words]
     return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)

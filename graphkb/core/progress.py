@@ -1,7 +1,7 @@
 """How long-running work reports to whoever started it."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 Advance = Callable[[float], None]
@@ -11,6 +11,7 @@ class Reporter:
     """Sends messages to the `graphkb` logger and shows no progress. The command line overrides both."""
 
     def note(self, message: str) -> None:
+        """Say something that the user should know."""
         logging.getLogger("graphkb").warning(message)
 
     @contextmanager
@@ -19,5 +20,11 @@ class Reporter:
         yield lambda amount: None
 
 
+def some_of(names: Sequence[str]) -> str:
+    """Return the first few of some names, and how many more there are."""
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Return a number with its noun, such as "1 post" or "1,200 posts"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -2,6 +2,7 @@
 
 import dataclasses
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -86,10 +87,10 @@ class Settings:
                 raise GraphkbError(f"{name} must be a section, headed [{name}]")
             for key in values:
                 one_of(f"[{name}] setting", key, [each.name for each in dataclasses.fields(section)])
-            settings = settings.changed(name, **values)
+            settings = settings.changed(name, values)
         return settings
 
-    def changed(self, section: str, **values: Any) -> "Settings":
+    def changed(self, section: str, values: Mapping[str, Any]) -> "Settings":
         """A copy with those of `values` that are not None."""
         given = {key: value for key, value in values.items() if value is not None}
         return dataclasses.replace(self, **{section: dataclasses.replace(getattr(self, section), **given)})

@@ -1,9 +1,17 @@
 """Names for the types that several packages share."""
 
 import os
-from typing import Any
+from typing import Any, Protocol
 
 StrPath = str | os.PathLike[str]
 Row = dict[str, Any]
 Ranked = list[tuple[str, float]]
 """Terms with their weights, the best first."""
+
+
+class Frame(Protocol):
+    """A polars or pandas data frame."""
+
+    @property
+    def columns(self) -> Any:
+        """Its headings."""

@@ -9,19 +9,19 @@ import numpy as np
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import write_text
 from graphkb.demo.cohort import DAYS, FIRST_DAY, Life
 from graphkb.demo.tracks import Logger, record
-from graphkb.store.home import write_text
+from graphkb.store.files import DEMO_INPUT
 from graphkb.store.store import Store
-
-_FOLDER = "demo-input"
 
 
 def write_demo(store: Store) -> Path:
+    """Write the demo's files into the home, which must hold nothing else, and return their folder."""
     home = store.home
-    if home.exists and not (home.path / _FOLDER).exists() and store.graph.read("store/home/state")[0]["nodes"] > 1:
+    if home.exists and not home.files(DEMO_INPUT) and store.graph.read("store/home/state")[0]["nodes"] > 1:
         raise GraphkbError(f"{home.path} holds other data; the demo needs a home of its own")
-    folder, wiki = home.folder(_FOLDER), home.folder(_FOLDER, "demowiki")
+    folder, wiki = home.folder(DEMO_INPUT.name), home.folder(f"{DEMO_INPUT.name}/demowiki")
     world = tomllib.loads(resources.files("graphkb.demo").joinpath("world.toml").read_text(encoding="utf-8"))
 
     lives, tracks = [], []

@@ -12,6 +12,7 @@ import polars as pl
 from scipy.stats import hypergeom
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import counted
 from graphkb.core.results import Scores
 from graphkb.evaluation.concept_rankers import METHODS, PLACES, Rankers
 from graphkb.evaluation.ranking import average_precision
@@ -82,9 +83,10 @@ class ConceptStudy:
 
     def by_sheet(self, path: Path) -> Scores:
         marked: dict[str, dict[Need, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for line, user, context, focus, concept, grade in read_sheet(
-            path, ["user", "context", "focus", "topic", "grade"]
-        ).iter_rows():
+        sheet = read_sheet(path, ["user", "context", "focus", "topic", "grade"])
+        if blank := sheet["grade"].null_count():
+            self._store.reporter.note(f"{path}: read {counted(blank, 'empty grade')} as not relevant.")
+        for line, user, context, focus, concept, grade in sheet.iter_rows():
             if None in (user, context, focus, concept):
                 raise GraphkbError(f"{path}:{line}: the user, context, focus or concept is empty")
             if grade_of(grade, 1, f"{path}:{line}"):

@@ -26,10 +26,10 @@ class PlaceStudy:
     def __init__(self, store: Store, size_m: float | None = None) -> None:
         store.require_home()
         self._store = store
-        self._settings = store.home.settings().changed("places", size_m=size_m)
+        self._settings = store.home.settings().changed("places", {"size_m": size_m})
 
     def _visits(self, user: str, method: str) -> pl.DataFrame:
-        settings = self._settings.changed("places", method=method).places
+        settings = self._settings.changed("places", {"method": method}).places
         visits = find_visits(movements_of(self._store, user, settings))
         with self._store.home.writing():
             groups = merge(self._store.graph, visits, settings)
@@ -37,7 +37,8 @@ class PlaceStudy:
         return visits.with_columns(place=pl.Series([places[row] for row in range(len(visits))], dtype=pl.Int64))
 
     def run(self, path: Path, methods: Sequence[str]) -> Scores:
-        truth = read_truth(path)
+        """Score each method against the true stays or rated places in a file."""
+        truth = read_truth(path, self._store.reporter)
         by_user = {
             self._store.users(str(user))[0]: rows for (user,), rows in truth.rows.group_by("user", maintain_order=True)
         }

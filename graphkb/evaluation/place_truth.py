@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter, counted
 from graphkb.core.reading import reading
 from graphkb.evaluation.sheets import grade_of
 from graphkb.ingest.owners import NOBODY
@@ -23,7 +24,8 @@ class Truth:
     """Whether it marks travel too, so that other time is unlabelled."""
 
 
-def read_truth(path: Path) -> Truth:
+def read_truth(path: Path, reporter: Reporter) -> Truth:
+    """Read true stays, or the rated rows of a sheet."""
     with reading(path) as source:
         table = open_table(source, Options())
         if table is None or not (table.has("lat", "lon", "grade") or table.has("time", "end", "lat", "lon")):
@@ -48,6 +50,8 @@ def read_truth(path: Path) -> Truth:
         rows = rows.with_columns(grade=pl.Series(grades, dtype=pl.Int64)).drop_nulls("grade")
         if rows.is_empty():
             raise GraphkbError(f"{path}: nothing is rated; write 1 or 0 in the `grade` column")
+        if None in grades:
+            reporter.note(f"{path}: left out {counted(grades.count(None), 'place')} with an empty grade.")
     else:
         bad |= ~(pl.col("start") <= pl.col("end")).fill_null(False)
     if lines := rows.filter(bad)["line"].to_list():

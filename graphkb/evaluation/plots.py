@@ -6,12 +6,15 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from graphkb.core.errors import one_of
+from graphkb.core.types import StrPath
 
 _COLOURS = ("#2a6f97", "#d9822b", "#5b8c5a")
 
 
-def check_plot_name(path: Path) -> None:
-    one_of("kind of picture", path.suffix.lower(), [".png", ".svg", ".pdf"])
+def check_plot_name(path: StrPath | None) -> None:
+    """Refuse a file that cannot be drawn in, before the work that it would show."""
+    if path:
+        one_of("kind of picture", Path(path).suffix.lower(), [".png", ".svg", ".pdf"])
 
 
 def plot_measures(rows: pl.DataFrame, panel: str, item: str, measures: dict[str, str], path: Path) -> None:

@@ -6,8 +6,8 @@ import polars as pl
 
 from graphkb.core.csv_text import as_text
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import write_text
 from graphkb.core.reading import reading
-from graphkb.store.home import write_text
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.tables.table import open_table
 

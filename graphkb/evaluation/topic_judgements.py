@@ -13,8 +13,7 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.evaluation.ranking import Grades
 from graphkb.evaluation.sheets import grade_of, write_sheet
-from graphkb.ingest.training import labelled_rows
-from graphkb.stages.topics.classify import texts_in
+from graphkb.ingest.training import labelled_rows, texts_in
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
@@ -42,7 +41,7 @@ class Judged:
 def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mapping[str, str] | None) -> Judged:
     rows = texts_in(path, columns, store.reporter)
     if rows["topic"].is_null().all() or (rows["labels"].list.len() > 0).any():
-        rows = labelled_rows(rows, topic_set, path)
+        rows = labelled_rows(rows, topic_set, path, store.reporter)
         return Judged(rows, [dict.fromkeys(labels, 2) for labels in rows["labels"].to_list()], False)
     grades: dict[str, dict[str, int]] = {}
     unfinished = set()

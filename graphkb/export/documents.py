@@ -8,25 +8,17 @@ import polars as pl
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.export.geodata import geojson
 from graphkb.export.linked_data import LinkedData
-from graphkb.export.privacy import PrivacyFilter, Profile, profiles
+from graphkb.export.privacy import Profile
 from graphkb.export.rdf import serialise
 from graphkb.read import tables
-from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.store.store import Store
 
 FORMATS = ("turtle", "jsonld", "nt", "geojson")
 SCHEMAS = ("vocabulary", "shapes")
 
 
-def disclosed(store: Store, users: Sequence[str], shown: PrivacyFilter, pseudonyms: Pseudonyms | None) -> list[Profile]:
-    if pseudonyms is None:
-        return profiles(store, users, shown)
-    if shown != PrivacyFilter():
-        raise GraphkbError("a pseudonymised export has neither exact places nor posts")
-    return sorted(map(pseudonyms.profile, profiles(store, users, shown)), key=lambda person: person.user)
-
-
 def export(store: Store, people: Sequence[Profile], format: str, base: str | None) -> str:
+    """Return profiles as one document."""
     if one_of("format", format, FORMATS) != "geojson":
         return serialise(LinkedData(store, base).describe(people), format)
     places = pl.DataFrame([place for person in people for place in person.places], schema=tables.PLACES)
@@ -36,6 +28,7 @@ def export(store: Store, people: Sequence[Profile], format: str, base: str | Non
 
 
 def schema(name: str) -> str:
+    """Return graphkb's own vocabulary or its SHACL shapes, in Turtle."""
     return (
         resources.files("graphkb.export").joinpath(f"{one_of('schema', name, SCHEMAS)}.ttl").read_text(encoding="utf-8")
     )

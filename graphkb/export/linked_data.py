@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
@@ -15,12 +16,17 @@ from rdflib.term import Node
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
+from graphkb.core.topic_sets import BUILT_IN, load_topic_set
 from graphkb.core.types import Row
 from graphkb.export.privacy import Profile
-from graphkb.export.rdf import GKB, SIOC, WI, WO, dbpedia_category, new_graph
+from graphkb.export.rdf import GKB, SIOC, WI, WO, new_graph
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
+from graphkb_loaders.wikipedia.titles import category_iri
 
 DEFAULT_BASE = "urn:graphkb:data/"
+_DBPEDIA_WIKIS = ("enwiki", "dbpedia")
+"""DBpedia is made from English Wikipedia. Another wiki's category may not be in it, even if it is in English."""
 
 
 class LinkedData:
@@ -33,8 +39,7 @@ class LinkedData:
         self.base = base if base.endswith(("/", "#")) else base + "/"
         self._store = store
         self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
-        wiki = store.graph.read("store/wiki")[0]["wiki"] or {}
-        self._in_english = wiki.get("language", "en") == "en"
+        self._in_dbpedia = (current_wiki(store) or {}).get("name") in _DBPEDIA_WIKIS
 
     def iri(self, *parts: str) -> URIRef:
         # A segment of dots alone would be taken for a step up the path.
@@ -78,8 +83,8 @@ class LinkedData:
         for row in profile.categories:
             category = self.iri("category", row["term"].replace(" ", "_"))
             _add(graph, category, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"])})
-            if self._in_english:
-                graph.add((category, SKOS.closeMatch, dbpedia_category(row["term"])))
+            if self._in_dbpedia:
+                graph.add((category, SKOS.closeMatch, URIRef(category_iri(row["term"]))))
             for topic in above.get(row["term"], ()):
                 graph.add((category, SKOS.broader, self._topic(graph, topic)))
             self._interest(graph, profile, ("category", row["term"].replace(" ", "_")), category, row)
@@ -123,8 +128,10 @@ class LinkedData:
         scheme, node = self.iri("topics", topic["set"]), self.iri("topics", topic["set"], name)
         _add(graph, scheme, SKOS.ConceptScheme, {SKOS.prefLabel: Literal(topic["set"]), SKOS.hasTopConcept: node})
         _add(graph, node, SKOS.Concept, {SKOS.prefLabel: Literal(name), SKOS.inScheme: scheme})
-        for anchor in topic["anchors"] if self._in_english else ():
-            graph.add((node, SKOS.closeMatch, dbpedia_category(anchor)))
+        for anchor in topic["anchors"]:
+            # The anchors of the built-in sets are English Wikipedia's categories, whichever wiki is loaded.
+            if self._in_dbpedia or anchor in _built_in_anchors(topic["set"]):
+                graph.add((node, SKOS.closeMatch, URIRef(category_iri(anchor))))
         return node
 
     def _place(self, graph: Graph, profile: Profile, place: Row) -> None:
@@ -159,6 +166,11 @@ class LinkedData:
         facts = {GKB.stage: Literal(stage), GKB.settings: Literal(text), PROV.wasAssociatedWith: agent}
         _add(graph, node, PROV.Activity, facts | {PROV.used: source})
         return node
+
+
+@cache
+def _built_in_anchors(name: str) -> set[str]:
+    return {title for topic in load_topic_set(name).topics for title in topic.categories} if name in BUILT_IN else set()
 
 
 def _add(graph: Graph, subject: URIRef, kind: URIRef, facts: "dict[URIRef, Any]") -> None:

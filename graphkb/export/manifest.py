@@ -1,21 +1,37 @@
 """`manifest`: what it takes to get the same results again."""
 
 import dataclasses
+import json
 import platform
 import re
 from importlib import metadata
+from pathlib import PurePath
 from typing import Any
 
-from graphkb.store.inputs import Inputs
-from graphkb.store.schema import SCHEMA_VERSION
+from graphkb.core.topic_sets import load_topic_set
+from graphkb.core.types import Row
+from graphkb.read.pseudonyms import Pseudonyms
+from graphkb.store.loads import read_loads
+from graphkb.store.migrations import SCHEMA_VERSION
+from graphkb.store.stages import STAGES
 from graphkb.store.store import Store
+from graphkb.store.training_set import training_version
 from graphkb.text.embedding import load_embedder
 
 SEEDS = {"betweenness": 1, "tucker": 0, "bootstrap": 0, "sheets": 0, "topic_models": 0}
 
 
-def manifest(store: Store, topics: dict[str, Any]) -> dict[str, Any]:
+def manifest(store: Store, pseudonyms: Pseudonyms | None) -> dict[str, Any]:
+    """Return the manifest. With `pseudonyms`, it names no person, no file and no folder."""
+    store.require_home()
     graph, settings = store.graph, store.home.settings()
+    topic_set = load_topic_set(settings.topics.set, store.home.path)
+    model = load_embedder(settings.topics.model, store.reporter).version
+    if pseudonyms and PurePath(model).is_absolute():
+        model, settings = (
+            PurePath(model).name,
+            settings.changed("topics", {"model": PurePath(settings.topics.model).name}),
+        )
     required = [re.split(r"[^\w.-]", line)[0] for line in metadata.requires("graphkb") or () if "extra ==" not in line]
     return {
         "versions": {
@@ -28,11 +44,34 @@ def manifest(store: Store, topics: dict[str, Any]) -> dict[str, Any]:
             "gds": graph.read("store/home/gds_version")[0]["version"],
             "packages": {name: metadata.version(name) for name in sorted(required, key=str.lower)},
         },
-        "model": load_embedder(settings.topics.model, store.reporter).version,
+        "model": model,
         "wiki": graph.read("store/wiki")[0]["wiki"],
-        "topics": topics,
+        "topics": {"set": topic_set.name, "key": topic_set.key, "training": training_version(store.home, topic_set)},
+        "stages": {stage.name: stage.version for stage in STAGES.values()},
         "settings": {name: values for name, values in dataclasses.asdict(settings).items() if name != "server"},
         "seeds": SEEDS,
-        "inputs": [entry | {"users": len(entry["users"])} for entry in Inputs(store.home).entries.values()],
+        "inputs": _inputs(store, pseudonyms),
         "corrections": len(graph.read("read/corrections", users=store.users())),
     }
+
+
+def _inputs(store: Store, pseudonyms: Pseudonyms | None) -> list[Row]:
+    """Each file and way of reading it once, with the number of people that it gave."""
+    entries: dict[str, Row] = {}
+    for load in read_loads(store.graph):
+        for file in load.files():
+            entries.setdefault(json.dumps(file, sort_keys=True), file | {"users": 0})["users"] += len(load.users)
+    if pseudonyms is None:
+        return list(entries.values())
+    hidden = [
+        entry
+        | {
+            "name": None,
+            "options": {
+                name: pseudonyms.of("u", value) if name == "user" else value for name, value in entry["options"].items()
+            },
+        }
+        for entry in entries.values()
+    ]
+    # Files are loaded in the order of their names, by which people could be told.
+    return sorted(hidden, key=lambda entry: json.dumps(entry, sort_keys=True))

@@ -1,13 +1,19 @@
-"""What an export may show of each person. Every export format starts from here."""
+"""The privacy filter: what an export may show of each person. Every export format starts from here."""
 
+import dataclasses
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from graphkb.core.errors import GraphkbError
 from graphkb.core.types import Row
 from graphkb.read import tables
+from graphkb.read.pseudonyms import Pseudonyms
+from graphkb.read.themes import quotable_texts
+from graphkb.read.themes import themes as stored_themes
 from graphkb.store.store import Store
+from graphkb.text.ordinary import ordinary_words
 from graphkb.text.words import stop_words, tokens
 
 COARSE_DEGREES = 0.1
@@ -19,14 +25,18 @@ EVIDENCE_POSTS = 3
 
 @dataclass(frozen=True)
 class PrivacyFilter:
+    """What an export shows beyond the default."""
+
     exact_places: bool = False
     """Positions as found, and the names of places."""
     post_text: bool = False
-    """The text of the public posts that speak most clearly for each topic."""
+    """The text of the public posts that speak most clearly for each topic, and all the words and names of themes."""
 
 
 @dataclass(frozen=True)
 class Profile:
+    """All that an export may say of one person."""
+
     user: str
     has_posts: bool
     accounts: list[Row]
@@ -48,7 +58,45 @@ def coarse(lat: float, lon: float) -> tuple[float, float]:
     return round((row + 0.5) * COARSE_DEGREES, 2), round((column + 0.5) * 360 / cells - 180, 2)
 
 
-def profiles(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[Profile]:
+def profiles(store: Store, users: Sequence[str], shown: PrivacyFilter, pseudonyms: Pseudonyms | None) -> list[Profile]:
+    """Return the profiles of users whose analysis is up to date, filtered, and pseudonymised if that is asked for."""
+    if pseudonyms is None:
+        return [_without_names(store, person, shown) for person in _filtered(store, users, shown)]
+    if shown != PrivacyFilter():
+        raise GraphkbError("a pseudonymised export has neither exact places nor posts")
+    people = (_pseudonymised(person, pseudonyms) for person in _filtered(store, users, shown))
+    return sorted(people, key=lambda person: person.user)
+
+
+def _without_names(store: Store, person: Profile, shown: PrivacyFilter) -> Profile:
+    """Themes are made of a person's own words, among which are their street, their friends and their address."""
+    if shown.post_text or not person.themes:
+        return person
+    words = {term["term"].removeprefix("#") for theme in person.themes for term in theme["terms"]}
+    languages = store.graph.read("read/main_languages", user=person.user)[0]["languages"]
+    ordinary = ordinary_words(words, quotable_texts(store, person.user), languages)
+
+    def is_shown(term: Row) -> bool:
+        if term["facet"] in ("concept", "hashtag"):
+            return term["term"].removeprefix("#") in ordinary
+        return term["facet"] == "location" and shown.exact_places
+
+    kept = [theme | {"terms": list(filter(is_shown, theme["terms"]))} for theme in person.themes]
+    return dataclasses.replace(person, themes=[theme for theme in kept if theme["terms"]])
+
+
+def _pseudonymised(person: Profile, pseudonyms: Pseudonyms) -> Profile:
+    user = pseudonyms.of("u", person.user)
+    nowhere = {"user": user, "name": None, "lat": None, "lon": None}
+    places = [place | nowhere | {"place": pseudonyms.of("p", place["place"])} for place in person.places]
+    hashed = [
+        theme | {"terms": [term | {"term": pseudonyms.of("w", term["term"])} for term in theme["terms"]]}
+        for theme in person.themes
+    ]
+    return dataclasses.replace(person, user=user, accounts=[], evidence=[], places=places, themes=hashed)
+
+
+def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[Profile]:
     def by_user(rows: Sequence[Row]) -> dict[str, list[Row]]:
         grouped: dict[str, list[Row]] = {user: [] for user in users}
         for row in rows:
@@ -60,7 +108,7 @@ def profiles(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[P
     categories = by_user(graph.read("read/interests", users=users, layer="Category"))
     evidence = by_user(graph.read("read/evidence", users=users, top=EVIDENCE_POSTS) if shown.post_text else [])
     places = by_user([_place(row, shown) for row in tables.places(store, users).to_dicts()])
-    themes = by_user(graph.read("read/themes", users=users))
+    themes = by_user(stored_themes(store, users))
     venues = by_user([] if shown.exact_places else graph.read("read/venues", users=users))
     about = {row["user"]: row for row in graph.read("read/provenance", users=users)}
     return [

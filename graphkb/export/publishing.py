@@ -7,20 +7,19 @@ from rdflib import Literal, URIRef
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
+from graphkb.core.paths import write_text
 from graphkb.core.results import Rows
 from graphkb.export.endpoint import Endpoint
 from graphkb.export.linked_data import LinkedData
 from graphkb.export.privacy import Profile
 from graphkb.export.rdf import GKB, serialise
-from graphkb.store.home import write_text
+from graphkb.store.files import PUBLISHER
 from graphkb.store.store import Store
-
-PUBLISHER_FILE = "publisher"
 
 
 def publish(store: Store, endpoint: Endpoint, data: LinkedData, people: Sequence[Profile]) -> Rows:
     """An index graph says what this home has published, so that only changes are sent and no other graph is touched."""
-    file = store.home.path / PUBLISHER_FILE
+    file = store.home.new_file(PUBLISHER)
     if not file.exists():
         write_text(file, uuid.uuid4().hex)
     publisher, index = file.read_text(encoding="utf-8"), data.iri("published")

@@ -1,11 +1,9 @@
 """The vocabularies that graphkb writes in, and RDF as text that is the same for the same triples."""
 
 import json
-import re
 from typing import Any
-from urllib.parse import quote
 
-from rdflib import Graph, Namespace, URIRef
+from rdflib import Graph, Namespace
 from rdflib.namespace import DCTERMS, FOAF, GEO, PROV, RDFS, SKOS, XSD
 
 GKB = Namespace("urn:graphkb:vocabulary#")
@@ -14,12 +12,6 @@ WI = Namespace("http://purl.org/ontology/wi/core#")
 WO = Namespace("http://purl.org/ontology/wo/core#")
 PREFIXES = {"dct": DCTERMS, "foaf": FOAF, "geo": GEO, "gkb": GKB, "prov": PROV, "rdfs": RDFS, "sioc": SIOC}
 PREFIXES |= {"skos": SKOS, "wi": WI, "wo": WO, "xsd": XSD}
-
-
-def dbpedia_category(title: str) -> URIRef:
-    """DBpedia escapes only what an IRI cannot hold; accents, commas and brackets stay."""
-    name = re.sub(r'["#%<>?\[\\\]^`{|}\x00-\x1f]', lambda match: quote(match[0]), title.replace(" ", "_"))
-    return URIRef(f"http://dbpedia.org/resource/Category:{name}")
 
 
 def new_graph() -> Graph:

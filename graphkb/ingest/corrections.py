@@ -4,6 +4,9 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.types import Row
 from graphkb.ingest.options import checked_name
+from graphkb.store.fingerprints import unsettle
+from graphkb.store.graph import Run
+from graphkb.store.records import CORRECTIONS
 from graphkb.store.store import Store
 
 
@@ -16,17 +19,26 @@ def correct(store: Store, action: str, place: str, other: str | None = None, nam
     if name is not None:
         name = checked_name(name, "a place's name")
     key = "c" + key_of(first["user"], action, first["lat"], first["lon"], second["lat"], second["lon"])[:11]
-    store.graph.write(
-        "ingest/corrections/correct", user=first["user"], key=key, action=action, name=name, first=first, second=second
-    )
-    return str(first["user"])
+
+    def write(run: Run) -> None:
+        run("ingest/corrections/correct", user=user, key=key, action=action, name=name, first=first, second=second)
+        unsettle(run, CORRECTIONS, [user])
+
+    user = str(first["user"])
+    store.graph.transaction(write)
+    return user
 
 
 def undo(store: Store, key: str) -> str:
-    found = store.graph.write("ingest/corrections/undo", key=key)
-    if not found:
-        raise GraphkbError(f"there is no correction {key!r}; `correct list` shows them")
-    return str(found[0]["user"])
+    """Delete a correction, and return whose it was."""
+
+    def write(run: Run) -> str:
+        if not (found := run("ingest/corrections/undo", key=key)):
+            raise GraphkbError(f"there is no correction {key!r}; `correct list` shows them")
+        unsettle(run, CORRECTIONS, [found[0]["user"]])
+        return str(found[0]["user"])
+
+    return store.graph.transaction(write)
 
 
 def _place(store: Store, place: str) -> Row:

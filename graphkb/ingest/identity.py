@@ -1,26 +1,28 @@
 """Repairing who is who: `users merge`, `users rename` and `users timezone`."""
 
 import shutil
-import uuid
-from functools import partial
-from pathlib import Path
+from collections.abc import Collection
 
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
 from graphkb.ingest.options import LoadOptions, checked_name
 from graphkb.ingest.owners import NOBODY
-from graphkb.ingest.records import checkin_key, post_digest, post_key
-from graphkb.store.fixes import add_fixes, fix_files, summarise
+from graphkb.ingest.training import rename_author
+from graphkb.ingest.versions import Records
+from graphkb.store import files
+from graphkb.store.additions import carry_additions
+from graphkb.store.fingerprints import clear_results, settle, unsettle
+from graphkb.store.fixes import add_fixes
 from graphkb.store.graph import Run
-from graphkb.store.home import replacing
-from graphkb.store.inputs import Inputs
+from graphkb.store.loads import read_loads
+from graphkb.store.records import CORRECTIONS, FIXES, FROM_LOADS, USERS
+from graphkb.store.stages import STAGES
 from graphkb.store.store import Store
-
-_POSTS_A_TRANSACTION = 5000
 
 
 def set_timezone(store: Store, user: str, zone: str | None) -> None:
+    """Set the zone of a user's posts where no fix tells it, or with None remove it."""
     store.users(user)
     LoadOptions(timezone=zone)
     with store.home.writing():
@@ -28,65 +30,59 @@ def set_timezone(store: Store, user: str, zone: str | None) -> None:
 
 
 def rename(store: Store, old: str, new: str) -> None:
-    new = checked_name(new)
-    if new in store.users():
+    """Give a user a name that nobody has. If that is interrupted, the same call finishes it."""
+    new, (old,) = checked_name(new), store.users(old)
+    if new in store.users() and unfinished_moves(store, [old]).get(old) != new:
         raise GraphkbError(f"there is a user {new!r} already; `users merge` makes two users one person")
-    _move(store, store.users(old)[0], new, keep_places=True)
+    _move(store, old, new, keep_places=True)
 
 
 def merge(store: Store, users: list[str], into: str) -> None:
-    for name in (*users, into):
-        store.users(name)
+    """Give everything of some users to another. If that is interrupted, the same call finishes it."""
+    store.users(into)
     if into in users or not users:
         raise GraphkbError("merging takes different users; the last is the one that stays")
-    for user in dict.fromkeys(users):
+    merged = {
+        row["name"]
+        for row in store.graph.read("ingest/identity/former_names")
+        if row["user"] == into and not row["taken"]
+    }
+    for user in [store.users(user)[0] for user in dict.fromkeys(users) if user not in merged]:
         _move(store, user, into, keep_places=False)
 
 
+def unfinished_moves(store: Store, users: Collection[str]) -> dict[str, str]:
+    """Return the old and the new name of each interrupted rename or merge that concerns these users."""
+    return {row["old"]: row["new"] for row in store.graph.read("ingest/identity/unfinished", users=list(users))}
+
+
 def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
-    """Each step is whole, and the old user goes last, so that `users merge` finishes a move that was interrupted."""
+    """Each step is whole and can be repeated, and the old user goes last."""
     home, graph = store.home, store.graph
-    with store.home.writing():
-        graph.write("ingest/identity/begin_move", old=old, new=new, keep_places=keep_places)
-        if files := fix_files(home, old):
-            graph.write("ingest/load/fixes", rows=[{"user": new, "digest": uuid.uuid4().hex}])
-            for file in files:
-                add_fixes(home, new, pl.read_parquet(file, glob=False))
-            graph.write("ingest/load/fixes", rows=[summarise(home, new)])
-        for file in home.user_path(old).glob("embeddings-*"):
-            if not (kept := home.user_folder(new) / file.name).exists():
-                file.rename(kept)
-        while graph.transaction(partial(_move_posts, old, new)):
-            pass
-        inputs = Inputs(home)
-        inputs.rename(old, new)
-        inputs.save()
-        for file in home.path.glob("training/*.parquet"):
-            _rename_examples(file, old, new)
-        checkins = [
-            [row["key"], checkin_key(row | {"user": new})] for row in graph.read("ingest/identity/checkins", user=old)
-        ]
+
+    def begin(run: Run) -> None:
+        run("ingest/identity/begin_move", old=old, new=new, keep_places=keep_places)
+        clear_results(run, [old], STAGES.values())
+        unsettle(run, FIXES, [old, new])
+
+    def finish(run: Run) -> None:
+        carry_additions(run, USERS.label, [run("ingest/identity/elements", old=old, new=new)[0]["elements"]])
+        run("ingest/identity/finish_move", old=old, new=new, remember=old != NOBODY)
+        unsettle(run, CORRECTIONS, [new])
+
+    with home.writing():
+        graph.transaction(begin)
+        for file in home.files(files.FIXES, old):
+            add_fixes(home, new, pl.read_parquet(file, glob=False))
+        for kind in (files.POST_EMBEDDINGS, files.PLACE_IDS):
+            for file in home.files(kind, old):
+                if not (kept := home.new_file(kind, file.name, new)).exists():
+                    file.rename(kept)
+        dates = {load.id: load.modified for load in read_loads(graph)}
+        for records in FROM_LOADS:
+            if records.personal:
+                Records(graph, records, dates).move(old, new)
+        rename_author(home, old, new)
         shutil.rmtree(home.user_path(old), ignore_errors=True)
-        graph.write("ingest/identity/finish_move", old=old, new=new, checkins=checkins, remember=old != NOBODY)
-
-
-def _move_posts(old: str, new: str, run: Run) -> bool:
-    """A key covers its user's name, so that loading the same file for the new user adds nothing."""
-    rows = run("ingest/identity/some_posts", user=old, most=_POSTS_A_TRANSACTION)
-    for row in rows:
-        row["old_key"], row["key"] = row["key"], post_key(row | {"user": new})
-        row["digest"] = post_digest(row)
-    run(
-        "ingest/identity/move_posts",
-        old=old,
-        new=new,
-        rows=[{name: row[name] for name in ("old_key", "key", "digest")} for row in rows],
-    )
-    return bool(rows)
-
-
-def _rename_examples(file: Path, old: str, new: str) -> None:
-    examples = pl.read_parquet(file, glob=False)
-    if old in examples["user"]:
-        with replacing(file) as partial_file:
-            examples.with_columns(pl.col("user").replace(old, new)).write_parquet(partial_file)
+        graph.transaction(finish)
+        settle(store)

@@ -1,4 +1,4 @@
-"""`load`: from paths to stored source data, with a report for each file."""
+"""`load`: from files to stored source data, with a report for each file."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -6,116 +6,104 @@ from pathlib import Path, PurePath
 
 import polars as pl
 
-from graphkb.core.progress import Advance, counted
+from graphkb.core.progress import Advance, counted, some_of
 from graphkb.core.results import Loaded, LoadReport
-from graphkb.ingest import records
 from graphkb.ingest.fix_buffer import FixBuffer
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.owners import NOBODY, Owners
-from graphkb.ingest.participants import participants
+from graphkb.ingest.recognition import is_personal, recognise
+from graphkb.ingest.register import Register
+from graphkb.ingest.replacing import replace_earlier
 from graphkb.ingest.wiki.spool import WikiSpool
-from graphkb.store.inputs import Inputs
+from graphkb.ingest.writers import Writer
+from graphkb.store.fingerprints import settle
+from graphkb.store.loads import Load
+from graphkb.store.records import FIXES, KINDS
 from graphkb.store.store import Store
-from graphkb_loaders.archives import find_sources
 from graphkb_loaders.base import InputError
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.registry import Reader, Unsupported, detect
+from graphkb_loaders.registry import Reader
+from graphkb_loaders.sources import Source
 
 MAX_PROBLEMS = 1000
-_PERSONAL = ("posts", "fixes", "checkins")
-_WRITERS = {
-    "posts": records.write_posts,
-    "deletions": records.delete_posts,
-    "checkins": records.write_checkins,
-    "news": records.write_news,
-}
 
 
-def load(store: Store, paths: Sequence[Path], options: LoadOptions) -> LoadReport:
+def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, origin: str | None = None) -> LoadReport:
+    """Load files, folders and archives. `origin` is the address that a downloaded file came from."""
     report = LoadReport()
     store.home.create()
     with ExitStack() as stack:
-        found = {path: _recognise(store, path, options, report, stack) for path in paths}
-        readers = [reader for some in found.values() for reader in some]
+        readers = recognise(inputs, options, report, store.reporter, stack)
         if not readers:
             return report
-        personal = {path: [each.source.path for each in some if each.kind in _PERSONAL] for path, some in found.items()}
-        owners = (
-            participants({path: files for path, files in personal.items() if files}) if options.user_from_folder else {}
-        )
         stack.enter_context(store.home.writing())
-        loading = _Loading(store, options, report, stack.enter_context(WikiSpool(store, options.replace_wiki)))
-        with store.reporter.task("Loading", sum(reader.source.size for reader in readers)) as advance:
-            for reader in readers:
-                loading.read(reader, owners.get(reader.source.path, options.name), advance)
+        register = Register(store.graph)
+        wiki = WikiSpool(store, register, stack.enter_context(store.home.scratch("wiki")), options.replace_wiki)
+        loading = _Loading(store, options, report, register, wiki)
+        with store.reporter.task("Loading", sum(reader.source.size for reader, _ in readers)) as advance:
+            for reader, user in readers:
+                loading.read(reader, user, origin, advance)
             loading.fixes.flush()
-        report.failures += loading.wiki.finish()
-        loading.inputs.save()
-        loading.say_whose(sorted({name for name in owners.values() if name}))
+        replace_earlier(store, register, loading.whole)
+        report.failures += wiki.finish()
+        settle(store)
+        loading.say_whose(sorted({user for _, user in readers if user and options.user_from_folder}))
     return report
 
 
-def _recognise(store: Store, path: Path, options: LoadOptions, report: LoadReport, stack: ExitStack) -> list[Reader]:
-    found = find_sources(path, stack)
-    report.failures += found.broken
-    by_name = [source.path for source in found.sources] == [path]
-    readers, advice = [], None
-    for source in found.sources:
-        try:
-            readers.append(detect(source, options.reading, by_name))
-        except InputError as error:
-            (report.failures if by_name else report.ignored).append((str(source.path), str(error)))
-            advice = str(error) if isinstance(error, Unsupported) else advice
-        source.forget_head()
-    if not (readers or by_name or found.broken):
-        report.failures.append((str(path), advice or "it holds no file of a known format"))
-    for message in {reader.advice for reader in readers} | {advice if readers else None}:
-        if message:
-            store.reporter.note(f"{path}: {message}")
-    if found.private:
-        store.reporter.note(f"{path}: left {counted(found.private, 'file')} of messages or contacts unopened")
-    return readers
-
-
 class _Loading:
-    def __init__(self, store: Store, options: LoadOptions, report: LoadReport, wiki: WikiSpool) -> None:
-        self._store, self._options, self._report = store, options, report
-        self._owners = Owners(store.graph)
+    def __init__(
+        self, store: Store, options: LoadOptions, report: LoadReport, register: Register, wiki: WikiSpool
+    ) -> None:
+        self._store, self._options, self._report, self._register, self._wiki = store, options, report, register, wiki
+        self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
         self._nameless: set[PurePath] = set()
-        self._outside = 0
-        self.fixes, self.wiki, self.inputs = FixBuffer(store), wiki, Inputs(store.home)
+        self._news: list[str] = []
+        self._outside = self._withheld = self._non_public = 0
+        self.fixes = FixBuffer(store, register)
+        self.whole: dict[Load, bool] = {}
+        """Each load of this command, and whether its file could be read to the end."""
 
-    def read(self, reader: Reader, given: str | None, advance: Advance) -> None:
+    def read(self, reader: Reader, given: str | None, origin: str | None, advance: Advance) -> None:
         source = reader.source
         kinds: dict[str, Loaded] = {}
-        users: set[str] = set()
 
         def loaded(kind: str) -> Loaded:
             if kind not in kinds:
-                kinds[kind] = Loaded(str(source.path), reader.format, kind)
+                kinds[kind] = Loaded(origin or str(source.path), reader.format, kind)
                 self._report.files.append(kinds[kind])
             return kinds[kind]
 
         passed = 0
         try:
             loaded(reader.kind)
+            sha256 = source.sha256()
+            earlier = {user for each in self._register.of_file(sha256) for user in each.users}
+            if not is_personal(reader.kind):
+                self._news += [str(source.path)] if given and reader.kind == "news" else []
+                given = None
+            elif given:
+                given = self._owners.present_name(given, earlier, typed=not self._options.user_from_folder)
+            load = self._register.begin(
+                reader, sha256, origin or source.address, given, self._options.recorded(reader.kind)
+            )
+            self.whole[load] = False
             for batch in reader.batches():
-                rows = self._owned(batch.rows, given, source.path) if batch.table in _PERSONAL else batch.rows
-                users.update(rows["user"].unique() if batch.table in _PERSONAL else ())
-                self._write(batch, rows, loaded(batch.kind))
+                rows = self._owned(batch.rows, given, earlier, source.path) if is_personal(batch.table) else batch.rows
+                self._write(batch, rows, load, loaded(batch.kind))
                 advance(source.position - passed)
                 passed = source.position
-            if not any(each.read or each.updated for each in kinds.values()):
+            if not any(each.read or each.updated for each in kinds.values()) and load.id not in self._register.stored:
                 if any(each.skipped for each in kinds.values()):
                     raise InputError("none of its records is valid")
                 self._store.reporter.note(f"{source.path}: a {reader.format} file that holds no {reader.kind}")
-            self.inputs.add(source, reader.format, self._options.recorded(given), users)
+            self.whole[load] = True
         except InputError as error:
-            self._report.failures.append((str(source.path), str(error)))
+            self._report.failures.append((origin or str(source.path), str(error)))
         source.forget_head()
         advance(source.size - passed)
 
-    def _owned(self, rows: pl.DataFrame, given: str | None, path: PurePath) -> pl.DataFrame:
+    def _owned(self, rows: pl.DataFrame, given: str | None, earlier: set[str], path: PurePath) -> pl.DataFrame:
         # Before anything is stored, even an account.
         (since, until), count = self._options.window, len(rows)
         if since:
@@ -125,25 +113,26 @@ class _Loading:
             if "end" in rows.columns:
                 rows = rows.with_columns(end=pl.when(pl.col("end") > until).then(until).otherwise("end"))
         self._outside += count - len(rows)
-        rows = self._owners.assign(rows, given)
+        rows = self._owners.assign(rows, given, earlier)
         if rows["user"].has_nulls():
             if self._options.user_from_folder:
                 raise InputError("it names nobody, and lies in no participant's folder")
             self._nameless.add(path)
         return rows.with_columns(pl.col("user").fill_null(NOBODY))
 
-    def _write(self, batch: Batch, rows: pl.DataFrame, loaded: Loaded) -> None:
-        if batch.kind == "wikipedia":
-            self.wiki.add(batch, loaded)
-        elif batch.table == "fixes":
-            if len(rows):
-                self.fixes.add(rows, loaded)
+    def _write(self, batch: Batch, rows: pl.DataFrame, load: Load, loaded: Loaded) -> None:
+        if batch.table == "messages":
+            self._withheld += len(rows)
+        elif batch.kind == "wikipedia":
+            self._wiki.add(batch, load, loaded)
+        elif KINDS[batch.table] is FIXES:
+            self.fixes.add(rows, load, loaded)
         else:
-            for part in records.transaction_batches(rows):
-                added, updated = _WRITERS[batch.table](self._store.graph, part)
-                loaded.added += added
-                loaded.updated += updated
-        if batch.counted and batch.table != "deletions":
+            added, updated = self._writer.write(KINDS[batch.table], rows, load)
+            self._non_public += int((~rows["public"]).sum()) if "public" in rows.columns else 0
+            loaded.added += added
+            loaded.updated += updated
+        if batch.counted and batch.table not in ("deletions", "messages"):
             loaded.read += len(batch.rows) + batch.irrelevant
         loaded.skipped += len(batch.skipped)
         loaded.problems += batch.skipped[: MAX_PROBLEMS - len(loaded.problems)]
@@ -153,25 +142,25 @@ class _Loading:
         note = self._store.reporter.note
         if self._outside:
             note(f"Stored none of {counted(self._outside, 'record')} outside the time window.")
+        if self._withheld:
+            note(f"Stored none of {counted(self._withheld, 'direct message')}.")
+        if self._non_public:
+            note(
+                f"Read {counted(self._non_public, 'post')} as non-public; such posts stay out of profiles and exports."
+            )
+        if self._news:
+            note(f"News belongs to nobody, so neither a consent window nor `forget` covers {some_of(self._news)}.")
         if from_folders:
-            note(f"{counted(len(from_folders), 'person', 'people')} from folders: {_some(from_folders)}.")
+            note(f"{counted(len(from_folders), 'person', 'people')} from folders: {some_of(from_folders)}.")
         for user, names in self._owners.folded.items():
             if len(names) > 1:
-                note(f"Records of {_some(sorted(names))} were loaded as the one person {user!r}.")
+                note(f"Records of {some_of(sorted(names))} were loaded as the one person {user!r}.")
         if self._nameless:
             note(
                 f"Records in {counted(len(self._nameless), 'file')} name nobody, and went to the user {NOBODY!r}. "
                 "For anyone else's, use --user or --user-from-folder."
             )
         (layers,) = self._store.graph.read("ingest/identity/layers")
-        if (
-            layers["writing"]
-            and layers["moving"]
-            and not layers["both"]
-            and any(file.kind in _PERSONAL for file in self._report.files)
-        ):
+        personal = any(is_personal(file.kind) for file in self._report.files)
+        if layers["writing"] and layers["moving"] and not layers["both"] and personal:
             note("No user has both posts and locations. If they are one person's, `users merge` joins them.")
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

@@ -22,6 +22,8 @@ def checked_name(given: str, what: str = "a user's name") -> str:
 
 @dataclass(frozen=True)
 class LoadOptions:
+    """They are checked as they are made, before any file is read."""
+
     user: str | None = None
     """Whose the records are, whatever the files say."""
     user_from_folder: bool = False
@@ -41,28 +43,32 @@ class LoadOptions:
         if self.user is not None and self.user_from_folder:
             raise GraphkbError("give either a user or --user-from-folder")
 
-    def recorded(self, user: str | None) -> dict[str, Any]:
-        """What it takes to load a file the same way again."""
-        since, until = (moment and moment.isoformat() for moment in self.window)
-        options = {
-            "user": user,
-            "columns": dict(self.columns),
-            "timezone": self.timezone,
-            "date_order": self.date_order,
-        }
-        return {name: value for name, value in (options | {"since": since, "until": until}).items() if value}
+    def recorded(self, kind: str) -> dict[str, Any]:
+        """Return the options that bear on a file of this kind, apart from whose it is."""
+        options: dict[str, Any] = {"columns": dict(self.columns)}
+        if kind != "wikipedia":
+            options |= {"timezone": self.timezone, "date_order": self.date_order}
+        if kind not in ("wikipedia", "news"):
+            options |= {
+                name: moment and moment.isoformat()
+                for name, moment in zip(("since", "until"), self.window, strict=True)
+            }
+        return {name: value for name, value in options.items() if value}
 
     @cached_property
     def reading(self) -> Options:
+        """What the loaders need."""
         try:
-            return Options(self.timezone, self.columns, self.date_order)
+            return Options(self.timezone, self.columns, self.date_order, personal=self.user is not None)
         except InputError as error:
             raise GraphkbError(str(error)) from error
 
     @cached_property
     def window(self) -> tuple[datetime | None, datetime | None]:
+        """The consent window, in UTC."""
         return window(self.since, self.until, self.timezone)
 
     @cached_property
     def name(self) -> str | None:
+        """`user`, checked."""
         return None if self.user is None else checked_name(self.user)

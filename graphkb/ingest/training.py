@@ -1,31 +1,48 @@
-"""`train`: adding labelled posts to those that a topic set is fitted to."""
+"""The training set: labelled posts that `train` adds to those that a topic set is fitted to."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, unknown
+from graphkb.core.paths import replacing
+from graphkb.core.progress import Reporter, counted
+from graphkb.core.reading import reading
 from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
-from graphkb.stages.topics.classify import chosen_labelling, texts_in
-from graphkb.stages.topics.fitted import fitted_classifier
-from graphkb.store.home import replacing
+from graphkb.store.files import TRAINING_SET
+from graphkb.store.home import Home
 from graphkb.store.store import Store
 from graphkb.store.training_set import training_set_file
+from graphkb_loaders.base import Options
+from graphkb_loaders.posts.table import read_texts
 
 NO_TOPIC = "none"
 
 
-def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath) -> pl.DataFrame:
-    """The rows that have labels, spelled as the topic set spells them. The label `none` gives an empty list."""
-    rows = rows.filter(pl.col("labels").list.len() > 0)
-    if rows.is_empty():
+def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
+    """Read a table of texts, with the columns of `graphkb_loaders.posts.table.read_texts`."""
+    with reading(path) as source:
+        rows, skipped = read_texts(source, Options(columns=columns or {}))
+    if skipped:
+        reporter.note(f"{path}: skipped {counted(len(skipped), 'record')}; line {skipped[0][0]}: {skipped[0][1]}")
+    return rows
+
+
+def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath, reporter: Reporter) -> pl.DataFrame:
+    """Spell each row's labels as the topic set does. A blank label and the word `none` both give an empty list."""
+    blank = int((rows["labels"].list.len() == 0).sum())
+    if blank == len(rows):
         raise GraphkbError(f"{path}: no row has a label; head that column `label` or `labels`")
     spellings: dict[str, str | None] = {NO_TOPIC: None} | {_plain(name): name for name in topic_set.names}
-    given = rows["labels"].explode().unique(maintain_order=True).to_list()
+    given = rows["labels"].explode().drop_nulls().unique(maintain_order=True).to_list()
     if strange := [label for label in given if _plain(label) not in spellings]:
         raise GraphkbError(f"{path}: {unknown(f'topic of {topic_set.name}:', strange[0], topic_set.names)}")
+    if blank:
+        reporter.note(
+            f"{path}: read {counted(blank, 'blank label')} as no topic. Leave out rows that nobody has judged."
+        )
     proper = pl.element().replace_strict({label: spellings[_plain(label)] for label in given}, return_dtype=pl.String)
     return rows.with_columns(pl.col("labels").list.eval(proper.drop_nulls().unique(maintain_order=True)))
 
@@ -34,20 +51,38 @@ def _plain(label: str) -> str:
     return "_".join(label.casefold().split())
 
 
-def train(
-    store: Store, path: StrPath, reset: bool = False, columns: Mapping[str, str] | None = None, **choices: Any
-) -> pl.DataFrame:
-    """Returns how many examples each topic now has. A later label for a text replaces an earlier one."""
-    settings, topic_set = chosen_labelling(store, **choices)
-    rows = labelled_rows(texts_in(path, columns, store.reporter), topic_set, path).select("user", "text", "labels")
-    file = training_set_file(store.home, topic_set)
-    store.home.create()
-    with store.home.writing():
-        if file.exists() and not reset:
-            rows = pl.concat([pl.read_parquet(file, glob=False), rows])
-        rows = rows.unique("text", keep="last", maintain_order=True)
-        with replacing(store.home.folder(file.parent.name) / file.name) as partial:
-            rows.write_parquet(partial)
-        fitted_classifier(store, topic_set, settings.model)
+def add_examples(store: Store, rows: pl.DataFrame, topic_set: TopicSet, reset: bool) -> pl.DataFrame:
+    """Store labelled rows, and return how many examples each topic now has. A later label for a text wins."""
+    rows, file = rows.select("user", "text", "labels"), training_set_file(store.home, topic_set)
+    if file.exists() and not reset:
+        rows = pl.concat([pl.read_parquet(file, glob=False), rows])
+    rows = rows.unique("text", keep="last", maintain_order=True)
+    _write(store.home.new_file(TRAINING_SET, file.name), rows)
     counts = dict(rows["labels"].explode().value_counts().iter_rows())
     return pl.DataFrame({"topic": topic_set.names, "examples": [counts.get(name, 0) for name in topic_set.names]})
+
+
+def remove_people(store: Store, users: Sequence[str]) -> None:
+    """Take out of every training set the rows that name these users, or that have the text of one of their posts."""
+    for file in store.home.files(TRAINING_SET):
+        rows = pl.read_parquet(file, glob=False)
+        (found,) = store.graph.read("ingest/forget/their_texts", users=list(users))
+        texts = pl.Series(found["texts"], dtype=pl.String).str.strip_chars().implode()
+        _write(
+            file,
+            rows.filter(
+                ~(pl.col("user").is_in([*users, *found["names"]]).fill_null(False) | pl.col("text").is_in(texts))
+            ),
+        )
+
+
+def rename_author(home: Home, old: str, new: str) -> None:
+    """Change a user's name in every training set."""
+    for file in home.files(TRAINING_SET):
+        if old in (rows := pl.read_parquet(file, glob=False))["user"]:
+            _write(file, rows.with_columns(pl.col("user").replace(old, new)))
+
+
+def _write(file: Path, rows: pl.DataFrame) -> None:
+    with replacing(file) as partial:
+        rows.write_parquet(partial)

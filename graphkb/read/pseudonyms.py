@@ -1,6 +1,5 @@
 """`--pseudonymise`: keyed hashes for names and ids, and no text, mention, link or position."""
 
-import dataclasses
 import hmac
 import secrets
 from pathlib import Path
@@ -8,24 +7,32 @@ from pathlib import Path
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import write_text
 from graphkb.core.progress import Reporter
-from graphkb.export.privacy import Profile
-from graphkb.store.home import write_text
 
 LEAST_KEY_BYTES = 16
 # Anything else is dropped, so that a column that is added later is not shown by accident.
-_HASHED = {"user": "u", "other": "u", "id": "m", "place": "p", "device": "d"}
+_HASHED = {"user": "u", "other": "u", "id": "m", "place": "p", "device": "d", "load": "l"}
 _KEPT = {
     *("time", "utc_offset_min", "repost", "public", "language", "source", "topics", "accuracy_m", "speed_m_s"),
     *("start", "end", "role", "role_since", "role_until", "area_m", "intensity_s", "frequency", "important"),
     *("importance", "posts", "fixes", "checkins", "reposts", "non_public", "first_post", "last_post", "days_tracked"),
     *("visits", "places", "important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
-    *("term", "weight", "period", "score", "by", "shared", "facet", "theme"),
+    *("term", "weight", "period", "score", "by", "shared", "facet", "theme", "audience_unknown"),
+    *("users", "format", "kind", "records", "sha256"),
 }
+# A table's own `source` and `language` columns may hold anything, such as the address of the person's site.
+_NETWORKS = (
+    "twitter x mastodon bluesky facebook swarm foursquare instagram threads reddit tiktok youtube linkedin tumblr "
+    "weibo telegram fixes checkin"
+)
+_HARMLESS = {"source": f"(?i)^({'|'.join(_NETWORKS.split())})$", "language": r"^[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?$"}
 _NEVER = ("example", "mention", "link", "emitted")
 
 
 class Pseudonyms:
+    """Those of one key file, which is made if it is missing."""
+
     def __init__(self, key_file: Path, reporter: Reporter) -> None:
         if not key_file.exists():
             write_text(key_file, secrets.token_hex(32) + "\n")
@@ -39,6 +46,7 @@ class Pseudonyms:
             )
 
     def of(self, prefix: str, value: str) -> str:
+        """Return the pseudonym of a value. `prefix` is a letter that tells what it is."""
         return prefix + hmac.digest(self._key, f"{prefix}:{value}".encode(), "sha256").hex()[:16]
 
     def _column(self, values: pl.Expr, prefix: str, known: pl.Series) -> pl.Expr:
@@ -52,6 +60,13 @@ class Pseudonyms:
         frame = frame.with_columns(
             self._column(pl.col(name), prefix, frame[name]) for name, prefix in _HASHED.items() if name in frame.columns
         )
+        for name, harmless in _HARMLESS.items():
+            if name in frame.columns:
+                hashed = self._column(pl.col(name), "s", frame[name])
+                frame = frame.with_columns(pl.when(pl.col(name).str.contains(harmless)).then(name).otherwise(hashed))
+        if "users" in frame.columns:
+            hashed = self._column(pl.element(), "u", frame["users"].explode())
+            frame = frame.with_columns(pl.col("users").list.eval(hashed).list.sort())
         if "facet" in frame.columns:
             frame = frame.filter(~pl.col("facet").is_in(_NEVER))
             hashed = self._column(pl.col("term"), "w", frame["term"])
@@ -65,22 +80,3 @@ class Pseudonyms:
             )
         # In the order of their real names, people could be told by their rank.
         return frame.sort("user", maintain_order=True) if "user" in frame.columns else frame
-
-    def profile(self, person: Profile) -> Profile:
-        places = [
-            place | {"place": self.of("p", place["place"]), "name": None, "lat": None, "lon": None}
-            for place in person.places
-        ]
-        themes = [
-            theme | {"terms": [term | {"term": self.of("w", term["term"])} for term in theme["terms"]]}
-            for theme in person.themes
-        ]
-        user = self.of("u", person.user)
-        return dataclasses.replace(
-            person,
-            user=user,
-            accounts=[],
-            evidence=[],
-            places=[place | {"user": user} for place in places],
-            themes=themes,
-        )

@@ -9,14 +9,8 @@ from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.results import Rows
 from graphkb.read.values import plain
 from graphkb.store.queries import Query, catalogue
+from graphkb.store.stages import STAGES, Links, Stage
 from graphkb.store.store import Store
-
-_DERIVED = {
-    "topics": r"ABOUT|MATCHES|USES|WRITTEN_IN|ENRICHED_BY|Word",
-    "places": r"MADE|AT|NEXT|Visit|Place",
-    "profiles": r"INTERESTED_IN|SIMILAR_TO|DURING",
-    "concepts": r"MENTIONS|POSTED_AT|HAS_THEME|Theme|Entity|Hashtag",
-}
 
 
 def named(query: str) -> Query | None:
@@ -25,9 +19,17 @@ def named(query: str) -> Query | None:
     return catalogue()[one_of("query", name, catalogue())] if re.fullmatch(r"[\w-]+", name) else None
 
 
-def stages_read(query: str) -> list[str]:
-    text = known.text if (known := named(query)) else query
-    return [stage for stage, names in _DERIVED.items() if re.search(rf"[:|]({names})\b", text)]
+def stages_read(query: str) -> list[Stage]:
+    """Return the stages whose results a query names."""
+    names = set(re.findall(r"[:|](\w+)", known.text if (known := named(query)) else query))
+    return [
+        stage
+        for stage in STAGES.values()
+        if any(
+            names.intersection([each.type] if isinstance(each, Links) else [each.label, *each.marks])
+            for each in stage.writes
+        )
+    ]
 
 
 def from_text(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
@@ -47,6 +49,7 @@ def from_text(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
 
 
 def run_query(store: Store, query: str, parameters: Mapping[str, Any], write: bool) -> Rows:
+    """Run Cypher, or a query of the catalogue with its defaults. Unless `write` is set, the server refuses changes."""
     if known := named(query):
         query, parameters = known.text, known.bind(parameters)
         for name in ("user", "other"):
@@ -60,6 +63,7 @@ def run_query(store: Store, query: str, parameters: Mapping[str, Any], write: bo
 
 
 def list_catalogue() -> Rows:
+    """Return each query's name, question and parameters."""
     rows = [
         {
             "name": query.name,

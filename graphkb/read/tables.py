@@ -1,11 +1,13 @@
 """Stored data as data frames."""
 
+import json
 from collections.abc import Collection, Sequence
 
 import polars as pl
 
 from graphkb.store.fixes import COLUMNS, read_fixes
 from graphkb.store.frames import Schema, to_frame
+from graphkb.store.loads import count_records, read_loads
 from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
 
@@ -14,6 +16,11 @@ _TOPICS = pl.List(pl.Struct({"topic": _TEXT, "score": _REAL, "evidence": _TEXT})
 POSTS: Schema = {
     **{"id": _TEXT, "user": _TEXT, "time": TIME, "utc_offset_min": _WHOLE, "text": _TEXT, "repost": _FLAG},
     **{"topics": _TOPICS, "public": _FLAG, "language": _TEXT, "source": _TEXT, "lat": _REAL, "lon": _REAL},
+    "audience_unknown": _FLAG,
+}
+LOADS: Schema = {
+    **{"load": _TEXT, "time": TIME, "path": _TEXT, "format": _TEXT, "kind": _TEXT, "records": _WHOLE},
+    **{"users": pl.List(_TEXT), "options": _TEXT, "sha256": _TEXT},
 }
 VISITS: Schema = {
     **{"user": _TEXT, "start": TIME, "end": TIME, "lat": _REAL, "lon": _REAL, "place": _TEXT, "name": _TEXT},
@@ -33,14 +40,30 @@ def posts(store: Store, users: Sequence[str], unlabelled: Collection[str]) -> pl
     return frame.with_columns(topics=pl.when(~pl.col("user").is_in(list(unlabelled))).then("topics"))
 
 
+def loads(store: Store, user: str | None) -> pl.DataFrame:
+    """Return the loads, the oldest first: all, or those of one user with that user's records counted."""
+    counts = count_records(store, store.users(user))
+    rows = [
+        vars(load)
+        | {"load": load.id, "records": load.records or counts[load.id], "users": sorted(load.users)}
+        | {"options": json.dumps(load.options, sort_keys=True) if load.options else None}
+        for load in read_loads(store.graph)
+        if user is None or user in load.users
+    ]
+    return to_frame(({name: row[name] for name in LOADS} for row in rows), LOADS)
+
+
 def fixes(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    """Return the users' fixes, each one's in order of time."""
     frames = [read_fixes(store.home, user).select(pl.lit(user).alias("user"), pl.all()) for user in users]
     return pl.concat([pl.DataFrame(schema={"user": _TEXT, **COLUMNS}), *frames])
 
 
 def visits(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    """Return the users' stored visits."""
     return to_frame(store.graph.read("read/visits", users=users), VISITS)
 
 
 def places(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    """Return the users' stored places."""
     return to_frame(store.graph.read("read/places", users=users), PLACES)

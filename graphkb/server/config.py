@@ -8,6 +8,8 @@ from graphkb.core.settings import ServerSettings
 
 LOOPBACK = "127.0.0.1"
 GUIDE_PATH = "browser/graphkb"
+READ_ONLY_BROWSER = "config useReadTransactions: true"
+"""Neo4j Browser's own guides end with a query that deletes everything. With this, the server refuses it."""
 # GDS can also export files and write to the graph, even from a read-only session. These only compute.
 ALLOWED_PROCEDURES = [
     "gds.version",
@@ -61,7 +63,7 @@ def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
         "server.default_listen_address": LOOPBACK,
         **addresses,
         **safety_settings(ports),
-        "browser.post_connect_cmd": f"style {guide}/style.grass; play {guide}/guide.html",
+        "browser.post_connect_cmd": f"{READ_ONLY_BROWSER}; style {guide}/style.grass; play {guide}/guide.html",
         "server.memory.pagecache.size": f"{int(wanted.page_cache_mb) or _share_mb(8, 256, 4096)}m",
         # A write that meets a full disk can leave stray bytes at the end of the log, and Neo4j would never start again.
         "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",

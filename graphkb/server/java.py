@@ -3,13 +3,47 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
+
+import psutil
 
 from graphkb.core.errors import GraphkbError
 
 SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
+ADMIN_CLASS = "org.neo4j.cli.AdminTool"
 _OPENS = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
+
+
+def programs(folder: Path, main_class: str | None = None) -> list[psutil.Process]:
+    """Return the Neo4j programs at work in or below a folder. The system is asked, since a pid file can be stale."""
+    classes, found = {main_class} if main_class else {SERVER_CLASS, ADMIN_CLASS}, []
+    for process in psutil.process_iter(["name"]):
+        with suppress(psutil.Error, OSError):
+            if (process.info["name"] or "").startswith("java") and classes.intersection(process.cmdline()):
+                working = Path(process.cwd())
+                if any(each.exists() and folder.samefile(each) for each in (working, *working.parents)):
+                    found.append(process)
+    return found
+
+
+def end_programs(folder: Path, main_class: str | None = None) -> None:
+    """Kill the Neo4j programs that a killed command left at work in a folder, and wait until they are gone."""
+    for process in programs(folder, main_class):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+            while is_alive(process):
+                time.sleep(0.05)
+
+
+def is_alive(process: psutil.Process) -> bool:
+    """Say whether a program still runs. Its first thread may be gone while others hold the store's lock."""
+    try:
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _start(folder: Path, arguments: list[str], output: int | IO[bytes], detached: bool) -> subprocess.Popen[bytes]:
@@ -46,7 +80,8 @@ def launch_server(folder: Path, jars: Path, heap_mb: int, log: IO[bytes]) -> sub
 
 def run_admin(folder: Path, jars: Path, arguments: list[str], heap_mb: int = 256) -> str:
     """Run `neo4j-admin` on the server in `folder`, and return what it printed."""
-    options = [f"-Xmx{heap_mb}m", "-cp", str(jars / "lib" / "*"), "org.neo4j.cli.AdminTool"]
+    options = [f"-Xmx{heap_mb}m", "-cp", str(jars / "lib" / "*"), ADMIN_CLASS]
+    end_programs(folder, ADMIN_CLASS)
     with _start(folder, [*options, *arguments], subprocess.PIPE, False) as process:
         try:
             output = process.communicate()[0].decode(errors="replace")

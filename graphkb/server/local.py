@@ -1,22 +1,23 @@
 """The Neo4j server that belongs to one home."""
 
-import os
 import re
 import secrets
 import shutil
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
 
 import psutil
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import write_text
 from graphkb.core.progress import Reporter
+from graphkb.core.settings import ServerSettings
 from graphkb.server import config, java, runtime
 from graphkb.server.config import LOOPBACK, Ports
-from graphkb.store.home import Home, write_text
 
 START_TIMEOUT_S = 600
 STOP_TIMEOUT_S = 120
@@ -27,10 +28,17 @@ CUT_LOG = (
 
 
 class LocalServer:
-    def __init__(self, home: Home, reporter: Reporter) -> None:
-        self._home = home
-        self._reporter = reporter
-        self.folder = home.path / "neo4j"
+    """A server in a folder. `lock` gives what one command at a time holds to start or stop it."""
+
+    def __init__(
+        self,
+        folder: Path,
+        lock: Callable[[], AbstractContextManager[object]],
+        settings: Callable[[], ServerSettings],
+        reporter: Reporter,
+    ) -> None:
+        self.folder = folder
+        self._lock, self._settings, self._reporter = lock, settings, reporter
 
     @property
     def password(self) -> str:
@@ -45,27 +53,27 @@ class LocalServer:
         return Ports(int(found["bolt"]), int(found["http"])) if len(found) == 2 else None
 
     def process(self) -> psutil.Process | None:
-        """The server that runs in this home. The system is asked, since a file with a process id can be stale."""
-        for process in psutil.process_iter(["name"]):
-            with suppress(psutil.Error, OSError):
-                is_server = (process.info["name"] or "").startswith("java") and java.SERVER_CLASS in process.cmdline()
-                if is_server and self.folder.samefile(process.cwd()):
-                    return process
-        return None
+        """Return the server that runs in this folder."""
+        return next(iter(java.programs(self.folder, java.SERVER_CLASS)), None)
+
+    def is_outdated(self) -> bool:
+        """Say whether the server was started by a graphkb that gave Neo4j Browser other settings."""
+        ports = self.ports
+        return bool(ports) and config.READ_ONLY_BROWSER not in (self.folder / "conf" / "neo4j.conf").read_text("utf-8")
 
     def start(self) -> Ports:
         """Start the server unless it runs, and return its ports once it answers on them."""
         process, ports = self.process(), self.ports
         if process and ports and _listens(process, ports):
             return ports
-        with self._home.lock("server"):
+        with self._lock():
             process, ports = self.process(), self.ports
             if process and ports and self._wait(process, ports):
                 return ports
             jars = runtime.install(self._reporter)
             with self._reporter.task("Starting Neo4j"):
                 self._finish_switch()
-                self.prepare(self._home.folder("neo4j"), jars)
+                self.prepare(jars)
                 set_aside = self._damaged_logs()
                 for _ in range(3):
                     ports = _free_ports(ports)
@@ -85,14 +93,14 @@ class LocalServer:
         """Stop the server, and say whether it ran. After a stop `at_once`, the next start recovers from the log."""
         if not self.folder.exists():
             return False
-        with self._home.lock("server"):
+        with self._lock():
             process = self.process()
             if process is None:
                 return False
             with suppress(psutil.NoSuchProcess):
                 (process.kill if at_once else process.terminate)()
                 deadline = time.monotonic() + STOP_TIMEOUT_S
-                while _alive(process):
+                while java.is_alive(process):
                     if time.monotonic() > deadline:
                         process.kill()
                     time.sleep(0.05)
@@ -101,11 +109,12 @@ class LocalServer:
                     process.wait(0)
             return True
 
-    def prepare(self, folder: Path, jars: Path) -> None:
-        """Make `folder` a server's home whose database, once created, has this home's password."""
-        for name in ("conf", "logs"):
-            (folder / name).mkdir(mode=0o700, exist_ok=True)
-        password_file = self.folder / "password"
+    def prepare(self, jars: Path) -> None:
+        """Make the server's folders, and a password that its database will have once it is created."""
+        folder = self.folder
+        for path in (folder, folder / "conf", folder / "logs"):
+            path.mkdir(mode=0o700, exist_ok=True)
+        password_file = folder / "password"
         if not password_file.exists():
             write_text(password_file, secrets.token_hex(16))
             # The users of the old password are in the system database, which holds nothing else of ours.
@@ -113,13 +122,13 @@ class LocalServer:
                 shutil.rmtree(folder / "data" / part, ignore_errors=True)
         if not (folder / "data" / "dbms" / "auth.ini").exists():
             # As @file, it stays out of the process list.
-            java.run_admin(folder, jars, ["dbms", "set-initial-password", f"@{os.path.relpath(password_file, folder)}"])
+            java.run_admin(folder, jars, ["dbms", "set-initial-password", "@password"])
 
-    def switch_to(self, data: Path) -> None:
-        """Make a whole data folder the server's own, and delete the old one. A crash leaves one or the other."""
-        with self._home.lock("server"):
+    def switch_to(self, other: "LocalServer") -> None:
+        """Take the data of a stopped server that has the same password. A crash leaves the old data or the new."""
+        with self._lock():
             self.stop()
-            data.rename(self.folder / "data.new")
+            (other.folder / "data").rename(self.folder / "data.new")
             self._finish_switch()
 
     def _finish_switch(self) -> None:
@@ -131,7 +140,7 @@ class LocalServer:
             new.rename(self.folder / "data")
 
     def _launch(self, jars: Path, ports: Ports) -> subprocess.Popen[bytes]:
-        wanted = self._home.settings().server
+        wanted = self._settings()
         lines = [f"{name}={value}\n" for name, value in config.server_settings(ports, wanted).items()]
         write_text(self.folder / "conf" / "neo4j.conf", "# Written by graphkb at every start.\n" + "".join(lines))
         self._link_plugins(jars / "plugins")
@@ -143,7 +152,8 @@ class LocalServer:
 
     def _link_plugins(self, cached: Path) -> None:
         shutil.rmtree(self.folder / "plugins", ignore_errors=True)
-        plugins = self._home.folder("neo4j", "plugins")
+        plugins = self.folder / "plugins"
+        plugins.mkdir(mode=0o700)
         for jar in cached.iterdir():
             try:
                 (plugins / jar.name).hardlink_to(jar)
@@ -152,7 +162,7 @@ class LocalServer:
 
     def _wait(self, process: psutil.Process, ports: Ports) -> bool:
         deadline = time.monotonic() + START_TIMEOUT_S
-        while _alive(process):
+        while java.is_alive(process):
             if _listens(process, ports):
                 return True
             if time.monotonic() > deadline:
@@ -168,14 +178,6 @@ class LocalServer:
         lines = [line for log in logs for line in log.read_text(encoding="utf-8", errors="replace").splitlines()]
         causes = [line for line in lines if line.startswith("Caused by") or "ERROR" in line] or lines or ["no log"]
         return causes[-1].removeprefix("Caused by: ")[:300]
-
-
-def _alive(process: psutil.Process) -> bool:
-    try:
-        # The first thread may be gone while others still hold the store's lock.
-        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
-    except psutil.NoSuchProcess:
-        return False
 
 
 def _listens(process: psutil.Process, ports: Ports) -> bool:

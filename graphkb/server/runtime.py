@@ -8,8 +8,8 @@ from importlib import resources
 from pathlib import Path, PurePosixPath
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import cache_folder
 from graphkb.core.progress import Reporter
-from graphkb.store.home import cache_folder
 
 NEO4J_VERSION = "5.26.30"
 GDS_VERSION = "2.13.9"

@@ -1,48 +1,77 @@
-"""From the options of `analyze` to the settings that the home records."""
+"""From the options of a command to settings, and recording those in the home."""
 
+import dataclasses
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from graphkb.core.errors import one_of
-from graphkb.core.settings import PLACE_METHODS, TOPIC_METHODS, Settings
-from graphkb.core.topic_sets import BUILT_IN, load_topic_set
+from graphkb.core.paths import write_text
+from graphkb.core.settings import PLACE_METHODS, TOPIC_METHODS, Settings, TopicSettings
+from graphkb.core.topic_sets import BUILT_IN, TopicSet, load_topic_set
 from graphkb.core.types import StrPath
-from graphkb.store.home import write_text
+from graphkb.store.files import TOPIC_SET
 from graphkb.store.store import Store
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """Choices of how posts are labelled. Where one is None, the home's setting holds."""
+
+    topics: StrPath | None = None
+    method: str | None = None
+    model: str | None = None
+    enrichment: str | None = None
+    cutoff: str | None = None
+    news_days: float | None = None
+    news_part: str | None = None
+
+    def applied(self, settings: Settings) -> Settings:
+        """Return these settings with the choices in place, checked."""
+        chosen = dataclasses.asdict(self)
+        topics = chosen.pop("topics")
+        return settings.changed("topics", chosen | {"set": topics and str(topics)})
+
+    def resolved(self, store: Store) -> tuple[TopicSettings, TopicSet]:
+        """Return the settings and the topic set to label with, without recording them."""
+        settings = self.applied(store.home.settings()).topics
+        return settings, load_topic_set(settings.set, Path() if self.topics else store.home.path)
 
 
 def settings_from(
     store: Store,
-    topics: StrPath | None = None,
-    place_size_m: float | None = None,
-    method: str | Sequence[str] | None = None,
-    entities: str | None = None,
-    **labelling: Any,
+    labelling: Labelling,
+    methods: str | Sequence[str] | None,
+    place_size_m: float | None,
+    entities: str | None,
 ) -> Settings:
-    """The home's settings with these choices, checked. A topic file is named by its full path.
+    """Return the home's settings with these choices, checked. Files are named by their full paths.
 
-    Each `method` is one of labelling or one of finding places, which its name tells.
+    Each of `methods` is one of labelling or one of finding places, which its name tells.
     """
     place_method = None
-    for name in [method] if isinstance(method, str) else method or ():
+    for name in [methods] if isinstance(methods, str) else methods or ():
         if name.lower() in map(str.lower, PLACE_METHODS):
             place_method = name
         else:
-            labelling["method"] = one_of("method", name.lower(), [*TOPIC_METHODS, *PLACE_METHODS])
-    if topics is not None:
+            labelling = dataclasses.replace(
+                labelling, method=one_of("method", name.lower(), [*TOPIC_METHODS, *PLACE_METHODS])
+            )
+    if (topics := labelling.topics) is not None:
         load_topic_set(str(topics))
-        labelling["set"] = topics if topics in BUILT_IN else str(Path(str(topics)).expanduser().resolve())
-    if (model := labelling.get("model")) is not None:
+        labelling = dataclasses.replace(
+            labelling, topics=topics if topics in BUILT_IN else Path(topics).expanduser().resolve()
+        )
+    if (model := labelling.model) is not None:
         from graphkb.text.embedding import load_embedder
 
-        labelling["model"] = str(Path(model).resolve()) if Path(model).is_dir() else model
-        load_embedder(labelling["model"], store.reporter)
+        model = str(Path(model).resolve()) if Path(model).is_dir() else model
+        load_embedder(model, store.reporter)
+        labelling = dataclasses.replace(labelling, model=model)
     return (
-        store.home.settings()
-        .changed("topics", **labelling)
-        .changed("places", size_m=place_size_m, method=place_method)
-        .changed("concepts", entities=entities)
+        labelling.applied(store.home.settings())
+        .changed("places", {"size_m": place_size_m, "method": place_method})
+        .changed("concepts", {"entities": entities})
     )
 
 
@@ -54,6 +83,7 @@ def adopt(store: Store, settings: Settings) -> None:
     with home.writing():
         if settings.topics.set != home.settings().topics.set and settings.topics.set not in BUILT_IN:
             topic_set = load_topic_set(settings.topics.set)
-            write_text(home.folder("topics") / f"{topic_set.name}.toml", topic_set.text)
-            settings = settings.changed("topics", set=f"topics/{topic_set.name}.toml")
+            file = home.new_file(TOPIC_SET, f"{topic_set.name}.toml")
+            write_text(file, topic_set.text)
+            settings = settings.changed("topics", {"set": file.relative_to(home.path).as_posix()})
         home.record(settings)

@@ -1,43 +1,38 @@
 """Running the stages for the users who need them."""
 
-import shutil
 import time
-from collections.abc import Sequence
-from importlib import import_module
+from collections.abc import Iterable
+from pkgutil import resolve_name
 
-from graphkb.core.errors import one_of
 from graphkb.core.results import StageReport
-from graphkb.store.fingerprints import Fingerprint
-from graphkb.store.status import NEEDS, Status
+from graphkb.store.files import HOME_FILES
+from graphkb.store.records import FINGERPRINTED
+from graphkb.store.stages import PROFILES, STAGES, Stage, with_needs
+from graphkb.store.status import Fingerprint, Status
 from graphkb.store.store import Store
 
-_PACKAGES = {"topics": "stages.topics", "places": "stages.places", "profiles": "stages.profiles", "concepts": "stages.concepts"}
 
-
-def with_needs(stages: Sequence[str]) -> list[str]:
-    wanted = {one_of("stage", stage, list(NEEDS)) for stage in stages}
-    return [stage for stage in NEEDS if stage in wanted or any(stage in NEEDS[later] for later in wanted)]
-
-
-def analyse(store: Store, stages: Sequence[str], user: str | None = None) -> list[StageReport]:
-    """Bring these stages, and those that they need, up to date under the home's settings."""
-    settings = store.home.settings()
+def analyse(store: Store, stages: Iterable[Stage], user: str | None = None) -> list[StageReport]:
+    """Bring these stages, and those that they need, up to date for one user or for all."""
     store.users(user)
     reports = []
-    for stage in with_needs(stages):
+    for stage in with_needs(stage.name for stage in stages):
         began = time.perf_counter()
-        status = Status(store, settings)
+        status = Status(store)
         if stale := status.stale(stage, user):
+            from graphkb.store.fingerprints import settle
+
             with store.home.writing():
-                # Another command may have changed things just before the lock was ours.
-                status = Status(store, settings)
-                stale = status.stale(stage, user)
-                import_module(f"graphkb.{_PACKAGES[stage]}.stage").run(store, settings, stale)
+                # A command may have changed things just before the lock was ours, or died while it did.
+                settle(store)
+                status = Status(store)
+                if stale := status.stale(stage, user):
+                    resolve_name(stage.run)(store, store.home.settings(), stale)
         # Reading one person's current profile must not wait for a command that is busy with others.
-        if stage == "profiles" and (stale or user is None) and Status(store, settings).stale_similarity():
+        if stage is PROFILES and (stale or user is None) and Status(store).stale_similarity():
             _update_similarity(store)
         current = len(status.concerned(stage, user)) - len(stale)
-        reports.append(StageReport(stage, len(stale), current, round(time.perf_counter() - began, 1)))
+        reports.append(StageReport(stage.name, len(stale), current, round(time.perf_counter() - began, 1)))
     return reports
 
 
@@ -45,33 +40,25 @@ def _update_similarity(store: Store) -> None:
     from graphkb.stages.profiles.similarity import store_nearest
 
     with store.home.writing():
-        status = Status(store, store.home.settings())
+        status = Status(store)
         if cohort_hash := status.stale_similarity():
-            store_nearest(store, status.current("profiles"), cohort_hash)
+            store_nearest(store, status.current(PROFILES), cohort_hash)
 
 
-def fingerprints(store: Store, stage: str, user: str | None = None) -> dict[str, Fingerprint]:
+def analysed(store: Store, stage: Stage, user: str | None = None) -> dict[str, Fingerprint]:
     """Bring a stage up to date for one user or for all, and return the fingerprints of those who have data for it."""
     analyse(store, [stage], user)
-    return {
-        name: fingerprint
-        for name, fingerprint in Status(store, store.home.settings()).current(stage).items()
-        if user in (None, name)
-    }
+    return {name: fingerprint for name, fingerprint in Status(store).current(stage).items() if user in (None, name)}
 
 
-def forget_fitted(store: Store) -> None:
-    """Have the topics fitted afresh, and every post labelled again."""
+def start_afresh(store: Store) -> None:
+    """Drop what was fitted and the results that rest on it, and look for changes that other programs have made."""
+    from graphkb.store.fingerprints import settle
+
     with store.home.writing():
-        store.graph.write_in_batches("stages/topics/clear", keep=None)
-        shutil.rmtree(store.home.folder("fitted"))
-
-
-def note_if_stale(store: Store, stages: Sequence[str], user: str | None, consequence: str) -> set[str]:
-    """Say so if results are missing or out of date, and return the users concerned."""
-    status = Status(store, store.home.settings())
-    stale = {name for stage in stages for name in status.stale(stage, user)}
-    if stale:
-        who = repr(next(iter(stale))) if len(stale) == 1 else f"{len(stale):,} users"
-        store.reporter.note(f"The analysis of {who} is missing or out of date, so {consequence}; run `analyze`.")
-    return stale
+        store.graph.write("store/fingerprints/edited", kinds=[kind.name for kind in FINGERPRINTED])
+        settle(store)
+        for stage in STAGES.values():
+            if stage.reset:
+                store.graph.write_in_batches(stage.reset, keep=None)
+        store.home.remove(*(kind for kind in HOME_FILES if kind.derived and not kind.per_person))

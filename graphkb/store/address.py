@@ -4,11 +4,11 @@ import dataclasses
 import json
 from dataclasses import dataclass, field
 
+from graphkb.core.paths import write_text
 from graphkb.server.config import LOOPBACK
 from graphkb.server.local import LocalServer
-from graphkb.store.home import Home, write_text
-
-_FILE = "connection.json"
+from graphkb.store.files import CONNECTION
+from graphkb.store.home import Home
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,14 @@ def local_address(server: LocalServer) -> Address:
 
 
 def connected_address(home: Home) -> Address | None:
-    file = home.path / _FILE
+    """Return the server that `db connect` named, or None if the home uses its own."""
+    file = home.file(CONNECTION)
     return Address(**json.loads(file.read_text(encoding="utf-8"))) if file.exists() else None
 
 
 def remember_address(home: Home, address: Address | None) -> None:
+    """Use this server from now on, or with None the home's own."""
     if address is None:
-        (home.path / _FILE).unlink(missing_ok=True)
+        home.remove(CONNECTION)
     else:
-        write_text(home.folder() / _FILE, json.dumps(dataclasses.asdict(address), indent=2))
+        write_text(home.new_file(CONNECTION), json.dumps(dataclasses.asdict(address), indent=2))

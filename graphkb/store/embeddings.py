@@ -12,14 +12,17 @@ from numpy.typing import NDArray
 from graphkb.core.hashing import key_of
 from graphkb.core.progress import Advance
 from graphkb.core.workers import Workers
+from graphkb.store.files import HomeFile
+from graphkb.store.home import Home
 from graphkb.text.embedding import Embedder, Vectors, embed_texts
 
 # So many texts are lost at most when a command is killed.
 _CHUNK = 1024
 
 
-def embedding_file(folder: Path, embedder: Embedder) -> Path:
-    return folder / f"embeddings-{key_of(embedder.version)[:16]}.f16"
+def embedding_file(home: Home, kind: HomeFile, embedder: Embedder, user: str | None = None) -> Path:
+    """Return the file of this kind for a model's embeddings."""
+    return home.new_file(kind, f"embeddings-{key_of(embedder.version)[:16]}.f16", user)
 
 
 def cached_embeddings(

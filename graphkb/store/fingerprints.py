@@ -1,19 +1,147 @@
-"""What a user's derived data was worked out from."""
+"""Keeping each person's fingerprints, and those of the news and the wiki, true to what is stored.
 
-from typing import NamedTuple
+Whatever changes records first calls `unsettle`, and `settle` when it is done. In between, and so after a crash, no
+result that depends on them counts as up to date.
+"""
 
-from graphkb.store.graph import Run
+from collections.abc import Iterable, Mapping
+from functools import partial
 
-METHOD_VERSIONS = {"topics": 2, "places": 1, "profiles": 1, "concepts": 1}
-"""A stage's goes up when its method gives other results, which makes the stored ones stale."""
+import polars as pl
+
+from graphkb.core.hashing import DIGEST_RANGE, digest_of
+from graphkb.core.types import Row
+from graphkb.store.fixes import summarise
+from graphkb.store.graph import Graph, Run
+from graphkb.store.records import FIXES, KINDS, WIKI, WIKI_TABLES, RecordKind
+from graphkb.store.snapshot import read_out
+from graphkb.store.stages import STAGES, Links, Nodes, Stage
+from graphkb.store.status import current_wiki
+from graphkb.store.store import Store
+
+_RECORDS_A_TRANSACTION = 10_000
 
 
-class Fingerprint(NamedTuple):
-    stage: str
-    settings: str
-    """As JSON."""
-    input_hash: str
+def record_digest(kind: RecordKind, record: Row) -> int:
+    """Return a number for a record's key and content. A person's fingerprint is the sum of their records' numbers."""
+    return digest_of(record["key"], *map(record.get, kind.content))
 
-    def record(self, run: Run, user: str) -> None:
-        """Call in the transaction that completes the stage for the user."""
-        run("store/analysis/record", user=user, **self._asdict())
+
+def wiki_digest(tables: Mapping[str, Iterable[pl.DataFrame | pl.LazyFrame]], language: str | None) -> int:
+    """Return a number for a wiki's content, whatever the order of its rows and however they are cut into parts."""
+    total = digest_of(language)
+    for seed, kind in enumerate(WIKI_TABLES):
+        hashes = pl.struct(*kind.types).hash(seed) % DIGEST_RANGE
+        total += sum(part.lazy().select(hashes.sum()).collect(engine="streaming").item() for part in tables[kind.name])
+    return total % DIGEST_RANGE
+
+
+def unsettle(run: Run, kind: RecordKind, users: Iterable[str] = (), removed: bool = False) -> None:
+    """Mark records as changing: those of some users, or those that belong to nobody.
+
+    Where some are `removed`, results go with them, so that even the same records coming back are a change.
+    """
+    if kind.fingerprint:
+        names = sorted(users) if kind.personal else None
+        run("store/fingerprints/unsettle", kind=kind.name, users=names)
+        if removed:
+            run("store/analysis/unrecord", users=names, stages=_reading(kind))
+
+
+def settle(store: Store) -> None:
+    """Work out every fingerprint that is marked as changing. The caller holds the write lock."""
+    graph = store.graph
+    (state,) = graph.read("store/fingerprints/unsettled")
+    for name in state["edited"]:
+        with store.reporter.task(f"Checking the {name}", quiet=state["nodes"] < 20_000):
+            reread(store, KINDS[name], revised=True)
+    if state["edited"]:
+        graph.write("store/fingerprints/edited", kinds=[])
+    for row in graph.read("store/fingerprints/unsettled")[0]["kinds"]:
+        kind = KINDS[row["kind"]]
+        graph.transaction(partial(_store, kind, _fingerprints(store, kind, row["users"])))
+
+
+def reread(store: Store, kind: RecordKind, revised: bool = False) -> None:
+    """Read every record of a kind, and correct the digests and marks that do not fit its content any more.
+
+    Those records are noted as `revised` if that is asked for, and no later load changes what they say.
+    """
+    graph = store.graph
+    if kind.key:
+        wrong = [
+            [element, digest]
+            for element, key, stored, values in graph.stream(
+                "store/records/every", columns=kind.content, label=kind.label
+            )
+            if (digest := record_digest(kind, dict(zip(kind.content, values, strict=True), key=key))) != stored
+        ]
+        for start in range(0, len(wrong), _RECORDS_A_TRANSACTION):
+            graph.write(
+                "store/records/set_digests", rows=wrong[start : start + _RECORDS_A_TRANSACTION], revised=revised
+            )
+        mark_all(graph, kind)
+    graph.transaction(partial(unsettle, kind=kind, users=store.users()))
+
+
+def mark_all(graph: Graph, kind: RecordKind) -> None:
+    """Give every record of a kind the further labels that its content calls for."""
+    if kind.marks:
+        elements = [element for (element,) in graph.stream("store/records/elements", label=kind.label)]
+        for start in range(0, len(elements), _RECORDS_A_TRANSACTION):
+            graph.write(f"store/records/mark_{kind.name}", elements=elements[start : start + _RECORDS_A_TRANSACTION])
+
+
+def _fingerprints(store: Store, kind: RecordKind, users: list[str]) -> list[Row]:
+    graph = store.graph
+    if kind is FIXES:
+        return [{"user": user, "values": summarise(store.home, user)} for user in users]
+    if kind is WIKI:
+        wiki = current_wiki(store)
+        digest = wiki and wiki_digest({each.name: read_out(graph, each) for each in WIKI_TABLES}, wiki.get("language"))
+        return [{"user": None, "values": {"digest": digest}}]
+    if kind.key:
+        query = "store/fingerprints/sum_owned" if kind.personal else "store/fingerprints/sum"
+        sums = {row["user"]: row["digest"] for row in graph.read(query, users=users, **kind.parameters)}
+    else:
+        sums = {}
+        for row in graph.read("store/records/owned_content", users=users, columns=kind.content, **kind.parameters):
+            sums[row["user"]] = (sums.get(row["user"], 0) + digest_of(row["content"])) % DIGEST_RANGE
+    owners = users if kind.personal else [None]
+    return [{"user": user, "values": {kind.fingerprint: sums.get(user)}} for user in owners]
+
+
+def _store(kind: RecordKind, rows: list[Row], run: Run) -> None:
+    changed = run(
+        "store/fingerprints/settle",
+        kind=kind.name,
+        rows=rows,
+        label="User" if kind.personal else WIKI.label if kind is WIKI else "Home",
+        fingerprint="digest" if kind is WIKI else kind.fingerprint,
+    )
+    if changed:
+        users = [row["user"] for row in changed] if kind.personal else None
+        run("store/analysis/unrecord", users=users, stages=_reading(kind))
+    # Nothing will work these out again, so they would stay for good.
+    for stage in STAGES.values():
+        if kind in stage.subjects:
+            subjects = [each.fingerprint for each in stage.subjects]
+            if idle := run("store/analysis/idle", users=[row["user"] for row in rows], subjects=subjects)[0]["users"]:
+                clear_results(run, idle, [stage])
+
+
+def clear_results(run: Run, users: list[str], stages: Iterable[Stage]) -> None:
+    """Delete what some stages have stored with these users."""
+    stages = list(stages)
+    written = [each for stage in stages for each in stage.writes]
+    run("store/analysis/unrecord", users=users, stages=[stage.name for stage in stages])
+    run(
+        "store/analysis/clear",
+        users=users,
+        links={each.type: each.ends.split() for each in written if isinstance(each, Links) and each.start == "User"},
+        labels=[each.label for each in written if isinstance(each, Nodes) and each.personal],
+    )
+
+
+def _reading(kind: RecordKind) -> list[str]:
+    return [stage.name for stage in STAGES.values() if stage.depends_on(kind)]

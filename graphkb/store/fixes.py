@@ -1,58 +1,90 @@
-"""Raw fixes, as one Parquet file for each user and month."""
+"""Raw fixes, as one Parquet file for each user and month.
 
-import hashlib
+A file has a row for each fix and each load that brought it. All rows of a fix but the first are marked `repeat`.
+"""
+
+from collections.abc import Collection
 from pathlib import Path
 
 import polars as pl
 
-from graphkb.core.hashing import key_of
-from graphkb.store.home import Home, replacing
+from graphkb.core.hashing import DIGEST_RANGE
+from graphkb.core.paths import replacing
+from graphkb.core.types import Row
+from graphkb.store.files import FIXES
+from graphkb.store.home import Home
 from graphkb_loaders.batches import SCHEMAS
 
 COLUMNS = {name: dtype for name, dtype in SCHEMAS["fixes"].items() if name != "user"}
+_STORED = [*COLUMNS, "load"]
 _IDENTITY = ["time", "lat", "lon"]
 
 
-def fix_files(home: Home, user: str) -> list[Path]:
-    """In order of time."""
-    return sorted((home.user_path(user) / "fixes").glob("[0-9]*.parquet"))
+def _scan(home: Home, user: str) -> pl.LazyFrame:
+    files = home.files(FIXES, user)
+    empty = COLUMNS | {"load": pl.String(), "repeat": pl.Boolean()}
+    return pl.scan_parquet(files, glob=False) if files else pl.LazyFrame(schema=empty)
 
 
 def read_fixes(home: Home, user: str, columns: list[str] | None = None) -> pl.DataFrame:
-    """A user's fixes in order of time."""
-    frames = [pl.read_parquet(file, columns=columns, glob=False) for file in fix_files(home, user)]
-    return pl.concat(frames) if frames else pl.DataFrame(schema=COLUMNS).select(columns or list(COLUMNS))
+    """Return a user's fixes in order of time."""
+    return _scan(home, user).filter(~pl.col("repeat")).select(columns or list(COLUMNS)).collect()
 
 
-def add_fixes(home: Home, user: str, fixes: pl.DataFrame) -> pl.DataFrame:
-    """Store those of one user's fixes that are new, and return them with whatever other columns they came with."""
-    folder = home.user_folder(user, "fixes")
-    added = []
-    months = fixes.with_columns(month=pl.col("time").dt.truncate("1mo")).partition_by("month", include_key=False)
+def add_fixes(home: Home, user: str, fixes: pl.DataFrame) -> dict[str, int]:
+    """Store one user's fixes, each with its `load`, and return how many of each load's were new."""
+    added: dict[str, int] = {}
+    months = fixes.select(*_STORED, month=pl.col("time").dt.truncate("1mo")).partition_by("month", include_key=False)
     for month in months:
-        file = folder / f"{month['time'][0]:%Y-%m}.parquet"
-        new = _distinct(month)
-        merged = new.select(*COLUMNS)
-        if file.exists():
+        file = home.new_file(FIXES, f"{month['time'][0]:%Y-%m}.parquet", user)
+        old = pl.read_parquet(file, columns=_STORED, glob=False) if file.exists() else month.clear()
+        rows = pl.concat([old.with_columns(new=False), month.with_columns(new=True)])
+        rows = _with_repeats(rows.sort(_IDENTITY, maintain_order=True))
+        if rows["repeat"].any():
+            fix = (~pl.col("repeat")).cum_sum()
+            rows = rows.filter(pl.struct(fix, "load").is_first_distinct())
+        if len(rows) > len(old):
+            write_fixes(file, rows)
+        for load, count in rows.filter("new", ~pl.col("repeat"))["load"].value_counts().iter_rows():
+            added[load] = added.get(load, 0) + count
+    return added
+
+
+def remove_fixes(home: Home, user: str, loads: Collection[str]) -> int:
+    """Take loads out of a user's fixes, and return how many fixes no other load had brought."""
+    removed = 0
+    for file in home.files(FIXES, user):
+        if pl.read_parquet(file, columns=["load"], glob=False)["load"].is_in(list(loads)).any():
             old = pl.read_parquet(file, glob=False)
-            new = new.join(old, on=_IDENTITY, how="anti")
-            merged = pl.concat([old, new.select(*COLUMNS)]).sort(_IDENTITY)
-        if len(new):
-            with replacing(file) as partial:
-                merged.write_parquet(partial, compression="lz4")
-        added.append(new)
-    return pl.concat(added)
+            kept = _with_repeats(old.filter(~pl.col("load").is_in(list(loads))))
+            removed += len(old.filter(~pl.col("repeat"))) - len(kept.filter(~pl.col("repeat")))
+            write_fixes(file, kept)
+    return removed
 
 
-def _distinct(fixes: pl.DataFrame) -> pl.DataFrame:
-    """Sorted, with the first of each (time, lat, lon)."""
-    ordered = fixes.sort(_IDENTITY, maintain_order=True)
-    return ordered.filter(pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in _IDENTITY))
+def write_fixes(file: Path, rows: pl.DataFrame) -> None:
+    """Replace one month's file by sorted rows. With none, it goes."""
+    if rows.is_empty():
+        file.unlink()
+        return
+    with replacing(file) as partial:
+        rows.select(*_STORED, "repeat").write_parquet(partial, compression="lz4")
 
 
-def summarise(home: Home, user: str) -> dict[str, object]:
-    """What the graph records of a user's files: how many fixes they hold, and a digest of them."""
-    files = fix_files(home, user)
-    count = pl.scan_parquet(files, glob=False).select(pl.len()).collect().item() if files else 0
-    digest = key_of(*(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)) if files else None
-    return {"user": user, "fixes": count, "digest": digest}
+def _with_repeats(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(
+        repeat=pl.all_horizontal(pl.col(name).eq_missing(pl.col(name).shift()) for name in _IDENTITY)
+    )
+
+
+def fixes_by_load(home: Home, user: str) -> dict[str, int]:
+    """Return how many of a user's fixes each load brought."""
+    return dict(_scan(home, user).group_by("load").len().collect().iter_rows())
+
+
+def summarise(home: Home, user: str) -> Row:
+    """Return what the graph records of a user's files: how many fixes they hold, and a fingerprint of those."""
+    digest = (pl.struct(*COLUMNS).hash(0) % DIGEST_RANGE).sum()
+    totals = _scan(home, user).filter(~pl.col("repeat")).select(count=pl.len(), digest=digest)
+    count, total = totals.collect(engine="streaming").row(0)
+    return {"fixes": count or None, "fixes_digest": f"{total:x}" if count else None}

@@ -12,9 +12,9 @@ import neo4j
 from neo4j import exceptions
 
 from graphkb.core.errors import DISK_FULL, GraphkbError, ServerFailure
+from graphkb.core.paths import RESERVE_BYTES
 from graphkb.core.types import Row
 from graphkb.store.address import Address
-from graphkb.store.home import RESERVE_BYTES
 from graphkb.store.queries import query_text
 
 T = TypeVar("T")
@@ -25,8 +25,10 @@ class Run(Protocol):
     def __call__(self, query: str, /, **parameters: Any) -> list[Row]: ...
 
 
-def _text(query: str) -> str:
-    return query_text(query if query.startswith("catalogue/") else f"pipeline/{query}")
+def _text(query: str, parameters: Mapping[str, Any]) -> str:
+    """Neo4j 5 uses no index for a label or type that is a parameter, so those are written in. They are our own."""
+    text = query_text(query if query.startswith("catalogue/") else f"pipeline/{query}")
+    return re.sub(r"\$\(\$(\w*label|link)\)", lambda found: parameters[found[1]], text)
 
 
 class Graph:
@@ -62,7 +64,7 @@ class Graph:
 
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             def run(query: str, /, **parameters: Any) -> list[Row]:
-                result = transaction.run(_text(query), parameters)
+                result = transaction.run(_text(query, parameters), parameters)
                 keys = result.keys()
                 return [dict(zip(keys, record, strict=True)) for record in result]
 
@@ -87,11 +89,11 @@ class Graph:
     def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         """Read more rows than should be held at once."""
         with self._session(False) as session:
-            yield from session.run(_text(query), parameters)
+            yield from session.run(_text(query, parameters), parameters)
 
     def write_in_batches(self, query: str, /, **parameters: Any) -> list[Row]:
         """Run a query that commits as it goes, with `IN TRANSACTIONS`. It must be safe to run again."""
-        keys, records = self.run_text(_text(query), parameters, write=True)
+        keys, records = self.run_text(_text(query, parameters), parameters, write=True)
         return [dict(zip(keys, record, strict=True)) for record in records]
 
     def run_text(self, text: str, parameters: Mapping[str, Any], write: bool) -> tuple[list[str], list[neo4j.Record]]:

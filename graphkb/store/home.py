@@ -1,10 +1,9 @@
-"""The folder that holds a knowledge base."""
+"""The home folder, which holds one knowledge base."""
 
 import dataclasses
 import hashlib
-import os
 import shutil
-import tempfile
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,106 +11,100 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
-
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import home_path, write_text
 from graphkb.core.settings import Settings
 from graphkb.core.types import StrPath
+from graphkb.store import files
+from graphkb.store.files import HomeFile
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-HOME_VARIABLE = "GRAPHKB_HOME"
-PARTIAL = ".partial-"
-RESERVE_BYTES = 100_000_000
-"""No write is begun with less room than this, since Neo4j does not survive a full disk without a restart."""
-
-
-def default_home(name: str = "home") -> Path:
-    return platformdirs.user_data_path("graphkb", appauthor=False) / name
-
-
-def cache_folder() -> Path:
-    """Downloads that all homes share. Nothing personal goes here."""
-    return Path(os.environ.get("GRAPHKB_CACHE") or platformdirs.user_cache_path("graphkb", appauthor=False))
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary file, readable by its owner only, that takes the place of `path` once it is whole."""
-    if not path.parent.is_dir():
-        raise GraphkbError(f"cannot write {path}: there is no folder {path.parent}")
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=PARTIAL)
-    os.close(handle)
-    partial = Path(name)
-    try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        partial.chmod(0o600)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file():
-        # Such as /dev/stdout, which must not be replaced.
-        path.write_bytes(text.encode())
-        return
-    with replacing(path) as partial:
-        partial.write_bytes(text.encode())
-
 
 class Home:
+    """Finds and makes the files that `store.files` declares. Only their owner can read them."""
+
     def __init__(self, path: StrPath | None = None) -> None:
-        self.path = Path(path or os.environ.get(HOME_VARIABLE) or default_home()).expanduser().resolve()
+        self.path = home_path(path)
 
     @property
     def exists(self) -> bool:
-        return (self.path / "id").exists()
+        """Whether the folder holds a knowledge base."""
+        return self.file(files.ID).exists()
 
     def create(self) -> None:
+        """Make the folder a home, unless it is one."""
         if not self.exists:
             with self.lock("create"):
                 if not self.exists:
                     self.record(self.settings())
-                    write_text(self.path / "id", uuid.uuid4().hex)
+                    write_text(self.new_file(files.ID), uuid.uuid4().hex)
 
     @cached_property
     def id(self) -> str:
         """What ties this folder to its database."""
         self.create()
-        return (self.path / "id").read_text(encoding="utf-8").strip()
-
-    def folder(self, *parts: str) -> Path:
-        """A folder in the home, created for its owner only."""
-        path = self.path
-        if path.exists() and not path.is_dir():
-            raise GraphkbError(f"the home {path} is a file; give a folder")
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for part in parts:
-            path /= part
-            path.mkdir(mode=0o700, exist_ok=True)
-        return path
-
-    def met_full_disk(self, error: BaseException) -> bool:
-        """A full disk shows up as the error of whichever library was writing, which may have freed a little since."""
-        least = RESERVE_BYTES if "No space left" in str(error) else 2_000_000
-        return self.path.exists() and shutil.disk_usage(self.path).free < least
+        return self.file(files.ID).read_text(encoding="utf-8").strip()
 
     def user_path(self, user: str) -> Path:
-        """Where one person's files lie. Names are hashed, since they may hold anything."""
+        """Return where one person's files lie. Names are hashed, since they may hold anything."""
         return self.path / "users" / hashlib.sha256(user.encode()).hexdigest()[:24]
 
-    def user_folder(self, user: str, *parts: str) -> Path:
-        return self.folder("users", self.user_path(user).name, *parts)
+    def file(self, kind: HomeFile, name: str | None = None, user: str | None = None) -> Path:
+        """Return the path of a file. `name` is needed where there are several of its kind."""
+        return (self.path if user is None else self.user_path(user)) / kind.folder / (name or kind.name)
+
+    def new_file(self, kind: HomeFile, name: str | None = None, user: str | None = None) -> Path:
+        """As `file`, after making the folders above it."""
+        path = self.file(kind, name, user)
+        self.folder(path.parent)
+        return path
+
+    def files(self, kind: HomeFile, user: str | None = None) -> list[Path]:
+        """Return the files of a kind that exist, in order of name: one person's, or all."""
+        return sorted(
+            self.path.glob(kind.pattern) if user is None else self.file(kind, user=user).parent.glob(kind.name)
+        )
+
+    def remove(self, *kinds: HomeFile) -> None:
+        """Delete every file of these kinds."""
+        for path in (path for kind in kinds for path in self.files(kind)):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+
+    def folder(self, path: StrPath) -> Path:
+        """Make a folder in the home, for its owner only."""
+        if not self.file(files.LOCKS).exists():
+            self._claim()
+        folder = self.path
+        for part in (self.path / path).relative_to(self.path).parts:
+            folder /= part
+            folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    def _claim(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise GraphkbError(f"the home {self.path} is a file; give a folder")
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self.exists:
+            if self.path.stat().st_mode & stat.S_ISVTX:
+                raise GraphkbError(f"{self.path} is shared with other users; give a new folder as the home")
+            for kind in (files.SERVER, files.DEMO_INPUT, files.SCRATCH):
+                if self.files(kind) and not self.file(files.LOCKS).exists():
+                    raise GraphkbError(
+                        f"{self.path} is not a home, and has a {kind.name} of its own; give a new folder"
+                    )
+        self.path.chmod(0o700)
+        self.file(files.LOCKS).mkdir(mode=0o700, exist_ok=True)
 
     def lock(self, name: str) -> "BaseFileLock":
-        """A lock that the system releases when its holder dies, so that none is ever stale."""
+        """Return a lock that the system releases when its holder dies, so that none is ever stale."""
         from filelock import FileLock
 
-        return FileLock(self.folder("locks") / name, mode=0o600, is_singleton=True)
+        return FileLock(self.folder(files.LOCKS.name) / name, mode=0o600, is_singleton=True)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -126,18 +119,33 @@ class Home:
         finally:
             lock.release()
 
-    @property
-    def _settings_file(self) -> Path:
-        return self.path / "graphkb.toml"
+    @contextmanager
+    def scratch(self, name: str) -> Iterator[Path]:
+        """Yield an empty working folder to the holder of the write lock. It lies in the home, as it may be personal."""
+        self.clear_scratch(name)
+        try:
+            yield self.folder(self.file(files.SCRATCH) / name)
+        finally:
+            self.clear_scratch(name)
+
+    def clear_scratch(self, name: str = "") -> None:
+        """Remove a working folder, or all. A command that was killed may have left Java at work there."""
+        from graphkb.server.java import end_programs
+
+        if (folder := self.file(files.SCRATCH) / name).exists():
+            end_programs(folder)
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _settings_text(self) -> str:
-        return self._settings_file.read_text(encoding="utf-8-sig") if self._settings_file.exists() else ""
+        file = self.file(files.SETTINGS)
+        return file.read_text(encoding="utf-8-sig") if file.exists() else ""
 
     def settings(self) -> Settings:
+        """Read `graphkb.toml`."""
         try:
             return Settings.parse(self._settings_text())
         except (GraphkbError, UnicodeDecodeError) as error:
-            raise GraphkbError(f"{self._settings_file}: {error}") from error
+            raise GraphkbError(f"{self.file(files.SETTINGS)}: {error}") from error
 
     def record(self, settings: Settings) -> None:
         """Write the settings out, keeping the user's comments."""
@@ -151,4 +159,4 @@ class Home:
                 if section.get(key) != value:
                     section[key] = int(value) if isinstance(value, float) and value.is_integer() else value
         if document.as_string() != before:
-            write_text(self.folder() / self._settings_file.name, document.as_string())
+            write_text(self.new_file(files.SETTINGS), document.as_string())

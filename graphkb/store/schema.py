@@ -3,12 +3,14 @@
 import re
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.types import Row
 from graphkb.store.graph import Graph
 from graphkb.store.home import Home
+from graphkb.store.migrations import SCHEMA_VERSION, migrate
 from graphkb.store.queries import query_text
+from graphkb.store.records import KINDS
+from graphkb.store.store import Store
 
-SCHEMA_VERSION = 1
-"""Covers the graph and the files beside it."""
 OLDEST_NEO4J = (5, 26)
 
 
@@ -34,27 +36,46 @@ def require_version(version: str) -> None:
         )
 
 
-def open_schema(graph: Graph, home: Home) -> None:
-    """Refuse a database that is newer or holds anything else, and set up one that is empty or was just rebuilt."""
+def open_schema(store: Store) -> None:
+    """Refuse a database that is newer or holds anything else. Set up one that is empty, just rebuilt, or older."""
+    graph, home = store.graph, store.home
     graph.check()
-    if _is_ready(graph, home):
+    if _is_ready(_home_node(graph, home)):
         return
+    from graphkb.store.fingerprints import mark_all
+
     with home.lock("schema"):
+        if _is_ready(state := _home_node(graph, home)):
+            return
         graph.write("store/home/claim", id=home.id, version=SCHEMA_VERSION)
-        for statement in query_text("pipeline/store/home/schema").split(";")[:-1]:
-            graph.run_text(statement, {}, write=True)
-        graph.write("store/home/await_indexes")
-        graph.write("store/home/mark_indexed")
+        create_indexes(graph)
+        if state:
+            migrate(store, state.get("migrating_from") or state["schema_version"])
+        for kind in KINDS.values():
+            mark_all(graph, kind)
+        graph.write("store/home/mark_ready")
 
 
-def _is_ready(graph: Graph, home: Home) -> bool:
+def create_indexes(graph: Graph) -> None:
+    """Create the constraints and indexes that are missing, and wait for them."""
+    for statement in query_text("pipeline/store/home/schema").split(";")[:-1]:
+        graph.run_text(statement, {}, write=True)
+    graph.write("store/home/await_indexes")
+
+
+def _is_ready(state: Row) -> bool:
+    return bool(state.get("indexed")) and state["schema_version"] == SCHEMA_VERSION and "migrating_from" not in state
+
+
+def _home_node(graph: Graph, home: Home) -> Row:
+    """Its properties; none in an empty database."""
     (state,) = graph.read("store/home/state")
     where = f"the database at {graph.address.uri}"
     if not state["homes"]:
         if state["nodes"]:
             raise GraphkbError(f"{where} holds data that is not graphkb's; use an empty database")
-        return False
+        return {}
     if [each.get("id") for each in state["homes"]] != [home.id]:
         raise GraphkbError(f"{where} belongs to another home than {home.path}; use an empty database")
     check_version(state["homes"][0]["schema_version"], where)
-    return bool(state["homes"][0].get("indexed"))
+    return dict(state["homes"][0])

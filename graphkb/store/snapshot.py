@@ -1,99 +1,67 @@
 """All source data of a graph, as Parquet tables in a folder."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from graphkb.store.graph import Graph
+from graphkb.store.records import IN_GRAPH, LOADS, USERS, RecordKind
 
-_PART_ROWS = 50_000
-_DTYPES: dict[str, pl.DataType] = {
-    "string": pl.String(),
-    "long": pl.Int64(),
-    "boolean": pl.Boolean(),
-    "datetime": pl.String(),
-    "point": pl.String(),
-}
-
-
-@dataclass(frozen=True)
-class SourceTable:
-    """One query in `cypher/pipeline/snapshot/`.
-
-    `columns` lists `name` or `name:type`. A table of nodes has its identity first, and may have a `user` column, whose
-    user owns the node through `link`. A table of relationships has the identities of its two ends.
-    """
-
-    name: str
-    columns: str
-    label: str | None = None
-    link: str | None = None
-    ends: tuple[str, str] | None = None
-
-    @property
-    def types(self) -> dict[str, str]:
-        return {name: kind or "string" for name, _, kind in (column.partition(":") for column in self.columns.split())}
-
-    @property
-    def schema(self) -> dict[str, pl.DataType]:
-        return {name: _DTYPES[kind] for name, kind in self.types.items()}
-
-
-TABLES = {
-    table.name: table
-    for table in [
-        SourceTable("home", "id schema_version:long news_digest:long", "Home"),
-        SourceTable(
-            "users",
-            "name timezone posts_digest:long checkins_digest:long corrections_digest:long fixes_digest fixes:long",
-            "User",
-        ),
-        SourceTable("accounts", "key user source id handle", "Account", "HAS_ACCOUNT"),
-        SourceTable(
-            "posts",
-            "key user id account time:datetime utc_offset_min:long edited:datetime text language source "
-            "public:boolean repost:boolean location:point digest:long",
-            "Post",
-            "POSTED",
-        ),
-        SourceTable(
-            "checkins",
-            "key user start:datetime end:datetime utc_offset_min:long location:point venue category",
-            "CheckIn",
-            "CHECKED_IN",
-        ),
-        SourceTable(
-            "corrections", "key user action name location:point other:point number:long", "Correction", "CORRECTED"
-        ),
-        SourceTable("news", "key id time:datetime day title text url source kind digest:long", "News"),
-        SourceTable("wiki", "name date language digest:long", "Wiki"),
-        SourceTable("articles", "title text", "Article"),
-        SourceTable("categories", "title hidden:boolean shortcut:boolean", "Category"),
-        SourceTable("redirects", "title target", "Redirect"),
-        SourceTable("memberships", "title category", link="IN_CATEGORY", ends=("Article", "Category")),
-        SourceTable("subcategories", "title parent", link="SUBCATEGORY_OF", ends=("Category", "Category")),
-    ]
-}
 Snapshot = dict[str, pl.LazyFrame]
+"""A table for each kind of record. Times, positions and lists are text, as the bulk importer reads them."""
+CYPHER_TYPES = {
+    "string": "STRING",
+    "string[]": "LIST<STRING",
+    "long": "INTEGER",
+    "boolean": "BOOLEAN",
+    "datetime": "ZONED DATETIME",
+    "point": "POINT",
+}
+"""How Cypher's `valueType` starts for each declared type."""
+_PART_ROWS = 50_000
+
+
+def table_schema(kind: RecordKind) -> dict[str, pl.DataType]:
+    """Return the columns of a kind's table: its properties, and `user` where it has an owner."""
+    dtypes = {"long": pl.Int64(), "boolean": pl.Boolean()}
+    schema = {name: dtypes.get(declared, pl.String()) for name, declared in kind.types.items()}
+    return schema | {"user": pl.String()} if kind.label and kind.link else schema
+
+
+def read_out(graph: Graph, kind: RecordKind) -> Iterator[pl.DataFrame]:
+    """Yield a kind's table in parts, of which there is at least one."""
+    if kind.ends:
+        keys = [next(each.identity for each in IN_GRAPH if each.label == label) for label in kind.ends]
+        links = graph.stream(
+            "store/snapshot/links", link=kind.link, label=kind.ends[0], end_label=kind.ends[1], keys=keys
+        )
+        records = map(tuple, links)
+    else:
+        columns = [[name, CYPHER_TYPES[declared]] for name, declared in kind.types.items()]
+        nodes = graph.stream("store/snapshot/nodes", columns=columns, **kind.parameters)
+        records = map(tuple, ((*content, user) if kind.link else content for user, content in nodes))
+    while True:
+        rows = list(islice(records, _PART_ROWS))
+        yield pl.DataFrame(rows, schema=table_schema(kind), orient="row")
+        if len(rows) < _PART_ROWS:
+            return
 
 
 def take_snapshot(graph: Graph, folder: Path, without: Collection[str] = ()) -> Snapshot:
-    """Read the source data out. The caller holds the write lock, so that the tables agree."""
-    for table in TABLES.values():
-        records = graph.stream(f"store/snapshot/{table.name}")
-        for number in range(1_000_000):
-            rows = [tuple(record) for record in islice(records, _PART_ROWS)]
-            part = pl.DataFrame(rows, schema=table.schema, orient="row")
-            if owner := "name" if table.label == "User" else "user" if "user" in table.types else None:
-                part = part.filter(~pl.col(owner).is_in(list(without)))
-            part.write_parquet(folder / f"{table.name}.{number:06}.parquet")
-            if len(rows) < _PART_ROWS:
-                break
+    """Read the source data out, `without` some users. The caller holds the write lock, so that the tables agree."""
+    own_loads = graph.read("store/snapshot/own_loads", users=list(without))[0]["loads"]
+    for kind in IN_GRAPH:
+        column = kind.identity if kind in (USERS, LOADS) else "user"
+        for number, part in enumerate(read_out(graph, kind)):
+            if column in part.columns:
+                part = part.filter(~pl.col(column).is_in(own_loads if kind is LOADS else list(without)))
+            part.write_parquet(folder / f"{kind.name}.{number:06}.parquet")
     return open_snapshot(folder)
 
 
 def open_snapshot(folder: Path) -> Snapshot:
-    return {name: pl.scan_parquet(sorted(folder.glob(f"{name}.*.parquet")), glob=False) for name in TABLES}
+    """Return the tables in a folder. Those of an older format lack some columns, and some tables."""
+    found = {kind.name: sorted(folder.glob(f"{kind.name}.*.parquet")) for kind in IN_GRAPH}
+    return {name: pl.scan_parquet(files, glob=False) for name, files in found.items() if files}

@@ -1,73 +1,99 @@
 """Whose results are missing or out of date. Commands ask this often, so it imports nothing heavy."""
 
-import dataclasses
 import json
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphkb.core.hashing import key_of
-from graphkb.core.settings import Settings
-from graphkb.core.topic_sets import load_topic_set
-from graphkb.stages.topics.category_graph import wiki_version
-from graphkb.store.fingerprints import METHOD_VERSIONS, Fingerprint
+from graphkb.core.types import Row
+from graphkb.store.records import WIKI, RecordKind
+from graphkb.store.stages import PROFILES, STAGES, Stage
 from graphkb.store.store import Store
-from graphkb.store.training_set import training_version
 
-NEEDS = {"topics": (), "places": (), "profiles": ("topics", "places"), "concepts": ()}
-"""The stages in order, each with those whose results it reads."""
-_READS = {
-    "topics": ("posts_digest",),
-    "places": ("fixes_digest", "checkins_digest", "corrections_digest"),
-    "profiles": ("posts_digest", "fixes_digest", "checkins_digest"),
-    "concepts": ("posts_digest", "fixes_digest", "checkins_digest", "timezone"),
-}
+if TYPE_CHECKING:
+    from graphkb.store.graph import Run
+
+_UNSETTLED = "unsettled"
+
+
+class Fingerprint(NamedTuple):
+    """What one person's results of one stage were worked out from."""
+
+    stage: str
+    settings: str
+    """As JSON."""
+    input_hash: str
+
+    def record(self, run: "Run", user: str) -> None:
+        """Store it. Call this in the transaction that completes the stage for the user."""
+        run("store/analysis/record", user=user, **self._asdict())
+
+
+def current_wiki(store: Store) -> Row | None:
+    """Return the properties of the Wiki node, or None if there is none."""
+    wiki: Row | None = store.graph.read("store/wiki")[0]["wiki"] if store.home.exists else None
+    return wiki
+
+
+def wiki_version(wiki: Row | None) -> str:
+    """Return a text that changes with the wiki's content."""
+    return f"{wiki['name']}:{wiki.get('digest')}" if wiki else "none"
 
 
 class Status:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    """The state of the analysis at one moment, under the home's settings."""
+
+    def __init__(self, store: Store) -> None:
         (state,) = store.graph.read("store/analysis/state")
-        self._users: dict[str, dict[str, Any]] = {user["name"]: user for user in state["users"]}
-        topic_set = load_topic_set(settings.topics.set, store.home.path)
-        chosen: dict[str, dict[str, Any]] = {
-            "topics": dataclasses.asdict(settings.topics) | {"set": topic_set.name, "set_key": topic_set.key},
-            "places": dataclasses.asdict(settings.places),
-            "concepts": dataclasses.asdict(settings.concepts),
-        }
-        self._settings = {stage: json.dumps(chosen.get(stage, {}), sort_keys=True) for stage in NEEDS}
-        news = state["home"].get("news_digest") if settings.topics.enrichment != "none" else None
-        trained = training_version(store.home, topic_set) if settings.topics.method == "semantic" else None
-        self._shared = {"topics": (wiki_version(state["wiki"]), news, trained), "concepts": wiki_version(state["wiki"])}
-        self._similar_hash = state["home"].get("similar_hash")
-
-    def stale(self, stage: str, only: str | None = None) -> dict[str, Fingerprint]:
-        """The users whose results of a stage need working out, each with the fingerprint that those will then carry."""
-        fingerprints = {user: self.fingerprint(stage, user) for user in self.concerned(stage, only)}
-        return {
-            user: fingerprint
-            for user, fingerprint in fingerprints.items()
-            if list(fingerprint) not in self._users[user]["fingerprints"]
+        home, self._settings = store.home, store.home.settings()
+        self._users: dict[str, Row] = {user["name"]: user for user in state["users"]}
+        self._shared: Row = state["home"] | {WIKI.fingerprint: wiki_version(state["wiki"])}
+        self._chosen = {
+            name: (json.dumps(stage.settings(home, self._settings), sort_keys=True), stage.files(home, self._settings))
+            for name, stage in STAGES.items()
         }
 
-    def current(self, stage: str) -> dict[str, Fingerprint]:
+    def stale(self, stage: Stage, only: str | None = None) -> dict[str, Fingerprint]:
+        """Return the users whose results need working out, each with the fingerprint that those will then carry."""
+        wanted = {user: self.fingerprint(stage, user) for user in self.concerned(stage, only)}
+        return {user: each for user, each in wanted.items() if list(each) not in self._users[user]["fingerprints"]}
+
+    def current(self, stage: Stage) -> dict[str, Fingerprint]:
+        """Return the users whose results are up to date, each with their fingerprint."""
         stale = self.stale(stage)
         return {user: self.fingerprint(stage, user) for user in self.concerned(stage) if user not in stale}
 
     def stale_similarity(self) -> str | None:
-        """Similarities depend on everyone. If those stored are out of date, the hash that new ones will carry."""
-        wanted = key_of(self.current("profiles"))
-        return None if wanted == self._similar_hash else wanted
+        """Similarities depend on everyone. If those stored are out of date, return the hash that new ones carry."""
+        wanted = key_of(self.current(PROFILES))
+        return None if wanted == self._shared.get("similar_hash") else wanted
 
-    def concerned(self, stage: str, only: str | None = None) -> list[str]:
-        """The users who have data for a stage."""
-        sources = _READS[stage][:1] if stage == "concepts" else _READS[stage]
-        return [
-            name
-            for name, user in self._users.items()
-            if only in (None, name) and any(user.get(source) is not None for source in sources)
-        ]
+    def concerned(self, stage: Stage, only: str | None = None) -> list[str]:
+        """Return the users who have data for a stage."""
+        names = self._users if only is None else self._users.keys() & {only}
+        return [name for name in names if any(self._of(kind, name) is not None for kind in stage.subjects)]
 
-    def fingerprint(self, stage: str, user: str) -> Fingerprint:
-        own = [self._users[user].get(source) for source in _READS[stage]]
-        earlier = [self.fingerprint(needed, user) for needed in NEEDS[stage]]
-        return Fingerprint(
-            stage, self._settings[stage], key_of(METHOD_VERSIONS[stage], own, self._shared.get(stage), earlier)
-        )
+    def fingerprint(self, stage: Stage, user: str) -> Fingerprint:
+        """Return the fingerprint that up-to-date results carry."""
+        settings, files = self._chosen[stage.name]
+        skipped = stage.skips(self._settings)
+        records = [self._of(kind, user) for kind in stage.subjects + stage.reads if kind not in skipped]
+        earlier = [tuple(self.fingerprint(needed, user)) for needed in stage.needs]
+        return Fingerprint(stage.name, settings, key_of(stage.version, records, files, earlier))
+
+    def _of(self, kind: RecordKind, user: str) -> object:
+        """The fingerprint of some records. While they are being changed, or after a crash in that, none fits."""
+        holder = self._users[user] if kind.personal else self._shared
+        if kind.name in holder.get(_UNSETTLED, ()) or kind.name in self._shared.get("edited", ()):
+            return _UNSETTLED
+        return holder.get(str(kind.fingerprint))
+
+
+def note_if_stale(store: Store, stages: Iterable[Stage], user: str | None, consequence: str) -> set[str]:
+    """Say so if results are missing or out of date, and return the users concerned."""
+    status = Status(store)
+    stale = {name for stage in stages for name in status.stale(stage, user)}
+    if stale:
+        who = repr(next(iter(stale))) if len(stale) == 1 else f"{len(stale):,} users"
+        store.reporter.note(f"The analysis of {who} is missing or out of date, so {consequence}; run `analyze`.")
+    return stale

@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING
 
 from graphkb.core.errors import GraphkbError, ServerFailure, unknown
+from graphkb.core.paths import met_full_disk
 from graphkb.core.progress import Reporter
 from graphkb.core.workers import Workers
+from graphkb.store import files
 from graphkb.store.home import Home
 
 if TYPE_CHECKING:
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Store:
+    """Everything that one knowledge base holds, and whom to tell about progress."""
+
     def __init__(self, home: Home, reporter: Reporter) -> None:
         self.home = home
         self.reporter = reporter
@@ -21,60 +25,73 @@ class Store:
 
     @property
     def server(self) -> "LocalServer":
+        """The home's own server, whether or not it runs."""
         from graphkb.server.local import LocalServer
 
-        return LocalServer(self.home, self.reporter)
+        home = self.home
+        return LocalServer(
+            home.file(files.SERVER), lambda: home.lock("server"), lambda: home.settings().server, self.reporter
+        )
 
     @property
     def is_local(self) -> bool:
-        from graphkb.store.address import connected_address
-
-        return connected_address(self.home) is None
+        """Whether the home uses its own server."""
+        return not self.home.file(files.CONNECTION).exists()
 
     @property
     def graph(self) -> "Graph":
+        """The database. The server is started, and an older format is migrated, if need be."""
         if self._graph is None:
             from graphkb.store.address import connected_address, local_address
             from graphkb.store.graph import Graph
-            from graphkb.store.schema import open_schema
 
-            address = connected_address(self.home)
-            if address is None:
-                running = self.server.process() is not None
-                address = local_address(self.server)
-                if not running:
-                    self.reporter.note("Neo4j is running, and stays up for the next command; `db stop` ends it.")
-            graph = Graph(address, self.server.folder if self.is_local else None)
-            try:
-                open_schema(graph, self.home)
-            except BaseException:
-                graph.close()
-                raise
-            self._graph = graph
+            if address := connected_address(self.home):
+                return self.open(Graph(address))
+            server = self.server
+            running = server.process() is not None
+            self.home.create()
+            address = local_address(server)
+            if not running:
+                self.reporter.note("Neo4j is running, and stays up for the next command; `db stop` ends it.")
+            return self.open(Graph(address, server.folder))
         return self._graph
 
+    def open(self, graph: "Graph") -> "Graph":
+        """Use this connection until `close`, once its database is ready for this home."""
+        from graphkb.store.schema import open_schema
+
+        self.close()
+        self._graph = graph
+        try:
+            open_schema(self)
+        except BaseException:
+            self.close()
+            raise
+        return graph
+
     def close(self) -> None:
+        """Close the connection. The server keeps running."""
         if self._graph:
             self._graph.close()
             self._graph = None
 
     def recover(self, error: BaseException) -> None:
-        """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted.
+        """Kill the server after a failed write, as on a full disk, since it refuses all work until it is restarted.
 
         It would not manage to shut down in good order, and trying writes more to a log that is torn already.
         """
         # Where one of our own files met the full disk first, Neo4j may have failed too without being asked.
-        if (isinstance(error, ServerFailure) or self.home.met_full_disk(error)) and self.is_local:
+        if (isinstance(error, ServerFailure) or met_full_disk(self.home.path, error)) and self.is_local:
             self.close()
             self.server.stop(at_once=True)
 
     def require_home(self) -> None:
-        """For commands that only read: a mistyped folder should not become a new home with a server."""
+        """Refuse a folder that is no home, so that a command which only reads never makes one of a mistyped name."""
         if not self.home.exists:
             raise GraphkbError(f"there is no knowledge base in {self.home.path}; `load` or `run` makes one")
 
     def users(self, only: str | None = None) -> list[str]:
-        """Every user's name in order, or just the one that is asked for, which must exist."""
+        """Return every user's name in order, or just the one that is asked for, which must exist."""
         self.require_home()
         names: list[str] = self.graph.read("store/users")[0]["names"]
         if only is None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import cache_folder
 from graphkb.core.progress import Reporter
-from graphkb.store.home import cache_folder
 
 
 def no_telemetry() -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import regex
 
-from graphkb.store.home import cache_folder, write_text
+from graphkb.core.paths import cache_folder, write_text
 from graphkb.text.words import stop_words
 
 KINDS = ("person", "organisation", "location")

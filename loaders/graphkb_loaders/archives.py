@@ -3,6 +3,7 @@
 import io
 import re
 import tarfile
+import time
 import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -76,15 +77,15 @@ def _add(source: Source, opener: Callable[[], IO[bytes]], found: Found, stack: E
         found.broken.append((str(source.path), why))
         return
     folders: dict[PurePath, list[Source]] = {}
-    for inner, size, packed_size, open_member in sorted(members, key=lambda member: member[0]):
+    for inner, size, packed_size, modified, open_member in sorted(members, key=lambda member: member[0]):
         relative = PurePosixPath(*(part for part in re.split(r"[/\\]", inner) if part not in ("", ".", "..")))
         if _is_wanted(relative, found):
             siblings = folders.setdefault(relative.parent, [])
-            siblings.append(Source(source.path / relative, size, open_member, siblings.copy, packed_size))
+            siblings.append(Source(source.path / relative, size, modified, open_member, siblings.copy, packed_size))
             _add(siblings[-1], open_member, found, stack, depth + 1)
 
 
-_Member = tuple[str, int, int, Callable[[], IO[bytes]]]
+_Member = tuple[str, int, int, float, Callable[[], IO[bytes]]]
 
 
 def _zip_members(source: Source, stream: IO[bytes], stack: ExitStack) -> list[_Member]:
@@ -94,8 +95,14 @@ def _zip_members(source: Source, stream: IO[bytes], stack: ExitStack) -> list[_M
         raise InputError("the zip is encrypted; unpack it first")
     _check_expansion(sum(member.file_size for member in members), source)
     return [
-        (member.filename, member.file_size, member.compress_size, partial(archive.open, member)) for member in members
+        (member.filename, member.file_size, member.compress_size, _saved(member, source), partial(archive.open, member))
+        for member in members
     ]
+
+
+def _saved(member: zipfile.ZipInfo, archive: Source) -> float:
+    """Programs that record no date write the first that a zip can hold."""
+    return time.mktime((*member.date_time, 0, 0, -1)) if member.date_time[0] > 1980 else archive.modified
 
 
 def _tar_members(source: Source, stream: IO[bytes], stack: ExitStack) -> list[_Member]:
@@ -105,7 +112,7 @@ def _tar_members(source: Source, stream: IO[bytes], stack: ExitStack) -> list[_M
         _check_expansion(member.offset_data + member.size, source)
         if member.isfile():
             opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, member))
-            members.append((member.name, member.size, member.size, opener))
+            members.append((member.name, member.size, member.size, member.mtime or source.modified, opener))
     return members
 
 

@@ -23,6 +23,8 @@ class Options:
     """For plain tables: field -> the heading of the column that holds it."""
     date_order: str | None = None
     """`day-first` or `month-first`, for a table whose own dates do not settle it."""
+    personal: bool = False
+    """Whether the file was given as someone's own."""
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "day-first", "month-first"):

@@ -16,7 +16,9 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "posts": _WHO_WHEN
     | _WHERE
     | dict.fromkeys(["id", "text", "language", "source", "account_id", "handle"], _TEXT)
-    | {"public": _FLAG, "repost": _FLAG, "edited": TIME},
+    | {"public": _FLAG, "audience_unknown": _FLAG, "repost": _FLAG, "edited": TIME},
+    # Direct messages among an export's posts are counted, and nothing of them is passed on.
+    "messages": {"time": TIME},
     "deletions": {"id": _TEXT},
     "fixes": _WHO_WHEN | _WHERE | {"accuracy_m": _NUMBER, "speed_m_s": _NUMBER, "device": _TEXT},
     "checkins": _WHO_WHEN | _WHERE | {"end": TIME, "venue": _TEXT, "category": _TEXT},
@@ -67,7 +69,13 @@ class Batch:
 
     @property
     def kind(self) -> str:
-        return "wikipedia" if self.table in WIKI_TABLES else "posts" if self.table == "deletions" else self.table
+        return (
+            "wikipedia"
+            if self.table in WIKI_TABLES
+            else "posts"
+            if self.table in ("deletions", "messages")
+            else self.table
+        )
 
 
 def typed(table: str, rows: pl.DataFrame | Mapping[str, Sequence[object]]) -> pl.DataFrame:

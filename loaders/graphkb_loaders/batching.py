@@ -23,6 +23,7 @@ _CHECKS: dict[str, Callable[[pl.DataFrame], Batch]] = {
     "checkins": checkin_batch,
     "news": news_batch,
     "deletions": lambda frame: checked("deletions", frame),
+    "messages": lambda frame: checked("messages", frame),
 }
 
 
@@ -41,7 +42,7 @@ def batches_from(
             columns: dict[str, pl.Series] = {"line": pl.Series([row["line"] for row in rows])}
             for column in {*SCHEMAS[name], "time", "problem"}:
                 values = [row.get(column) for row in rows]
-                if column in ("public", "repost"):
+                if column in ("public", "audience_unknown", "repost"):
                     columns[column] = pl.Series(
                         [None if value is None else bool(value) for value in values], dtype=pl.Boolean
                     )

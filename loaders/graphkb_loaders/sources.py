@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
@@ -50,6 +50,7 @@ class Source:
         self,
         path: PurePath,
         size: int,
+        modified: float,
         opener: Callable[[], IO[bytes]],
         beside: Callable[[], list["Source"]] = list,
         packed_size: int | None = None,
@@ -57,6 +58,8 @@ class Source:
         self.path = path
         self.size = size
         """Bytes that `opener` gives, which may be compressed."""
+        self.modified = modified
+        """When the file was saved, in seconds since 1970."""
         self.packed_size = size if packed_size is None else packed_size
         self.beside = beside
         """Gives the files in the same folder, for formats that are spread over several."""
@@ -66,10 +69,18 @@ class Source:
 
     @classmethod
     def of(cls, path: Path) -> "Source":
+        """Return a file on disk."""
+
         def beside() -> list[Source]:
             return [cls.of(file) for file in sorted(path.parent.iterdir()) if file.is_file()]
 
-        return cls(path, path.stat().st_size, partial(io.FileIO, path), beside)
+        status = path.stat()
+        return cls(path, status.st_size, status.st_mtime, partial(io.FileIO, path), beside)
+
+    @property
+    def address(self) -> str:
+        """The full path of a file on disk or in an archive there, or else its name."""
+        return str(self.path.resolve() if isinstance(self.path, Path) else self.path)
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -82,8 +93,9 @@ class Source:
         return self.size if self._raw is None or self._raw.closed else self._raw.tell()
 
     def sha256(self) -> str:
+        """Return the hash of the file's bytes, as far as they can be read."""
         digest = hashlib.sha256()
-        with self._opener() as stream:
+        with suppress(*BROKEN), self._opener() as stream:
             while chunk := stream.read(1 << 20):
                 digest.update(chunk)
         return digest.hexdigest()

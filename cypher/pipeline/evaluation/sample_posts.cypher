@@ -2,7 +2,7 @@
 // Parameter $size: how many. Example: 100
 // Returns: id, time, text, language, topics
 
-MATCH (post:Post {public: true, repost: false} WHERE post.text <> '')
+MATCH (post:PublicOwnPost WHERE post.text <> '')
 WITH post ORDER BY post.key LIMIT $size
 RETURN post.key AS id, post.time.epochMillis AS time, post.text AS text, post.language AS language,
        [(post)-[:ABOUT]->(topic) | topic.name] AS topics

@@ -5,7 +5,7 @@
 
 MATCH (user:User WHERE user.name IN $users)
 CALL (user) {
-  MATCH (user)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT {rank: 1}]->(topic)
+  MATCH (user)-[:POSTED]->(post:Quotable)-[about:ABOUT {rank: 1}]->(topic)
   WITH topic, post, about ORDER BY about.score DESC, post.time DESC, post.key
   RETURN topic, collect({post: post, score: about.score})[..$top] AS best
 }

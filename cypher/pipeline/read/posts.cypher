@@ -1,12 +1,13 @@
 // A user's posts in order, with their topics.
 // Parameter $user: a user's name. Example: "ada"
-// Returns: id, user, time, utc_offset_min, text, repost, public, language, source, lat, lon, topics
+// Returns: id, user, time, utc_offset_min, text, repost, public, language, source, lat, lon, audience_unknown, topics
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
 RETURN coalesce(post.id, post.key) AS id, $user AS user, post.time.epochMillis AS time,
        post.utc_offset_min AS utc_offset_min, post.text AS text, post.repost AS repost, post.public AS public,
        coalesce([(post)-[:WRITTEN_IN]->(language) | language.code][0], post.language) AS language,
        post.source AS source, post.location.latitude AS lat, post.location.longitude AS lon,
+       coalesce(post.audience_unknown, false) AS audience_unknown,
        COLLECT {
          MATCH (post)-[about:ABOUT]->(topic)
          OPTIONAL MATCH (post)-[:MATCHES {topic: topic.name}]->(evidence)

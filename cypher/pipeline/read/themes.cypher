@@ -9,5 +9,5 @@ RETURN user.name AS user, theme.context AS context, theme.rank AS rank, theme.po
          WITH coalesce(term.kind, 'concept') AS facet, coalesce(term.text, term.name) AS name, includes.weight AS weight
          RETURN {facet: facet, term: name, weight: weight} ORDER BY facet, weight DESC, name
        } AS terms,
-       COLLECT { MATCH (theme)-[:EXAMPLE]->(post) RETURN post.text ORDER BY post.time, post.key } AS examples
+       COLLECT { MATCH (theme)-[:EXAMPLE]->(post:Quotable) RETURN post.text ORDER BY post.time, post.key } AS examples
 ORDER BY user, context, rank

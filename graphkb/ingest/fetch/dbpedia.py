@@ -14,9 +14,9 @@ from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter
 from graphkb.core.topic_sets import TopicSet
-from graphkb.export.rdf import dbpedia_category
 from graphkb.ingest.fetch.download import user_agent
 from graphkb_loaders.wikipedia.dbpedia import ABSTRACT, BROADER, COMMENT, SUBJECT
+from graphkb_loaders.wikipedia.titles import category_iri
 
 ENDPOINT = "https://dbpedia.org/sparql"
 ARTICLES_A_CATEGORY = 20
@@ -38,7 +38,7 @@ def fetch_dbpedia(endpoint: str, topic_set: TopicSet, depth: int, target: Path, 
     """Write the categories down to `depth`, and some articles of each with their abstracts, as N-Triples."""
     graph = Graph()
     wiki = {"name": "dbpedia", "language": "en"}
-    level = sorted({str(dbpedia_category(title)) for topic in topic_set.topics for title in topic.anchors(wiki)})
+    level = sorted({category_iri(title) for topic in topic_set.topics for title in topic.anchors(wiki)})
     seen = set(level)
     for step in range(depth):
         links = list(_pairs(endpoint, _CHILDREN, level, reporter, f"Categories at step {step + 1}"))

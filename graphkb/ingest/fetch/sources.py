@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import cache_folder
 from graphkb.core.results import LoadReport
+from graphkb.core.topic_sets import load_topic_set
+from graphkb.core.types import StrPath
 from graphkb.ingest.fetch.download import NotFound, download
 from graphkb.ingest.loading import load
 from graphkb.ingest.options import LoadOptions
-from graphkb.stages.topics.category_graph import current_wiki
-from graphkb.stages.topics.classify import chosen_labelling
-from graphkb.store.home import cache_folder
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb_loaders.news.feed import MAX_FEED_BYTES
 
@@ -24,17 +25,17 @@ _TABLES = ("page", "categorylinks", "linktarget", "page_props")
 def fetch(
     store: Store,
     source: str,
-    url: str | None = None,
-    topics: str | None = None,
-    depth: int = 2,
-    replace_wiki: bool = False,
+    url: str | None,
+    topics: StrPath | None,
+    depth: int,
+    replace_wiki: bool,
 ) -> LoadReport:
+    """Download and load a wiki, DBpedia or a feed. `KnowledgeBase.fetch` explains the options."""
     options = LoadOptions(replace_wiki=replace_wiki)
     with tempfile.TemporaryDirectory() as scratch:
         if re.match(r"https?://", source):
-            report = load(store, [download(source, Path(scratch, "feed"), store.reporter, MAX_FEED_BYTES)], options)
-            for file in report.files:
-                file.path = source
+            feed = download(source, Path(scratch, "feed"), store.reporter, MAX_FEED_BYTES)
+            report = load(store, [feed], options, origin=source)
             report.failures = [(source, why) for _, why in report.failures]
             return report
         if not re.fullmatch(r"dbpedia|[a-z_]+wiki", source):
@@ -48,7 +49,11 @@ def fetch(
         if source == "dbpedia":
             from graphkb.ingest.fetch.dbpedia import ENDPOINT, fetch_dbpedia
 
-            topic_set = chosen_labelling(store, topics)[1]
+            topic_set = (
+                load_topic_set(str(topics))
+                if topics
+                else load_topic_set(store.home.settings().topics.set, store.home.path)
+            )
             files = [fetch_dbpedia(url or ENDPOINT, topic_set, depth, folder / "dbpedia.nt", store.reporter)]
         else:
             files = _dump(store, source, url or os.environ.get("GRAPHKB_DUMPS_URL") or DUMPS, folder)

@@ -2,20 +2,29 @@
 
 import dataclasses
 from collections.abc import Iterator
-from contextlib import ExitStack
-from typing import Self
+from functools import partial
+from pathlib import Path
 
 import polars as pl
 
 from graphkb.core.results import Loaded
-from graphkb.ingest.records import transaction_batches
+from graphkb.core.types import Row
+from graphkb.ingest.register import Register
+from graphkb.ingest.wiki.removal import remove_wiki
 from graphkb.ingest.wiki.tables import NO_FILE, merge_table, whole_tables
+from graphkb.ingest.writers import transaction_batches
+from graphkb.store.additions import Additions, read_additions
+from graphkb.store.fingerprints import unsettle, wiki_digest
+from graphkb.store.graph import Run
+from graphkb.store.loads import Load
 from graphkb.store.rebuild import rebuild
-from graphkb.store.scratch import scratch
+from graphkb.store.records import WIKI, WIKI_TABLES
 from graphkb.store.snapshot import Snapshot
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
+from graphkb_loaders import batches
 from graphkb_loaders.base import InputError
-from graphkb_loaders.batches import WIKI_TABLES, Batch, Wiki
+from graphkb_loaders.batches import Batch, Wiki
 from graphkb_loaders.wikipedia import sql_join
 
 BULK_FROM_ROWS = 600_000
@@ -25,26 +34,19 @@ _ROW_GROUPS = {"articles": 1000}
 
 
 class WikiSpool:
-    def __init__(self, store: Store, replace: bool) -> None:
-        self._store = store
-        self._stack = ExitStack()
-        self._folder = self._stack.enter_context(scratch(store.home, "wiki"))
+    """Holds a wiki's batches in a working `folder` until `finish`."""
+
+    def __init__(self, store: Store, register: Register, folder: Path, replace: bool) -> None:
+        self._store, self._register, self._folder, self._replace = store, register, folder, replace
         self._reports: list[Loaded] = []
+        self._loads: dict[Load, Loaded] = {}
         self._sources: dict[str, str] = {}
         self._parts = 0
-        self._replace = replace
-        stored = store.graph.read("store/wiki")[0]["wiki"]
-        self._wiki = (
-            Wiki(stored["name"], stored.get("date"), stored.get("language")) if stored and not replace else None
-        )
+        stored = None if replace else current_wiki(store)
+        self._wiki = Wiki(stored["name"], stored.get("date"), stored.get("language")) if stored else None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
-
-    def add(self, batch: Batch, report: Loaded) -> None:
+    def add(self, batch: Batch, load: Load, report: Loaded) -> None:
+        """Take a batch. `report` gets the number of its rows that are new, once they are stored."""
         if wiki := batch.wiki:
             known = self._wiki or wiki
             if known.name != wiki.name:
@@ -55,6 +57,7 @@ class WikiSpool:
             self._wiki = Wiki(wiki.name, wiki.date or known.date, wiki.language or known.language)
         if not self._reports or self._reports[-1] is not report:
             self._reports.append(report)
+            self._loads[load] = report
         file = pl.lit(len(self._reports) - 1, pl.UInt32).alias("file") if batch.counted else NO_FILE
         batch.rows.with_columns(file).write_parquet(
             self._folder / f"{batch.table}.{self._parts:07}.parquet", row_group_size=_ROW_GROUPS.get(batch.table)
@@ -67,7 +70,7 @@ class WikiSpool:
         if not self._parts or self._wiki is None:
             return []
         read = {}
-        for name in WIKI_TABLES:
+        for name in batches.WIKI_TABLES:
             if files := sorted(self._folder.glob(f"{name}.*.parquet")):
                 read[name] = pl.scan_parquet(files, glob=False)
         self._store_tables(whole_tables(read), self._wiki)
@@ -81,22 +84,44 @@ class WikiSpool:
         size = sum(rows.select(pl.len()).collect().item() for rows in tables.values())
         if not size:
             return
-        nodes = self._store.graph.read("store/home/state")[0]["nodes"]
-        if self._store.is_local and size >= max(BULK_FROM_ROWS, 4 * nodes):
-            rebuild(self._store, lambda snapshot: self._merged(snapshot, tables, wiki))
+        for load, report in self._loads.items():
+            load.records = report.read
+        self._register.claim(dict.fromkeys(self._loads, ()))
+        if (additions := self._bulk_import_carries(size)) is not None:
+            rebuild(self._store, additions, lambda snapshot: self._merged(snapshot, tables, wiki))
         else:
             self._write(tables, size, wiki)
+        if self._replace:
+            self._store.graph.write("ingest/wiki/drop_loads", keep=[load.id for load in self._loads])
+
+    def _bulk_import_carries(self, size: int) -> Additions | None:
+        """The analysts' additions, if the bulk importer is the quicker way and would lose none of them."""
+        graph = self._store.graph
+        if not self._store.is_local or size < max(BULK_FROM_ROWS, 4 * graph.read("store/home/state")[0]["nodes"]):
+            return None
+        additions = read_additions(graph)
+        replaced = [kind.label for kind in (WIKI, *WIKI_TABLES)] if self._replace else []
+        return None if additions.on_results or additions.touches(replaced) else additions
 
     def _write(self, tables: Snapshot, size: int, wiki: Wiki) -> None:
         graph = self._store.graph
         if self._replace:
-            graph.write_in_batches("stages/topics/clear", keep=None)
-            graph.write_in_batches("ingest/wiki/delete")
-        graph.write("ingest/wiki/record", **dataclasses.asdict(wiki))
+            remove_wiki(self._store)
+
+        def write(query: str, part: pl.DataFrame, run: Run) -> list[Row]:
+            if changes := run(query, rows=part.to_dicts()):
+                unsettle(run, WIKI)
+            return changes
+
+        def record(run: Run) -> None:
+            if run("ingest/wiki/record", **dataclasses.asdict(wiki))[0]["changed"]:
+                unsettle(run, WIKI)
+
+        graph.transaction(record)
         with self._store.reporter.task(f"Storing {wiki.name}", size) as advance:
             for name, rows in tables.items():
                 for part in _parts(rows):
-                    for row in graph.write(f"ingest/wiki/{name}", rows=part.to_dicts()):
+                    for row in graph.transaction(partial(write, f"ingest/wiki/{name}", part)):
                         if row["file"] is not None:
                             self._reports[row["file"]].added += row["added"]
                     advance(len(part))
@@ -108,22 +133,11 @@ class WikiSpool:
             merged[name], fresh = merge_table(name, old, rows)
             for file, added in fresh.drop_nulls("file").group_by("file").len().collect().iter_rows():
                 self._reports[file].added += added
-        digest = sum(
-            rows.select(_weight(name).sum()).collect().item() or 0 for name, rows in merged.items() if name in tables
-        )
+        digest = wiki_digest({name: [merged[name]] for name in tables}, wiki.language)
         merged["wiki"] = pl.LazyFrame(
             [dataclasses.asdict(wiki) | {"digest": digest}], snapshot["wiki"].collect_schema()
         )
         return merged
-
-
-def _weight(table: str) -> pl.Expr:
-    """What a row adds to the wiki's digest; the queries in `cypher/pipeline/wiki/` count the same way."""
-    if table == "articles":
-        return pl.col("text").str.len_chars().cast(pl.Int64).fill_null(0) + 1
-    if table == "categories":
-        return pl.col("hidden").cast(pl.Int64) + 1
-    return pl.col("title").is_not_null().cast(pl.Int64)
 
 
 def _parts(rows: pl.LazyFrame) -> Iterator[pl.DataFrame]:

@@ -8,7 +8,7 @@ localStorage.setItem(
   "neo4j.connections",
   JSON.stringify({ allConnectionIds: [id], connectionsById: { [id]: connection }, activeConnection: id }),
 );
-// No welcome frame above the guide.
+// No welcome frame above the guide, and no query that changes the graph.
 const settings = JSON.parse(localStorage.getItem("neo4j.settings") ?? "{}");
-localStorage.setItem("neo4j.settings", JSON.stringify({ ...settings, initCmd: "" }));
+localStorage.setItem("neo4j.settings", JSON.stringify({ ...settings, initCmd: "", useReadTransactions: true }));
 location.replace("/browser/");

@@ -3,11 +3,11 @@
 from importlib import resources
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import write_text
 from graphkb.core.results import BrowserAccess
 from graphkb.pages.browser.guide import guide, style
 from graphkb.server import runtime
 from graphkb.server.config import GUIDE_PATH, LOOPBACK
-from graphkb.store.home import write_text
 from graphkb.store.store import Store
 
 
@@ -15,8 +15,12 @@ def prepare(store: Store) -> BrowserAccess:
     store.require_home()
     if not store.is_local:
         raise GraphkbError("this home is connected to another server; open that server's own Neo4j Browser")
-    store.graph.check()
     server = store.server
+    if server.process() and server.is_outdated():
+        with store.home.writing():
+            store.close()
+            server.stop()
+    store.graph.check()
     ports = server.start()
     served = runtime.web_folder() / GUIDE_PATH
     served.mkdir(exist_ok=True)

@@ -15,6 +15,7 @@ from graphkb.core.progress import counted
 from graphkb.core.types import Row
 from graphkb.pages.report import charts, maps
 from graphkb.read import tables
+from graphkb.read.themes import themes
 from graphkb.store.store import Store
 
 TOPICS = 8
@@ -59,7 +60,7 @@ def report(store: Store, user: str | None) -> str:
         "network": charts.network(
             graph.read("pages/report/topic_words", users=users, topics=topics[:6], top=40), topics[:6]
         ),
-        "themes": _themes(graph.read("read/themes", users=users[:MOST_PEOPLE]), alone),
+        "themes": _themes(themes(store, users[:MOST_PEOPLE]), alone),
         "places": shown,
         "maps": maps.maps(shown),
         "space": charts.feature_space(shown) if shown else None,

@@ -11,7 +11,7 @@ from graphkb.read.context import posts_of, with_hours
 from graphkb.read.selection import Selection
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
 from graphkb.stages.concepts.writing import ENTITIES, write_entities, write_themes
-from graphkb.store.fingerprints import Fingerprint
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb.tensor.themes import Theme, find_themes
 from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy

@@ -6,8 +6,9 @@ import polars as pl
 
 from graphkb.core.hashing import digest_of
 from graphkb.core.types import Row
-from graphkb.store.fingerprints import Fingerprint
 from graphkb.store.graph import Run
+from graphkb.store.stages import CONCEPTS
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb.tensor.themes import Theme
 
@@ -23,7 +24,7 @@ def write_entities(store: Store, user: str, posts: pl.DataFrame, resources: dict
         if (digest := digest_of(entities, hour, known)) != stored.get(key):
             changes.append({"key": key, "digest": digest, "hour": hour, "local": known, "entities": entities})
     if changes:
-        store.graph.write("store/analysis/unrecord", user=user, stage="concepts")
+        store.graph.write("store/analysis/unrecord", users=[user], stages=[CONCEPTS.name])
     for start in range(0, len(changes), _POSTS_A_TRANSACTION):
         numbers: dict[tuple[str, str], int] = {}
         rows: list[Row] = [

@@ -7,12 +7,12 @@ import polars as pl
 from scipy.spatial import KDTree
 
 from graphkb.core.hashing import key_of
+from graphkb.core.paths import write_text
 from graphkb.core.sphere import to_points
 from graphkb.core.types import Row
 from graphkb.stages.places.merging import Group
-from graphkb.store.home import Home, write_text
-
-_FILE = "places.json"
+from graphkb.store.files import PLACE_IDS
+from graphkb.store.home import Home
 
 
 def place_ids(
@@ -43,11 +43,12 @@ def place_ids(
 def remember_ids(home: Home, user: str, places: Sequence[Row]) -> None:
     """Places are derived data, which a rebuild or a backup does not carry. This lets their ids outlast both."""
     write_text(
-        home.user_folder(user) / _FILE,
+        home.new_file(PLACE_IDS, user=user),
         json.dumps([{name: place[name] for name in ("id", "lat", "lon")} for place in places]),
     )
 
 
 def recall_ids(home: Home, user: str) -> list[Row]:
-    file = home.user_path(user) / _FILE
+    """Return the ids and positions that `remember_ids` was last given."""
+    file = home.file(PLACE_IDS, user=user)
     return list(json.loads(file.read_text(encoding="utf-8"))) if file.exists() else []

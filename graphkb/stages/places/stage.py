@@ -11,10 +11,10 @@ from graphkb.stages.places.detection import Movements, find_visits
 from graphkb.stages.places.merging import merge
 from graphkb.stages.places.place_ids import place_ids, recall_ids, remember_ids
 from graphkb.stages.places.roles import find_roles
-from graphkb.store.fingerprints import Fingerprint
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import to_frame, to_rows
 from graphkb.store.graph import Run
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
 

@@ -6,12 +6,13 @@ from typing import Any
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.paths import replacing
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles.routine import routine
-from graphkb.store.fingerprints import Fingerprint
+from graphkb.store.files import PROFILE
 from graphkb.store.frames import Schema, to_frame
-from graphkb.store.home import replacing
 from graphkb.store.queries import catalogue
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
 # Each kind's query in the catalogue, and its parameters.
@@ -89,12 +90,11 @@ def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None)
 
 def _kept(store: Store, user: str, kind: str, fingerprint: Fingerprint) -> pl.DataFrame:
     """A whole profile is kept in the user's folder, since comparing users needs everyone's."""
-    folder = store.home.user_folder(user, "profiles")
-    file = folder / f"{kind}.{fingerprint.input_hash}.parquet"
+    file = store.home.new_file(PROFILE, f"{kind}.{fingerprint.input_hash}.parquet", user)
     if file.exists():
         return pl.read_parquet(file, glob=False)
     frame = terms(store, user, kind)
-    for outdated in folder.glob(f"{kind}.*.parquet"):
+    for outdated in file.parent.glob(f"{kind}.*.parquet"):
         outdated.unlink(missing_ok=True)
     with replacing(file) as partial:
         frame.write_parquet(partial)

@@ -12,8 +12,8 @@ from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
 from graphkb.stages.profiles.kinds import KINDS, ROUTINE, kind_named, profiles
-from graphkb.store.fingerprints import Fingerprint
 from graphkb.store.frames import Schema, to_frame
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb.text.embedding import unit
 

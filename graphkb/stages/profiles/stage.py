@@ -7,8 +7,8 @@ from graphkb.core.settings import Settings
 from graphkb.read.context import posts_of, with_places
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
-from graphkb.store.fingerprints import Fingerprint
 from graphkb.store.graph import Run
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
 STORED_CATEGORIES = 200

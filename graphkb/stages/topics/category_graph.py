@@ -2,10 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from graphkb.core.topic_sets import TopicSet
 from graphkb.stages.topics.labels import EvidenceKind
+from graphkb.store.status import current_wiki, wiki_version
 from graphkb.store.store import Store
 
 if TYPE_CHECKING:
@@ -25,17 +26,6 @@ class Member:
     kind: EvidenceKind
     path: tuple[str, ...]
     text: str
-
-
-def current_wiki(store: Store) -> dict[str, Any] | None:
-    if not store.home.exists:
-        return None
-    wiki: dict[str, Any] | None = store.graph.read("store/wiki")[0]["wiki"]
-    return wiki
-
-
-def wiki_version(wiki: dict[str, Any] | None) -> str:
-    return f"{wiki['name']}:{wiki['digest']}" if wiki else "none"
 
 
 def place_topics(store: Store, topic_set: TopicSet) -> None:

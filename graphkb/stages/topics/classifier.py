@@ -11,13 +11,13 @@ import numpy as np
 from scipy.special import softmax
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import replacing
 from graphkb.core.types import StrPath
 from graphkb.stages.topics.category_graph import Member
 from graphkb.stages.topics.labels import MAX_LABELS, Label
 from graphkb.stages.topics.neighbours import smooth
 from graphkb.stages.topics.residual import ResidualModel
 from graphkb.stages.topics.semantic import TopicSpace
-from graphkb.store.home import replacing
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
 from graphkb.text.language import detect_languages, readable_rows

@@ -2,38 +2,18 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
-from graphkb.core.progress import Reporter, counted
-from graphkb.core.reading import reading
-from graphkb.core.settings import TopicSettings
-from graphkb.core.topic_sets import TopicSet, load_topic_set
 from graphkb.core.types import StrPath
+from graphkb.ingest.training import texts_in
+from graphkb.stages.choosing import Labelling
 from graphkb.stages.topics.labelling import Labeller
 from graphkb.stages.topics.post import Post
 from graphkb.store.store import Store
-from graphkb_loaders.base import Options
-from graphkb_loaders.posts.table import read_texts
 
 LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "path": pl.List(pl.String), "kind": pl.String})
-
-
-def chosen_labelling(store: Store, topics: StrPath | None = None, **choices: Any) -> tuple[TopicSettings, TopicSet]:
-    """The home's labelling, with whichever choices are not None in its place."""
-    settings = store.home.settings().changed("topics", set=str(topics) if topics else None, **choices).topics
-    return settings, load_topic_set(settings.set, Path() if topics else store.home.path)
-
-
-def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
-    with reading(path) as source:
-        rows, skipped = read_texts(source, Options(columns=columns or {}))
-    if skipped:
-        reporter.note(f"{path}: skipped {counted(len(skipped), 'record')}; line {skipped[0][0]}: {skipped[0][1]}")
-    return rows
 
 
 def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Post]:
@@ -47,8 +27,9 @@ def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Pos
 
 
 def classify(
-    store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapping[str, str] | None = None, **choices: Any
+    store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapping[str, str] | None, labelling: Labelling
 ) -> pl.DataFrame:
+    """Label texts, or the rows of a table. `KnowledgeBase.classify` names the columns."""
     if bool(texts) == (file is not None):
         raise GraphkbError("give either texts or a file to classify")
     if file is None:
@@ -56,7 +37,7 @@ def classify(
         rows = pl.DataFrame({"id": [str(number + 1) for number in range(len(texts))], "text": cleaned})
     else:
         rows = texts_in(file, columns, store.reporter)
-    labeller = Labeller(store, *chosen_labelling(store, **choices))
+    labeller = Labeller(store, *labelling.resolved(store))
     posts = label_rows(store, labeller, rows)
     labeller.finish()
     labels = [[dataclasses.asdict(label) | {"path": list(label.path)} for label in post.labels] for post in posts]

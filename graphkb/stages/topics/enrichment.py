@@ -14,6 +14,7 @@ from graphkb.stages.topics.post import Post
 from graphkb.stages.topics.search import ensure_index, quoted
 from graphkb.stages.topics.terms import choose_terms, rank_terms
 from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.store.files import NEWS_EMBEDDINGS
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
@@ -95,7 +96,7 @@ class Enricher:
         if not candidates:
             return []
         embedder = load_embedder(self._settings.model, self._store.reporter)
-        file = embedding_file(self._store.home.folder("fitted", "news"), embedder)
+        file = embedding_file(self._store.home, NEWS_EMBEDDINGS, embedder)
         texts = [self._text(item)[:600] for _, items in candidates for item in items]
         with self._store.home.lock("fit"):
             news = iter(cached_embeddings(file, embedder, texts, self._store.workers))

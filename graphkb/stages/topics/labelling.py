@@ -11,6 +11,7 @@ from graphkb.stages.topics.fitted import fitted_classifier
 from graphkb.stages.topics.post import Post
 from graphkb.stages.topics.thesis import ThesisMethod
 from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.store.files import POST_EMBEDDINGS
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
@@ -69,7 +70,7 @@ class Labeller:
         rows = readable_rows(cleaned, languages, embedder.multilingual)
         advance(len(posts) - len(rows))
         texts, readable = [cleaned[row] for row in rows], [posts[row] for row in rows]
-        file = None if author is None else embedding_file(self._store.home.user_folder(author), embedder)
+        file = None if author is None else embedding_file(self._store.home, POST_EMBEDDINGS, embedder, author)
         vectors = cached_embeddings(file, embedder, texts, self._store.workers, advance)
         public = [row for row, post in enumerate(readable) if post.public]
         if len(public) < len(readable):

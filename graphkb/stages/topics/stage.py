@@ -13,7 +13,8 @@ from graphkb.stages.topics.labelling import Labeller
 from graphkb.stages.topics.post import Post
 from graphkb.stages.topics.writing import write_posts
 from graphkb.store.embeddings import embedding_file, fill
-from graphkb.store.fingerprints import Fingerprint
+from graphkb.store.files import POST_EMBEDDINGS
+from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
@@ -23,6 +24,7 @@ _WRITING_SHARE = 0.2
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
+    """Label these users' posts, and store what differs."""
     graph = store.graph
     topic_set = load_topic_set(settings.topics.set, store.home.path)
     labeller = Labeller(store, settings.topics, topic_set)
@@ -53,7 +55,7 @@ def _embed_ahead(store: Store, model: str, users: Iterable[str], total: int) -> 
     embedder = load_embedder(model, store.reporter)
     files = (
         (
-            embedding_file(store.home.user_folder(user), embedder),
+            embedding_file(store.home, POST_EMBEDDINGS, embedder, user),
             [for_embedding(text) for text in posts_of(store, user)["text"]],
         )
         for user in users

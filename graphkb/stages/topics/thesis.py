@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Advance
 from graphkb.core.topic_sets import TopicSet
-from graphkb.stages.topics.category_graph import current_wiki, place_topics
+from graphkb.stages.topics.category_graph import place_topics
 from graphkb.stages.topics.labels import MAX_LABELS, Label
 from graphkb.stages.topics.search import ensure_index, quoted
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 
 HITS = 10

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from graphkb.core.hashing import digest_of
 from graphkb.stages.topics.post import Post
 from graphkb.store.graph import Graph, Run
+from graphkb.store.stages import TOPICS
 
 _POSTS_A_TRANSACTION = 4000
 
@@ -28,7 +29,7 @@ def write_posts(graph: Graph, user: str, set_key: str, stored: list[list[Any]], 
         if (words, labels) != (old_words, old_labels):
             changes.append(_Change(key, post, words if words != old_words else None, labels, old_words is not None))
     if changes:
-        graph.write("store/analysis/unrecord", user=user, stage="topics")
+        graph.write("store/analysis/unrecord", users=[user], stages=[TOPICS.name])
     for start in range(0, len(changes), _POSTS_A_TRANSACTION):
         graph.transaction(partial(_write_batch, set_key, changes[start : start + _POSTS_A_TRANSACTION]))
 

@@ -34,7 +34,13 @@ def repaired(text: str | None) -> str | None:
 def post_row(time: object, text: str | None, number: int = 1) -> dict[str, Any]:
     """Posts have no id, so their second stands in. An edit then replaces the text that was stored."""
     plain = re.sub(r"@\[\d+:\d+:([^\]]*)\]", r"\1", repaired(text) or "")
-    return {"id": f"facebook-{time}-{number}", "time": time, "text": plain, "source": "facebook"}
+    return {
+        "id": f"facebook-{time}-{number}",
+        "time": time,
+        "text": plain,
+        "source": "facebook",
+        "audience_unknown": True,
+    }
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:

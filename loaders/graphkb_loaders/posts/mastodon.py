@@ -24,16 +24,25 @@ def detect(source: Source) -> bool:
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
     actors = [actor for other in source.beside() if other.path.name == "actor.json" for _, actor in items(other, "")]
-    handles = {str(dig(actor, "id")): dig(actor, "preferredUsername") for actor in actors}
-    return batches_from("posts", items(source, "orderedItems.item"), partial(_convert, handles), options)
+    return batches_from(
+        "posts",
+        items(source, "orderedItems.item"),
+        partial(_convert, {str(dig(actor, "id")): actor for actor in actors}),
+        options,
+    )
 
 
-def _convert(handles: dict[str, Any], activity: Any) -> Iterator[Record]:
+def _convert(actors: dict[str, Any], activity: Any) -> Iterator[Record]:
     if activity["type"] not in ("Create", "Announce"):
         return
     repost, actor = activity["type"] == "Announce", activity["actor"]
     note = activity if repost else activity["object"]
-    audience = [note.get(name) or activity.get(name) or [] for name in ("to", "cc")]
+    lists = (note.get(name) or activity.get(name) or [] for name in ("to", "cc"))
+    audience = {each for some in lists for each in ([some] if isinstance(some, str) else some)}
+    # Nothing marks a direct message, but it is for neither the public nor the followers.
+    if audience.isdisjoint({*_PUBLIC, dig(actors, actor, "followers"), f"{actor.rstrip('/')}/followers"}):
+        yield "messages", {}
+        return
     text = html_to_text(note.get("content") or "", _link_text)
     yield (
         "posts",
@@ -45,8 +54,8 @@ def _convert(handles: dict[str, Any], activity: Any) -> Iterator[Record]:
             "language": next(iter(note.get("contentMap") or ()), None),
             "source": "mastodon",
             "account_id": actor,
-            "handle": handles.get(actor) or actor.rstrip("/").rpartition("/")[2],
-            "public": any(_PUBLIC.intersection([some] if isinstance(some, str) else some) for some in audience),
+            "handle": dig(actors, actor, "preferredUsername") or actor.rstrip("/").rpartition("/")[2],
+            "public": not audience.isdisjoint(_PUBLIC),
             "repost": repost,
         },
     )

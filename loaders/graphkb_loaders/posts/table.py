@@ -5,30 +5,59 @@ from collections.abc import Iterator
 import polars as pl
 
 from graphkb_loaders.base import InputError, Options
-from graphkb_loaders.batches import Batch
+from graphkb_loaders.batches import Batch, typed
 from graphkb_loaders.posts.checks import post_batch
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables.cells import flag, identifier
+from graphkb_loaders.tables.cells import NO, YES, identifier, is_one_of
+from graphkb_loaders.tables.columns import HIDING, SHOWING
 from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
 
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
-_FIELDS += ["public", "private", "repost", "lat", "lon"]
+_FIELDS += ["summary", *SHOWING, *HIDING, "repost", "edited", "lat", "lon"]
+_OPEN = ["public", "unlisted", "everyone", "everybody", "anyone", "all", "open", "öffentlich", "público", "pubblico"]
+_DIRECT = ["direct", "dm", "direct message"]
 
 
 def detect(table: Table) -> bool:
-    return table.has("text", "time")
+    return table.has("time") and (table.has("text") or (table.has("title") and is_personal(table)))
+
+
+def is_personal(table: Table) -> bool:
+    """Say whether a table of titled texts holds someone's posts rather than news."""
+    columns = {name: heading.lower() for name, heading in table.columns.items()}
+    outlet = "section" in columns or ("source" in columns and columns["source"] not in ("network", "platform"))
+    if columns.keys() & {*SHOWING, *HIDING, "account_id"} - {"audience"}:
+        return True
+    if "user" in columns:
+        return not (outlet and columns["user"] == "author")
+    return table.options.personal and not outlet
 
 
 def read(table: Table) -> Iterator[Batch]:
+    times = table.time_reader("edited")
     for frame in table.timed_rows(_FIELDS):
+        direct = pl.any_horizontal(is_one_of(name, _DIRECT) for name in (*SHOWING, *HIDING)).fill_null(False)
+        if len(messages := frame.filter(direct)):
+            yield Batch("messages", typed("messages", messages.select("line")))
+        frame = frame.filter(~direct)
+        body = pl.col("text" if table.has("text") else "summary")
         frame = frame.with_columns(
             identifier("id"),
-            text=pl.concat_str("title", "text", separator="\n\n", ignore_nulls=True),
-            public=flag("public").fill_null(True) & ~flag("private").fill_null(False),
-            repost=flag("repost").fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),
+            text=pl.concat_str("title", body, separator="\n\n", ignore_nulls=True),
+            public=_is_public(),
+            repost=is_one_of("repost", YES).fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),
+            edited=times.parse(frame["edited"])[0],
         )
         yield post_batch(frame, [(pl.col("text") == "", "no text")])
+
+
+def _is_public() -> pl.Expr:
+    """A post is public unless a cell says anything else, so that a word which is not understood hides it."""
+    return pl.all_horizontal(
+        *(is_one_of(name, [*YES, *_OPEN]).fill_null(True) for name in SHOWING),
+        *(is_one_of(name, [*NO, *_OPEN]).fill_null(True) for name in HIDING),
+    )
 
 
 def read_texts(source: Source, options: Options) -> tuple[pl.DataFrame, list[tuple[int, str]]]:

@@ -1,7 +1,8 @@
-"""The archive that X (Twitter) gives its users: `tweets.js`, with `account.js` and `note-tweet.js` beside it."""
+"""The archive that X (Twitter) gives its users: `tweets.js`, and the files beside it that say more of its tweets."""
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from graphkb_loaders.base import InputError, Options
@@ -28,6 +29,11 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         }
     except (KeyError, TypeError, ValueError) as error:
         raise InputError("note-tweet.js beside it is not in the known form") from error
+    circle = {
+        str(dig(item, "tweet", "id_str") or dig(item, "tweet", "id"))
+        for item in _beside(source, "twitter-circle-tweet")
+    }
+    protected = _is_protected(source)
 
     def convert(item: Any) -> Iterator[Record]:
         tweet = item.get("tweet", item)
@@ -41,9 +47,21 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
                 text = whole if whole.startswith(names) else names + whole
                 break
         edits = dig(tweet, "edit_info", "initial") or dig(tweet, "edit_info", "edit", "editControlInitial")
-        yield tweets.post(tweet, text, author, dig(edits, "editTweetIds"))
+        versions = dig(edits, "editTweetIds")
+        public = not protected and circle.isdisjoint(map(str, [tweet.get("id_str") or tweet["id"], *(versions or ())]))
+        yield tweets.post(tweet, text, author | {"public": public}, versions)
 
     return batches_from("posts", items(source, "item", script=True), convert, options)
+
+
+def _is_protected(source: Source) -> bool:
+    """Whether the account is protected now. That hides all its tweets, as lifting it shows them all."""
+    try:
+        changes = [item["protectedHistory"] for item in _beside(source, "protected-history")]
+        last = max(changes, key=lambda change: datetime.fromisoformat(change["protectedAt"]), default=None)
+        return last is not None and last["action"].lower() != "unprotect"
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError("protected-history.js beside it is not in the known form") from error
 
 
 def _beside(source: Source, name: str) -> Iterator[Any]:

@@ -1,8 +1,18 @@
 """Text cells to numbers, names and flags."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
-_YES = ["true", "t", "yes", "y", "1", "1.0", "public", "unlisted"]
+# Spreadsheets write true and false in the language of their menus.
+YES = [
+    *("true", "t", "yes", "y", "1", "1.0", "x", "✓", "✔", "ja", "oui", "sí", "si", "sì", "sim", "wahr", "vrai", "vero"),
+    *("verdadero", "verdadeiro", "waar", "sant", "sann", "sand", "tosi", "prawda", "pravda", "igaz", "doğru", "истина"),
+]
+NO = [
+    *("false", "f", "no", "n", "0", "0.0", "-", "nein", "non", "nee", "nej", "não", "falsch", "faux", "falso"),
+    *("onwaar", "falskt", "falsk", "usann", "epätosi", "fałsz", "nepravda", "hamis", "yanlış", "ложь"),
+]
 
 
 def trimmed(cell: pl.Expr) -> pl.Expr:
@@ -41,9 +51,9 @@ def _measures(pairs: pl.Series) -> pl.Series:
     return parsed.set((parsed < 0).fill_null(False), None)
 
 
-def flag(name: str) -> pl.Expr:
-    """True for the usual ways to say yes, null for an empty cell, and otherwise false."""
-    return pl.col(name).str.to_lowercase().is_in(_YES)
+def is_one_of(name: str, words: Sequence[str]) -> pl.Expr:
+    """Whether a cell is one of these words, in any case; null for an empty cell."""
+    return pl.col(name).str.to_lowercase().is_in(words)
 
 
 def identifier(name: str) -> pl.Expr:

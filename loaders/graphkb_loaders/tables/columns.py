@@ -21,8 +21,12 @@ HEADINGS = {
     "source": "source network platform outlet publisher",
     "account_id": "account_id",
     "handle": "handle screen_name",
-    "public": "public is_public visibility",
-    "private": "private is_private protected",
+    "public": "public is_public",
+    "audience": "visibility audience post_visibility visible_to shared_with who_can_see sichtbarkeit",
+    "private": "private is_private friends_only followers_only confidential hidden is_hidden privat",
+    "protected": "protected is_protected user_protected author_protected",
+    "privacy": "privacy privacy_setting privacy_settings privacy_level privacy_status post_privacy access_level",
+    "edited": "edited_at edited edit_time updated_at updated last_edited last_modified modified_at modified",
     "repost": "repost is_repost retweet is_retweet",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
@@ -42,6 +46,10 @@ HEADINGS = {
     "focus": "focus",
     "grade": "grade rating relevant",
 }
+
+
+SHOWING, HIDING = ("public", "audience"), ("private", "protected", "privacy")
+"""The fields that say who may see a post: those where yes shows it, and those where yes hides it."""
 
 
 def _plain(heading: str) -> str:

@@ -9,7 +9,7 @@ from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.json_stream import Unreadable, objects, whole_text
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.cells import trimmed
-from graphkb_loaders.tables.columns import match_columns
+from graphkb_loaders.tables.columns import HIDING, SHOWING, match_columns
 
 LIST_SEPARATOR = "\n"
 LIST_FIELDS = ("categories", "labels")
@@ -31,7 +31,7 @@ def read_rows(source: Source, chosen: Mapping[str, str]) -> Iterator[pl.DataFram
                 if name in LIST_FIELDS and isinstance(value, list):
                     value = LIST_SEPARATOR.join(map(str, value))
                 if isinstance(value, dict | list):
-                    if name in ("user", "text", "time", "public", "private"):
+                    if name in ("user", "text", "time", *SHOWING, *HIDING):
                         problems[index] = f"{key} is not a plain value"
                 elif value is not None:
                     cells[name][index] = whole_text(value)

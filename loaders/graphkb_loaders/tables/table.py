@@ -53,8 +53,10 @@ class Table:
         times = self.time_reader()
         return map(times.convert, self.rows([*fields, "time", "utc_offset_min"]))
 
-    def time_reader(self) -> TimeReader:
-        return TimeReader(self.options, lambda: (frame["time"] for frame in self.rows(["time"])))
+    def time_reader(self, *others: str) -> TimeReader:
+        """Return a reader of times, which settles the order of day and month from `time` and these other fields."""
+        fields = ["time", *others]
+        return TimeReader(self.options, lambda: (frame[name] for frame in self.rows(fields) for name in fields))
 
 
 def open_table(source: Source, options: Options) -> Table | None:

@@ -1,6 +1,7 @@
 """One spelling for the name of a wiki, and for each of its titles."""
 
 import re
+from urllib.parse import quote
 
 import polars as pl
 
@@ -14,6 +15,12 @@ def title(column: pl.Expr) -> pl.Expr:
 
 def category_title(column: pl.Expr) -> pl.Expr:
     return title(column.str.replace(r"^\s*(?i:category):", ""))
+
+
+def category_iri(title: str) -> str:
+    """Return a category's IRI in DBpedia, which escapes only what an IRI cannot hold."""
+    name = re.sub(r'["#%<>?\[\\\]^`{|}\x00-\x1f]', lambda match: quote(match[0]), title.replace(" ", "_"))
+    return f"http://dbpedia.org/resource/Category:{name}"
 
 
 def wiki_named(name: str, date: str | None = None) -> Wiki:

@@ -1,4 +1,4 @@
-// Store a correction of a place. The user's digest counts the changes to their corrections.
+// Store a correction of a place. They are numbered, since a later name wins.
 // Parameter $user: a user's name. Example: "ada"
 // Parameter $key: the correction's key. Example: "c7d1"
 // Parameter $action: name, merge or ignore. Example: "name"
@@ -7,8 +7,8 @@
 // Parameter $second: where the other place of a merge is. Example: {"lat": null, "lon": null}
 
 MATCH (user:User {name: $user})
-SET user.corrections_digest = coalesce(user.corrections_digest, 0) + 1
+WITH user, coalesce(COLLECT { MATCH (user)-[:CORRECTED]->(earlier) RETURN max(earlier.number) }[0], 0) + 1 AS number
 MERGE (user)-[:CORRECTED]->(correction:Correction {key: $key})
-SET correction.action = $action, correction.name = $name, correction.number = user.corrections_digest,
+SET correction.action = $action, correction.name = $name, correction.number = number,
     correction.location = point({latitude: $first.lat, longitude: $first.lon}),
     correction.other = point({latitude: $second.lat, longitude: $second.lon})

@@ -1,21 +1,17 @@
-// Start moving one user's data to another. The old user's analyses go; for a mere rename, the places keep their ids.
+// Start moving one user's data to another. For a mere rename, the visits move too, so that the places stay as they are.
 // Parameter $old: the user who goes. Example: "me"
 // Parameter $new: the user who stays, or is created. Example: "ada"
 // Parameter $keep_places: whether the visits move too. Example: true
 
 MATCH (old:User {name: $old})
 MERGE (new:User {name: $new})
-SET new.timezone = coalesce(new.timezone, old.timezone)
+SET old.moving_to = $new, new.timezone = coalesce(new.timezone, old.timezone)
+FOREACH (load IN [(old)-[:LOADED]->(load) | load] | MERGE (new)-[:LOADED]->(load))
 WITH old, new
-CALL (old) {
-  MATCH (old)-[:ANALYSED|HAS_THEME]->(derived)
-  DETACH DELETE derived
-}
-CALL () {
-  MATCH (former:Account {key: 'former name:' + $new})
+CALL (old, new) {
+  MATCH (former:Account {key: 'former name:' + $new})<-[:HAS_ACCOUNT]-(owner WHERE owner IN [old, new])
   DETACH DELETE former
 }
-MATCH (old)-[made:MADE]->(visit)-[:AT]->(place)
+MATCH (old)-[made:MADE WHERE $keep_places]->(visit:Visit)
+CREATE (new)-[:MADE]->(visit)
 DELETE made
-FOREACH (_ IN CASE WHEN $keep_places THEN [1] ELSE [] END | CREATE (new)-[:MADE]->(visit))
-FOREACH (_ IN CASE WHEN $keep_places THEN [] ELSE [1] END | DETACH DELETE visit, place)

@@ -1,4 +1,5 @@
-// Which names have been renamed or merged away, and whose are their records now?
-// Returns: names, as pairs of former and present name
+// Which names have been renamed or merged away, whose were they, and has someone else taken each since?
+// Returns: name, user, taken
 
-RETURN COLLECT { MATCH (user:User)-[:HAS_ACCOUNT]->(account {source: 'former name'}) RETURN [account.id, user.name] } AS names
+MATCH (user:User)-[:HAS_ACCOUNT]->(account:Account {source: 'former name'})
+RETURN account.id AS name, user.name AS user, EXISTS { (:User {name: account.id}) } AS taken

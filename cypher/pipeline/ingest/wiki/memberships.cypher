@@ -1,12 +1,9 @@
 // Put articles into categories.
 // Parameter $rows: links. Example: [{"title": "Miles Davis", "category": "Jazz", "file": 0}]
-// Returns: file, added
+// Returns: file, added; a row for each file that changed anything
 
 UNWIND $rows AS row
 MATCH (article:Article {title: row.title}), (category:Category {title: row.category})
 WHERE NOT (article)-[:IN_CATEGORY]->(category)
 CREATE (article)-[:IN_CATEGORY]->(category)
-WITH row.file AS file, count(*) AS added
-MATCH (wiki:Wiki)
-SET wiki.digest = wiki.digest + added
-RETURN file, added
+RETURN row.file AS file, count(*) AS added

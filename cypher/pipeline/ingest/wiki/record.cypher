@@ -2,7 +2,9 @@
 // Parameter $name: its name. Example: "simplewiki"
 // Parameter $date: the day of its dump. Example: "2026-01-01"
 // Parameter $language: its language code. Example: "en"
+// Returns: changed; whether it is new, or its language is
 
 MERGE (wiki:Wiki {name: $name})
-  ON CREATE SET wiki.digest = 0
+WITH wiki, wiki.digest IS NULL OR coalesce(wiki.language, '') <> coalesce($language, '') AS changed
 SET wiki.date = $date, wiki.language = $language
+RETURN changed

@@ -3,4 +3,4 @@
 
 WITH user, COLLECT { MATCH (user)-[interest:INTERESTED_IN]->(topic:Topic) RETURN topic.name ORDER BY interest.weight DESC } AS topics
 RETURN user.name AS user, topics[0] AS topic, topics[0] AS interest,
-       COLLECT { MATCH (user)-[:POSTED]->(post {public: true})-[:ABOUT]->() RETURN post.key LIMIT 1 }[0] AS id
+       COLLECT { MATCH (user)-[:POSTED]->(post:PublicOwnPost)-[:ABOUT]->() RETURN post.key LIMIT 1 }[0] AS id

@@ -2,5 +2,5 @@
 // Parameter $users: names. Example: ["ada"]
 // Returns: topic, day, posts; a day is counted from 1970
 
-MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post {public: true, repost: false})-[:ABOUT {rank: 1}]->(topic)
+MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post:PublicOwnPost)-[:ABOUT {rank: 1}]->(topic)
 RETURN topic.name AS topic, post.time.epochSeconds / 86400 AS day, count(*) AS posts

@@ -6,7 +6,7 @@
 MATCH (user:User WHERE user.name IN $users)
 // Each person's best first, so that a cohort's posts are never all sorted at once.
 CALL (user) {
-  MATCH (user)-[:POSTED]->(post {public: true, repost: false})-[about:ABOUT {rank: 1}]->(topic)
+  MATCH (user)-[:POSTED]->(post:Quotable)-[about:ABOUT {rank: 1}]->(topic)
   WITH topic, post, about.score AS score ORDER BY score DESC, post.time DESC, post.key
   WITH topic, collect([post, score])[..10 * $top] AS best
   UNWIND best AS each

@@ -4,7 +4,7 @@
 // Parameter $top: how many words for each topic. Example: 40
 // Returns: topic, word, posts
 
-MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post {public: true, repost: false})
+MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post:Quotable)
       -[:ABOUT {rank: 1}]->(topic WHERE topic.name IN $topics)
 // A sample of a large cohort's posts shows the same words.
 WITH topic, post ORDER BY post.key LIMIT 20000

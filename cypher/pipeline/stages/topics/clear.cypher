@@ -4,7 +4,7 @@
 
 CALL () {
   CALL () {
-    MATCH (topic:Topic)
+    MATCH (topic:Topic WHERE topic.key IS NOT NULL)
     SET topic.active = false, topic.wiki = CASE WHEN topic.key = $keep THEN topic.wiki END
   }
   MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles'])
@@ -14,11 +14,11 @@ WITH count(*) AS done
 MATCH (user:User)
 // A person's interests go together, so that a reader never sees some of them.
 CALL (user) {
-  MATCH (user)-[interest:INTERESTED_IN]->()
+  MATCH (user)-[interest:INTERESTED_IN WHERE interest.weight IS NOT NULL]->(:Topic|Category)
   DELETE interest
 } IN TRANSACTIONS OF 200 ROWS
 WITH count(*) AS done
-MATCH ()-[link:WRITTEN_IN|ABOUT|MATCHES]->()
+MATCH (:Post)-[link:WRITTEN_IN|ABOUT|MATCHES]->(:Language|Topic|Article|Category)
 CALL (link) {
   REMOVE link.labels
   WITH link WHERE NOT link:WRITTEN_IN

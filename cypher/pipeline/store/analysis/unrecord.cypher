@@ -1,6 +1,12 @@
-// Mark a stage as missing for a user, before its results are changed over several transactions.
-// Parameter $user: a user's name. Example: "ada"
-// Parameter $stage: the stage. Example: "topics"
+// Mark stages as missing, before their results or what they were worked out from are changed.
+// Parameter $users: names, or null for everyone. Example: ["ada"]
+// Parameter $stages: the stages. Example: ["topics"]
 
-MATCH (:User {name: $user})-[:ANALYSED]->(analysis:Analysis {stage: $stage})
+CALL () {
+  UNWIND $users AS name
+  MATCH (user:User {name: name}) RETURN user
+  UNION ALL
+  MATCH (user:User WHERE $users IS NULL) RETURN user
+}
+MATCH (user)-[:ANALYSED]->(analysis:Analysis WHERE analysis.stage IN $stages)
 DETACH DELETE analysis

@@ -1,0 +1,40 @@
+"""What every group of methods shares."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.types import StrPath
+from graphkb.store.store import Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkb.read.pseudonyms import Pseudonyms
+
+
+class Methods:
+    """Each method imports what it needs, so that a quick command starts quickly.
+
+    A method's docstring is also its command's help, so an option is described once.
+    """
+
+    _store: Store
+    _key_file: StrPath | None
+
+    def _pseudonyms(self, key_file: StrPath | None) -> Pseudonyms | None:
+        if (file := self._key_file if key_file is None else key_file) is None:
+            return None
+        from graphkb.read.pseudonyms import Pseudonyms
+
+        return Pseudonyms(Path(file), self._store.reporter)
+
+    def _shown(self, table: pl.DataFrame, key_file: StrPath | None, words: bool = False) -> pl.DataFrame:
+        pseudonyms = self._pseudonyms(key_file)
+        return pseudonyms.table(table, words) if pseudonyms else table
+
+    def _not_pseudonymised(self, what: str) -> None:
+        if self._key_file is not None:
+            raise GraphkbError(f"{what} cannot be pseudonymised")

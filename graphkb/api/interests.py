@@ -1,0 +1,164 @@
+"""What people care about: profile, similar and concepts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from graphkb.api.base import Methods
+from graphkb.core.errors import GraphkbError
+from graphkb.core.times import Moment
+from graphkb.core.types import StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Interests(Methods):
+    """The methods that rank and compare interests. Each first works out whatever is out of date."""
+
+    def profile(
+        self,
+        user: str | None = None,
+        by: str = "topics",
+        every: str | None = None,
+        *,
+        top: int | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        half_life_days: float | None = None,
+        at: str | None = None,
+        hours: str | None = None,
+        reposts: bool = False,
+        non_public: bool = False,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
+        """Rank a person's interests.
+
+        Args:
+            user: One person. The default is everyone.
+            by: topics, categories, words, enriched, all-words or routine; or strength-, eigenvector- or betweenness-
+                followed by words or topics.
+            every: A profile for each week, month, quarter or year.
+            top: Only this many terms of each profile.
+            since: Count no post from before this date.
+            until: Count no post from after this date.
+            half_life_days: A post this many days older than the latest counts half.
+            at: Count only posts written at `home`, at `work`, or at a place of this name or id.
+            hours: Count only posts written in these local hours, such as 19-23.
+            reposts: Count reposts too.
+            non_public: Count non-public posts too.
+            pseudonymise: A key file, made if it is missing. Names and the person's own words become keyed hashes.
+
+        Returns:
+            The columns user, term and weight, which is 1 for each profile's first term. With `every`, also period.
+        """
+        import polars as pl
+
+        from graphkb.read.selection import Selection
+        from graphkb.stages.profiles.kinds import kind_named, profiles
+        from graphkb.stages.runner import analysed
+        from graphkb.store.stages import PROFILES
+
+        kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, reposts, non_public)
+        _check_top(top)
+        rows = profiles(self._store, analysed(self._store, PROFILES, user), kind, selection, every)
+        if top is not None:
+            rows = rows.filter(pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top)
+        return self._shown(rows, pseudonymise, words="words" in kind or kind == "enriched")
+
+    def similar(
+        self,
+        user: str | None = None,
+        other: str | None = None,
+        by: str | None = None,
+        top: int = 5,
+        cosine: str = "whole",
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        half_life_days: float | None = None,
+        at: str | None = None,
+        hours: str | None = None,
+        reposts: bool = False,
+        non_public: bool = False,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
+        """Find the most similar people, or compare two.
+
+        It takes the options of `profile` that choose which posts count.
+
+        Args:
+            user: One person. The default is everyone.
+            other: Compare with this person, on every kind of profile.
+            by: combined (the default), or one kind of profile.
+            top: How many others for each person.
+            cosine: whole, or shared-terms as in the thesis.
+            pseudonymise: A key file, made if it is missing. Names and people's own words become keyed hashes.
+
+        Returns:
+            The columns user, other, score, by, and shared, which lists the terms that add most to the score.
+        """
+        from graphkb.read.selection import Selection
+        from graphkb.stages.profiles import similarity
+        from graphkb.stages.runner import analysed
+        from graphkb.store.stages import PROFILES
+
+        store, selection = self._store, Selection(since, until, half_life_days, at, hours, reposts, non_public)
+        _check_top(top)
+        for name in (user, other):
+            store.users(name)
+        everyone = analysed(store, PROFILES)
+        if user is not None and other is not None:
+            return self._shown(
+                similarity.compare_two(store, everyone, (user, other), by, selection, cosine), pseudonymise
+            )
+        return self._shown(similarity.most_similar(store, everyone, user, by, top, selection, cosine), pseudonymise)
+
+    def concepts(
+        self,
+        user: str,
+        context: str | Sequence[str] = "hashtag,time",
+        focus: str | Sequence[str] = (),
+        ranking: str = "contrast",
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        half_life_days: float | None = None,
+        at: str | None = None,
+        hours: str | None = None,
+        reposts: bool = False,
+        non_public: bool = False,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
+        """Find a person's themes in a context.
+
+        It takes the options of `profile` that choose which posts count.
+
+        Args:
+            user: One person.
+            context: Any of hashtag, link, mention, person, organisation, location, emitted, place and time.
+            focus: Ask about one entity, or some hours. Give it again for more.
+            ranking: contrast, or printed as in the paper.
+            pseudonymise: A key file, made if it is missing. Words become keyed hashes; examples, mentions and links go.
+
+        Returns:
+            The columns facet, term, weight, theme and posts. The facets include `concept` and `example`.
+        """
+        from graphkb.read.selection import Selection
+        from graphkb.stages.concepts.on_demand import concepts
+        from graphkb.stages.runner import analyse
+        from graphkb.store.stages import PLACES
+        from graphkb.tensor.tweetonomy import facets_named
+
+        store, selection = self._store, Selection(since, until, half_life_days, at, hours, reposts, non_public)
+        store.users(user)
+        if "place" in facets_named(context) or at:
+            analyse(store, [PLACES], user)
+        rows = concepts(store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
+        return self._shown(rows, pseudonymise)
+
+
+def _check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise GraphkbError(f"top is a whole number from 1, not {top}")

@@ -1,0 +1,97 @@
+"""Correcting and erasing what is known of people: correct, the `users` actions, and forget."""
+
+from graphkb.api.base import Methods
+from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.results import Rows
+
+
+class People(Methods):
+    """The methods that change one person's data."""
+
+    def correct(self, action: str, place: str, value: str | None = None) -> None:
+        """Name, merge or ignore a place.
+
+        The correction holds for new data and later analyses too.
+
+        Args:
+            action: name, merge, ignore or undo.
+            place: An id from `places`; for undo, a key from `corrections`.
+            value: For name, the name; for merge, the other place's id.
+        """
+        from graphkb.ingest import corrections
+        from graphkb.stages.runner import analyse
+        from graphkb.store.fingerprints import settle
+        from graphkb.store.stages import PLACES
+
+        store = self._store
+        store.require_home()
+        if (value is None) != (one_of("action", action, ["name", "merge", "ignore", "undo"]) in ("ignore", "undo")):
+            raise GraphkbError("`name` takes a name and `merge` another place; `ignore` and `undo` take neither")
+        with store.home.writing():
+            if action == "undo":
+                user = corrections.undo(store, place)
+            else:
+                user = corrections.correct(store, action, place, **{"other" if action == "merge" else "name": value})
+            settle(store)
+            analyse(store, [PLACES], user)
+
+    def corrections(self, user: str | None = None) -> Rows:
+        """List the corrections so far.
+
+        Args:
+            user: One person. The default is everyone.
+
+        Returns:
+            The columns key, user, action, name, lat and lon.
+        """
+        self._not_pseudonymised("corrections")
+        rows = self._store.graph.read("read/corrections", users=self._store.users(user))
+        return Rows(["key", "user", "action", "name", "lat", "lon"], rows)
+
+    def merge_users(self, *users: str, into: str) -> None:
+        """Make several users one person.
+
+        Args:
+            users: Who goes.
+            into: Who stays, and gets their data.
+        """
+        from graphkb.ingest import identity
+
+        identity.merge(self._store, list(users), into)
+
+    def rename_user(self, old: str, new: str) -> None:
+        """Give a user another name.
+
+        Args:
+            old: The present name.
+            new: The new one.
+        """
+        from graphkb.ingest import identity
+
+        identity.rename(self._store, old, new)
+
+    def set_timezone(self, user: str, zone: str | None = None) -> None:
+        """Set a user's local time, for the posts where no fix tells it.
+
+        Args:
+            user: Whose.
+            zone: Such as Europe/Rome. Without one, the setting is removed.
+        """
+        from graphkb.ingest import identity
+
+        identity.set_timezone(self._store, user, zone)
+
+    def forget(self, *users: str, drop_additions: bool = False) -> None:
+        """Erase people from the graph, and from every file that graphkb keeps in the home.
+
+        This cannot be undone.
+
+        Args:
+            users: Who.
+            drop_additions: Go on even if that loses what analysts added to other people's derived data.
+        """
+        from graphkb.ingest.forget import forget
+
+        if not users:
+            raise GraphkbError("name someone to forget")
+        forget(self._store, users, drop_additions)

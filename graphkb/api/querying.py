@@ -1,0 +1,81 @@
+"""Asking the graph directly: query, browse and the py2neo repository."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from graphkb.api.base import Methods
+from graphkb.core.results import BrowserAccess, Rows
+
+if TYPE_CHECKING:
+    from graphkb.ogm import Repository
+
+
+class Querying(Methods):
+    """The methods for analysts. None starts an analysis; each says if results are out of date."""
+
+    def query(self, query: str | None = None, parameters: Mapping[str, Any] | None = None, write: bool = False) -> Rows:
+        """Run Cypher or a query of the catalogue; with neither, list the catalogue.
+
+        Args:
+            query: The name of a query of the catalogue, or your own Cypher.
+            parameters: The query's parameters, such as user=ada.
+            write: Let the query change the graph. Results that rest on what it changes are then out of date.
+
+        Returns:
+            The columns, and the rows in plain Python values.
+        """
+        from graphkb.read import querying
+        from graphkb.store.status import note_if_stale
+
+        if query is None:
+            return querying.list_catalogue()
+        self._not_pseudonymised("a query")
+        if write:
+            from graphkb.ingest.edits import editing
+
+            with editing(self._store, query):
+                rows = querying.run_query(self._store, query, parameters or {}, write)
+        else:
+            rows = querying.run_query(self._store, query, parameters or {}, write)
+        if stages := querying.stages_read(query):
+            note_if_stale(self._store, stages, None, "this answer may be incomplete")
+        return rows
+
+    @staticmethod
+    def read_parameters(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
+        """Read a query's parameters from how they are typed on a command line.
+
+        Returns:
+            The `parameters` for `query`.
+        """
+        from graphkb.read import querying
+
+        return querying.from_text(query, texts)
+
+    def browse(self) -> BrowserAccess:
+        """Open Neo4j Browser on the knowledge base, read-only.
+
+        Returns:
+            A local page that opens it logged in, its own address, and where the password is.
+        """
+        from graphkb.pages.browser.opening import prepare
+        from graphkb.store.stages import STAGES
+        from graphkb.store.status import note_if_stale
+
+        self._not_pseudonymised("Neo4j Browser")
+        access = prepare(self._store)
+        note_if_stale(self._store, STAGES.values(), None, "the graph lacks some results")
+        return access
+
+    def repository(self) -> Repository:
+        """Connect py2neo to the graph.
+
+        Returns:
+            A repository for the read-only classes in `graphkb.ogm`.
+        """
+        from graphkb.ogm import repository
+
+        self._not_pseudonymised("the repository")
+        return repository(self._store.graph.address)

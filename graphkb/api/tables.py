@@ -1,0 +1,129 @@
+"""What the knowledge base holds, as tables: users, posts, fixes, visits and places."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, overload
+
+from graphkb.api.base import Methods
+from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.types import StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+GeoFormat = Literal["geojson", "trackintel"]
+
+
+class Tables(Methods):
+    """The methods that list stored records and places."""
+
+    def users(self, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+        """List the people, a row each.
+
+        Columns that rest on an analysis which is out of date are empty.
+
+        Args:
+            pseudonymise: A key file, made if it is missing. Names become keyed hashes.
+
+        Returns:
+            The table of people, whose columns `docs/profiles.md` defines.
+        """
+        from graphkb.core.topic_sets import load_topic_set
+        from graphkb.read.people import people
+        from graphkb.store.stages import PLACES, TOPICS
+        from graphkb.store.status import note_if_stale
+
+        store = self._store
+        store.require_home()
+        topics = load_topic_set(store.home.settings().topics.set, store.home.path).names
+        unlabelled = note_if_stale(store, [TOPICS], None, "their topic shares are left out")
+        unplaced = note_if_stale(store, [PLACES], None, "their places are left out")
+        return self._shown(people(store, topics, unlabelled, unplaced), pseudonymise)
+
+    def posts(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+        """List the stored posts with their topics.
+
+        Args:
+            user: One person. The default is everyone.
+            pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; texts and positions go.
+
+        Returns:
+            The columns id, user, time, utc_offset_min, text, repost, topics, public, language, source, lat, lon and
+            audience_unknown. Where the labels are out of date, topics is null.
+        """
+        from graphkb.read import tables
+        from graphkb.store.stages import TOPICS
+        from graphkb.store.status import note_if_stale
+
+        users = self._store.users(user)
+        unlabelled = note_if_stale(self._store, [TOPICS], user, "topics are left out")
+        return self._shown(tables.posts(self._store, users, unlabelled), pseudonymise)
+
+    def fixes(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+        """List the stored fixes.
+
+        Args:
+            user: One person. The default is everyone.
+            pseudonymise: A key file, made if it is missing. Names and devices become keyed hashes; positions go.
+
+        Returns:
+            The columns user, time, utc_offset_min, lat, lon, accuracy_m, speed_m_s and device.
+        """
+        from graphkb.read import tables
+
+        return self._shown(tables.fixes(self._store, self._store.users(user)), pseudonymise)
+
+    @overload
+    def visits(
+        self, user: str | None = None, *, format: None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame: ...
+    @overload
+    def visits(self, user: str | None = None, *, format: GeoFormat, pseudonymise: StrPath | None = None) -> str: ...
+    def visits(
+        self, user: str | None = None, *, format: GeoFormat | None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame | str:
+        """List the visits in order of time.
+
+        Args:
+            user: One person. The default is everyone.
+            format: geojson or trackintel, for the text of such a file.
+            pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; positions go.
+
+        Returns:
+            The columns user, start, end, lat, lon, place, name, role, utc_offset_min, fixes and source.
+        """
+        return self._located("visits", user, format, pseudonymise)
+
+    @overload
+    def places(
+        self, user: str | None = None, *, format: None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame: ...
+    @overload
+    def places(self, user: str | None = None, *, format: GeoFormat, pseudonymise: StrPath | None = None) -> str: ...
+    def places(
+        self, user: str | None = None, *, format: GeoFormat | None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame | str:
+        """List the places, the most important first.
+
+        Args:
+            user: One person. The default is everyone.
+            format: geojson or trackintel, for the text of such a file.
+            pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; positions go.
+
+        Returns:
+            The columns user, place, name, role, lat and lon, and the measures that `docs/places.md` defines.
+        """
+        return self._located("places", user, format, pseudonymise)
+
+    def _located(self, what: str, user: str | None, format: str | None, key_file: StrPath | None) -> pl.DataFrame | str:
+        from graphkb.export import geodata
+        from graphkb.read import tables
+        from graphkb.stages.runner import analyse
+        from graphkb.store.stages import PLACES
+
+        writers = {"geojson": geodata.geojson, "trackintel": geodata.trackintel_csv}
+        if format is not None and one_of("format", format, writers) and self._pseudonyms(key_file):
+            raise GraphkbError(f"pseudonymised {what} have no positions, which {format} needs")
+        analyse(self._store, [PLACES], user)
+        rows = (tables.visits if what == "visits" else tables.places)(self._store, self._store.users(user))
+        return self._shown(rows, key_file) if format is None else writers[format](rows)

@@ -1,0 +1,103 @@
+"""Texts that are not stored as posts: classify and train."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from graphkb.api.base import Methods
+from graphkb.core.types import StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkb.stages.topics.classifier import Classifier
+
+
+class Texts(Methods):
+    """The methods that use and teach the classifier."""
+
+    def classify(
+        self,
+        *texts: str,
+        file: StrPath | None = None,
+        columns: Mapping[str, str] | None = None,
+        topics: StrPath | None = None,
+        method: str | None = None,
+        model: str | None = None,
+        enrichment: str | None = None,
+        cutoff: str | None = None,
+        news_days: float | None = None,
+        news_part: str | None = None,
+    ) -> pl.DataFrame:
+        """Give the topics of texts with their evidence, and store nothing.
+
+        It takes the options of `analyze` that choose how posts are labelled, and records none of them.
+
+        Args:
+            texts: The texts, each in quotes.
+            file: A table with a text column, in place of texts.
+            columns: Which column of the table holds a field, such as text=Inhalt.
+            method: semantic (the default) or thesis.
+
+        Returns:
+            The columns id, text, language, enriched, and topics: a list of topic, score, path and kind.
+        """
+        from graphkb.stages.choosing import Labelling
+        from graphkb.stages.topics.classify import classify
+
+        labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
+        return classify(self._store, texts, file, columns, labelling)
+
+    def train(
+        self,
+        labels: StrPath,
+        *,
+        save: StrPath | None = None,
+        topics: StrPath | None = None,
+        model: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        reset: bool = False,
+    ) -> pl.DataFrame:
+        """Fit a topic set to labelled posts.
+
+        Args:
+            labels: A table with `text`, and `label` or `labels`. A blank label, or `none`, means no topic.
+            save: Also write the classifier to this file, for use without a database.
+            topics: The topic set. The default is the home's.
+            model: The embedding model. The default is the home's.
+            columns: Which column of the table holds a field, such as text=Inhalt.
+            reset: Drop the labelled posts that were given before.
+
+        Returns:
+            The columns topic and examples, which counts all that the topic now has.
+        """
+        from graphkb.ingest.training import add_examples, labelled_rows, texts_in
+        from graphkb.stages.choosing import Labelling
+
+        store = self._store
+        _, topic_set = Labelling(topics, model=model).resolved(store)
+        rows = labelled_rows(texts_in(labels, columns, store.reporter), topic_set, labels, store.reporter)
+        store.home.create()
+        with store.home.writing():
+            counts = add_examples(store, rows, topic_set, reset)
+            classifier = self.classifier(topics, model)
+        if save is not None:
+            classifier.save(save)
+        return counts
+
+    def classifier(self, topics: StrPath | None = None, model: str | None = None) -> Classifier:
+        """Fit the `semantic` classifier, unless it is fitted.
+
+        Args:
+            topics: The topic set. The default is the home's.
+            model: The embedding model. The default is the home's.
+
+        Returns:
+            The classifier, which can be saved and used without a database.
+        """
+        from graphkb.stages.choosing import Labelling
+        from graphkb.stages.topics.fitted import fitted_classifier
+
+        settings, topic_set = Labelling(topics, model=model).resolved(self._store)
+        return fitted_classifier(self._store, topic_set, settings.model)

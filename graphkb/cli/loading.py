@@ -1,0 +1,104 @@
+"""Commands that fill a knowledge base, and take loads back."""
+
+import dataclasses
+
+from graphkb import KnowledgeBase
+from graphkb.cli.app import app, helped_by
+from graphkb.cli.options import (
+    AnalysisOptions,
+    Count,
+    Format,
+    Kb,
+    KeyFile,
+    LabelOptions,
+    LoadOptions,
+    Name,
+    Several,
+    Url,
+    Yes,
+)
+from graphkb.cli.output import print_rows
+from graphkb.cli.summaries import print_load, print_run
+from graphkb.cli.terminal import confirm, say
+from graphkb.core.progress import counted
+from graphkb.core.results import Rows
+
+
+@app.command
+@helped_by(KnowledgeBase.demo)
+def demo(*, kb: Kb) -> int:
+    return print_run(kb, kb.demo())
+
+
+@app.command
+@helped_by(KnowledgeBase.run)
+def run(
+    *paths: Several,
+    out: str | None = None,
+    loading: LoadOptions = LoadOptions(),
+    analysing: AnalysisOptions = AnalysisOptions(),
+    labelling: LabelOptions = LabelOptions(),
+    kb: Kb,
+) -> int:
+    return print_run(
+        kb, kb.run(*paths, out=out, agree=confirm, **loading.keywords(), **vars(analysing), **vars(labelling))
+    )
+
+
+@app.command
+@helped_by(KnowledgeBase.load)
+def load(*paths: Several, format: Format = "table", loading: LoadOptions = LoadOptions(), kb: Kb) -> int:
+    return print_load(kb.load(*paths, **loading.keywords()), format)
+
+
+@app.command
+@helped_by(KnowledgeBase.fetch)
+def fetch(
+    source: str,
+    /,
+    *,
+    url: Url = None,
+    topics: Name = None,
+    depth: Count = 2,
+    replace_wiki: bool = False,
+    format: Format = "table",
+    kb: Kb,
+) -> int:
+    return print_load(kb.fetch(source, url=url, topics=topics, depth=depth, replace_wiki=replace_wiki), format)
+
+
+@app.command
+@helped_by(KnowledgeBase.loads)
+def loads(user: str | None = None, /, *, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
+    columns = ["load", "time", "path", "format", "kind", "records", "users", "options"]
+    print_rows(kb.loads(user, pseudonymise=pseudonymise), format, columns)
+
+
+@app.command
+@helped_by(KnowledgeBase.unload)
+def unload(
+    *loads: Several,
+    user: str | None = None,
+    erase: bool = False,
+    drop_additions: bool = False,
+    yes: Yes = False,
+    kb: Kb,
+) -> None:
+    removed = kb.unload(
+        *loads, user=user, erase=erase, drop_additions=drop_additions, agree=lambda question: yes or confirm(question)
+    )
+    say(f"Removed {counted(removed, 'record')}. Those that another load also brought stay.")
+
+
+@app.command
+@helped_by(KnowledgeBase.analyze)
+def analyze(
+    *,
+    user: str | None = None,
+    format: Format = "table",
+    analysing: AnalysisOptions = AnalysisOptions(),
+    labelling: LabelOptions = LabelOptions(),
+    kb: Kb,
+) -> None:
+    stages = kb.analyze(user=user, **vars(analysing), **vars(labelling))
+    print_rows(Rows(["stage", "analysed", "current", "seconds"], list(map(dataclasses.asdict, stages))), format)

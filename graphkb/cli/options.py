@@ -1,0 +1,97 @@
+"""Options that several commands share. Each has the name and the default of its method's argument."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter, validators
+
+from graphkb import KnowledgeBase
+from graphkb.cli.app import helped_by
+
+
+def pairs(given: Sequence[str] | None) -> dict[str, str]:
+    """Return repeated NAME=VALUE options as a dictionary."""
+    parts = [each.partition("=") for each in given or ()]
+    if bare := [name for name, equals, _ in parts if not equals]:
+        raise ValueError(f"it takes NAME=VALUE, not {bare[0]!r}")
+    return {name.strip(): value for name, _, value in parts}
+
+
+Kb = Annotated[KnowledgeBase, Parameter(parse=False)]
+Pairs = Annotated[list[str] | None, Parameter(validator=lambda _, given: pairs(given), metavar="NAME=VALUE")]
+Columns = Annotated[Pairs, Parameter(name="--column")]
+Several = Annotated[str, Parameter(required=True)]
+Date = Annotated[str | None, Parameter(metavar="DATE")]
+File = Annotated[str | None, Parameter(metavar="FILE")]
+KeyFile = Annotated[str | None, Parameter(metavar="KEYFILE")]
+Name = Annotated[str | None, Parameter(metavar="NAME")]
+Url = Annotated[str | None, Parameter(metavar="URL")]
+Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lt=10**9))]
+PlaceSize = Annotated[float | None, Parameter(name="--place-size")]
+Format = Annotated[Literal["table", "csv", "json"], Parameter(help="How the rows are printed.")]
+Yes = Annotated[bool, Parameter(help="Do not ask.")]
+
+
+@Parameter(name="*", group="Loading")
+@helped_by(KnowledgeBase.load)
+@dataclass(frozen=True)
+class LoadOptions:
+    user: str | None = None
+    user_from_folder: bool = False
+    columns: Columns = None
+    timezone: Name = None
+    date_order: Name = None
+    since: Date = None
+    until: Date = None
+    replace_wiki: bool = False
+
+    def keywords(self) -> dict[str, Any]:
+        return vars(self) | {"columns": pairs(self.columns)}
+
+
+@Parameter(name="*", group="Labelling")
+@helped_by(KnowledgeBase.analyze)
+@dataclass(frozen=True)
+class LabelOptions:
+    topics: Name = None
+    model: Name = None
+    enrichment: Name = None
+    cutoff: Name = None
+    news_days: float | None = None
+    news_part: Name = None
+
+
+@Parameter(name="*", group="Analysing")
+@helped_by(KnowledgeBase.analyze)
+@dataclass(frozen=True)
+class AnalysisOptions:
+    only: Name = None
+    refit: bool = False
+    scheduler: Url = None
+    entities: Name = None
+    place_size_m: PlaceSize = None
+    method: list[str] | None = None
+
+
+@Parameter(name="*", group="Which posts count")
+@helped_by(KnowledgeBase.profile)
+@dataclass(frozen=True)
+class PostOptions:
+    since: Date = None
+    until: Date = None
+    half_life_days: Annotated[float | None, Parameter(name="--half-life")] = None
+    at: str | None = None
+    hours: str | None = None
+    reposts: bool = False
+    non_public: bool = False
+
+
+@Parameter(name="*", group="What is shown")
+@helped_by(KnowledgeBase.export)
+@dataclass(frozen=True)
+class ShownOptions:
+    base: Url = None
+    exact_places: bool = False
+    post_text: bool = False
+    pseudonymise: KeyFile = None

@@ -1,0 +1,98 @@
+"""Commands that correct or erase what is known of people."""
+
+from cyclopts import App
+
+from graphkb import GraphkbError, KnowledgeBase
+from graphkb.cli import tables
+from graphkb.cli.app import app, helped_by
+from graphkb.cli.options import Format, Kb, Several, Yes
+from graphkb.cli.output import print_rows
+from graphkb.cli.terminal import confirm, say
+
+users = app[tables.users.__name__]
+correct = app.command(App(name="correct", help=KnowledgeBase.correct.__doc__))
+
+
+@users.command(name="merge")
+def merge_users(*users: Several, kb: Kb) -> None:
+    """Make several users one person.
+
+    Args:
+        users: Who goes; and last, who stays and gets their data.
+    """
+    kb.merge_users(*users[:-1], into=users[-1])
+
+
+@users.command(name="rename")
+@helped_by(KnowledgeBase.rename_user)
+def rename_user(old: str, new: str, /, *, kb: Kb) -> None:
+    kb.rename_user(old, new)
+
+
+@users.command(name="timezone")
+@helped_by(KnowledgeBase.set_timezone)
+def set_timezone(user: str, zone: str | None = None, /, *, kb: Kb) -> None:
+    kb.set_timezone(user, zone)
+
+
+@correct.command
+def name(place: str, name: str, /, *, kb: Kb) -> None:
+    """Give a place a name.
+
+    Args:
+        place: An id from `places`.
+        name: The name, in quotes.
+    """
+    _correct(kb, "name", place, name)
+
+
+@correct.command
+def merge(place: str, other: str, /, *, kb: Kb) -> None:
+    """Make two places one.
+
+    Args:
+        place: An id from `places`.
+        other: Another of the same person's.
+    """
+    _correct(kb, "merge", place, other)
+
+
+@correct.command
+def ignore(place: str, /, *, kb: Kb) -> None:
+    """Leave a place and its visits out of all results.
+
+    Args:
+        place: An id from `places`.
+    """
+    _correct(kb, "ignore", place)
+
+
+@correct.command
+def undo(key: str, /, *, kb: Kb) -> None:
+    """Take a correction back.
+
+    Args:
+        key: From `correct list`.
+    """
+    _correct(kb, "undo", key)
+
+
+def _correct(kb: KnowledgeBase, action: str, place: str, value: str | None = None) -> None:
+    kb.correct(action, place, value)
+    say("Done. It holds for new data and later analyses too; `correct list` shows what can be undone.")
+
+
+@correct.command(name="list")
+@helped_by(KnowledgeBase.corrections)
+def corrections(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
+    print_rows(kb.corrections(user), format)
+
+
+@app.command
+@helped_by(KnowledgeBase.forget)
+def forget(*users: Several, drop_additions: bool = False, yes: Yes = False, kb: Kb) -> None:
+    if not yes and not confirm(f"Erase {', '.join(users)} from {kb.home} for good?"):
+        raise GraphkbError("nothing was erased; confirm at a terminal, or add --yes")
+    kb.forget(*users, drop_additions=drop_additions)
+    say("Erased. Copies outside the home, such as the files that were loaded, backups and exports, are not touched.")
+    say("`analyze` works out the others' results again, and `publish` removes what was published.")

@@ -1,0 +1,56 @@
+"""`evaluate topics` and `study topics`, from a file of judgements to scores, and the sheets that collect those."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from graphkb.core.results import Scores
+from graphkb.core.types import StrPath
+from graphkb.evaluation.topic_judgements import read_judged, sample_posts, write_topic_sheet
+from graphkb.evaluation.topic_scores import score_topics
+from graphkb.evaluation.topic_study import TopicStudy
+from graphkb.stages.choosing import Labelling
+from graphkb.stages.runner import analyse
+from graphkb.stages.topics.classify import label_rows
+from graphkb.stages.topics.labelling import Labeller
+from graphkb.store.stages import TOPICS
+from graphkb.store.store import Store
+from graphkb.store.training_set import training_set_file
+
+
+def evaluate_topics(store: Store, file: StrPath, columns: Mapping[str, str] | None, labelling: Labelling) -> Scores:
+    """Score a labelling against a table of labelled posts, or the stored labels against a graded sheet."""
+    settings, topic_set = labelling.resolved(store)
+    judged = read_judged(store, file, topic_set, columns)
+    if judged.from_sheet and labelling == Labelling() and store.home.exists:
+        analyse(store, [TOPICS])
+        stored = {row["key"]: row["topics"] for row in store.graph.read("evaluation/topics_of", keys=judged.keys)}
+        if len(stored) == len(judged.keys):
+            return score_topics([stored[key] for key in judged.keys], judged.grades)
+    if (trained := training_set_file(store.home, topic_set)).exists() and settings.method == "semantic":
+        seen = judged.rows["text"].is_in(pl.read_parquet(trained, glob=False)["text"].implode()).sum()
+        if seen:
+            store.reporter.note(f"{seen:,} of these posts were given to `train`, which flatters the scores.")
+    labeller = Labeller(store, settings, topic_set)
+    posts = label_rows(store, labeller, judged.rows)
+    labeller.finish()
+    return score_topics([[label.topic for label in post.labels] for post in posts], judged.grades)
+
+
+def write_label_sheet(store: Store, size: int, out: Path) -> None:
+    """Write stored posts and their topics, blinded, for someone to grade 0, 1 or 2."""
+    analyse(store, [TOPICS])
+    posts = sample_posts(store, size)
+    write_topic_sheet(posts, posts["topics"].to_list(), Labelling().resolved(store)[1].names, out)
+
+
+def write_study_sheet(
+    store: Store, size: int, out: Path, experiments: Sequence[str] | None, topics: StrPath | None
+) -> None:
+    """Write stored posts with every topic that any arm gives them, blinded, for someone to grade."""
+    settings, topic_set = Labelling(topics).resolved(store)
+    posts = sample_posts(store, size)
+    arms = [answers for _, answers in TopicStudy(store, settings, topic_set, experiments).answers(posts)]
+    proposed = [[topic for answers in arms for topic in answers[row]] for row in range(len(posts))]
+    write_topic_sheet(posts, proposed, topic_set.names, out)

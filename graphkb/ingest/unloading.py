@@ -1,0 +1,82 @@
+"""`unload`: taking loads back. What another load also brought stays."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import some_of
+from graphkb.ingest.versions import Records
+from graphkb.ingest.wiki.removal import remove_wiki
+from graphkb.store.fingerprints import settle, unsettle
+from graphkb.store.fixes import remove_fixes
+from graphkb.store.loads import Load, read_loads
+from graphkb.store.model import own_links, own_nodes
+from graphkb.store.records import ACCOUNTS, FIXES, FROM_LOADS, USERS
+from graphkb.store.store import Store
+
+
+def loads_named(store: Store, names: Sequence[str], user: str | None) -> dict[Load, set[str]]:
+    """Return the loads with these ids, or from these files or folders, each with the people to take it back for."""
+    store.users(user)
+    every = read_loads(store.graph)
+    chosen: dict[Load, set[str]] = {}
+    for name in names:
+        path = Path(name).resolve()
+        found = [load for load in every if name in (load.id, load.path)]
+        found = found or [load for load in every if name and load.path and Path(load.path).is_relative_to(path)]
+        if not (found := [load for load in found if user is None or user in load.users]):
+            raise GraphkbError(f"there is no load {name!r}{f' for {user!r}' if user else ''}; `loads` lists them")
+        chosen |= {load: {user} if user else set(load.users) for load in found}
+    if not chosen:
+        raise GraphkbError("name a load to take back; `loads` lists them")
+    wiki = [load for load in every if load.kind == "wikipedia"]
+    if (left := [load.id for load in wiki if load not in chosen]) and len(left) < len(wiki):
+        raise GraphkbError(f"a wiki's files refer to each other, so it goes whole; name {some_of(left)} too")
+    return chosen
+
+
+def unload(store: Store, loads: Mapping[Load, set[str]]) -> int:
+    """Take back loads that `loads_named` gave, and return how many records that removed. Hold the write lock."""
+    wiki = [load for load in loads if load.kind == "wikipedia"]
+    if wiki:
+        remove_wiki(store)
+    dates = {load.id: load.modified for load in read_loads(store.graph)}
+    return take_back(store, loads, dates) + sum(load.records or 0 for load in wiki)
+
+
+def take_back(
+    store: Store, loads: Mapping[Load, set[str]], dates: Mapping[str, int], heirs: Collection[str] = ()
+) -> int:
+    """Take each load out of its people's records, and return how many records no other load had brought.
+
+    A load that keeps none of its people goes, and so does a person who is left with nothing. The loads go last, so
+    that this can be run again after a crash. `heirs` are the loads that correct these.
+    """
+    graph, removed = store.graph, 0
+    by_user: dict[str | None, set[str]] = defaultdict(set)
+    for load, users in loads.items():
+        for user in (*users, *([None] if users >= load.users else [])):
+            by_user[user].add(load.id)
+    people = [user for user in by_user if user is not None]
+    graph.transaction(partial(unsettle, kind=FIXES, users=people))
+    with store.reporter.task("Taking records back", len(by_user), quiet=len(by_user) < 5) as advance:
+        for user, ids in by_user.items():
+            for kind in FROM_LOADS:
+                if kind.personal == (user is not None):
+                    removed += Records(graph, kind, dates).take_back(user, ids, heirs) * (kind is not ACCOUNTS)
+            removed += remove_fixes(store.home, user, ids) if user is not None else 0
+            advance(1)
+    settle(store)
+    graph.write_in_batches("ingest/unload/unused_words")
+    pairs = [[load.id, sorted(users)] for load, users in loads.items()]
+    going = [[user, sorted(by_user[user])] for user in people]
+    empty = graph.read("ingest/unload/empty_users", users=going, node=own_nodes()[str(USERS.label)], links=own_links())
+    for row in empty:
+        shutil.rmtree(store.home.user_path(row["user"]), ignore_errors=True)
+    graph.write("ingest/unload/finish", loads=pairs, empty=[row["user"] for row in empty])
+    for load, users in loads.items():
+        load.users -= users
+    return removed

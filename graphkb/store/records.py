@@ -1,0 +1,145 @@
+"""Every kind of source record. Loading, unloading, merging people, backups and `forget` follow these declarations."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+BOOKKEEPING = {"loads": "string[]", "digest": "long", "versions": "string", "revised": "boolean"}
+"""The properties that tie a record to its loads. `ingest.versions` explains them."""
+
+
+@dataclass(frozen=True)
+class RecordKind:
+    """One kind of source data: nodes, relationships between nodes, or fixes, which lie in files."""
+
+    name: str
+    columns: str = ""
+    """Each `name` or `name:type`. A node's key is the first; a relationship has the keys of its two ends."""
+    label: str | None = None
+    link: str | None = None
+    """For nodes, the relationship from the user who owns them; else the relationship itself."""
+    ends: tuple[str, str] | None = None
+    """The labels that a relationship joins."""
+    fingerprint: str | None = None
+    """The property that changes with these records: of their user if they are `personal`, else of the Home node."""
+    personal: bool = False
+    key: str | None = None
+    """For what `load` brings: the function that gives a record's key, from its columns and its `user`."""
+    combine: str = "graphkb.ingest.rules:latest"
+    """The function that makes one record of an earlier and a later version."""
+    time: str | None = None
+    """The column that a consent window applies to."""
+    privacy: tuple[str, ...] = ()
+    """The columns that a new load may still make stricter after an analyst has revised the record."""
+    known_by: tuple[str, ...] = ()
+    """The columns by which a record is known again, best first, when a corrected reading changes its key."""
+    marks: tuple[str, ...] = ()
+    """Further labels, which `cypher/pipeline/store/records/mark_NAME.cypher` sets from the columns."""
+    working: str = ""
+    """Properties that no backup needs."""
+
+    @cached_property
+    def content(self) -> list[str]:
+        """The columns other than the key."""
+        return [column.partition(":")[0] for column in self.columns.split()[1:]]
+
+    @cached_property
+    def types(self) -> dict[str, str]:
+        """Every stored property, with its type as the bulk importer spells it."""
+        parts = (column.partition(":") for column in self.columns.split())
+        return {name: kind or "string" for name, _, kind in parts} | (BOOKKEEPING if self.key else {})
+
+    @property
+    def identity(self) -> str:
+        """The name of the key."""
+        return next(iter(self.types))
+
+    @property
+    def parameters(self) -> dict[str, str | None]:
+        """What the queries that serve every kind need to know of this one."""
+        return {"label": self.label, "link": self.link}
+
+
+HOME = RecordKind(
+    "home",
+    "id schema_version:long news_digest:long restoring",
+    "Home",
+    working="indexed similar_hash unsettled edited migrating_from",
+)
+USERS = RecordKind(
+    "users",
+    "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest",
+    "User",
+    fingerprint="timezone",
+    personal=True,
+    working="unsettled",
+)
+LOADS = RecordKind(
+    "loads",
+    "id time:datetime format kind path sha256 bytes:long modified:datetime options named:boolean records:long inputs",
+    "Load",
+)
+LOADED = RecordKind("loaded", "user load", link="LOADED", ends=("User", "Load"))
+ACCOUNTS = RecordKind(
+    "accounts", "key source id handle", "Account", "HAS_ACCOUNT", personal=True, key="graphkb.ingest.rules:account_key"
+)
+POSTS = RecordKind(
+    "posts",
+    "key id account time:datetime utc_offset_min:long edited:datetime text language source public:boolean "
+    "audience_unknown:boolean repost:boolean location:point",
+    "Post",
+    "POSTED",
+    fingerprint="posts_digest",
+    personal=True,
+    key="graphkb.ingest.rules:post_key",
+    combine="graphkb.ingest.rules:combine_posts",
+    time="time",
+    privacy=("public", "audience_unknown"),
+    known_by=("id", "text", "time"),
+    marks=("PublicOwnPost", "Quotable"),
+)
+DELETIONS = RecordKind("deletions", "key", "Deletion", key="graphkb.ingest.rules:deletion_key")
+CHECKINS = RecordKind(
+    "checkins",
+    "key start:datetime end:datetime utc_offset_min:long location:point venue category",
+    "CheckIn",
+    "CHECKED_IN",
+    fingerprint="checkins_digest",
+    personal=True,
+    key="graphkb.ingest.rules:checkin_key",
+    combine="graphkb.ingest.rules:earliest",
+    time="start",
+    known_by=("venue", "location", "start"),
+)
+FIXES = RecordKind("fixes", fingerprint="fixes_digest", personal=True, time="time")
+CORRECTIONS = RecordKind(
+    "corrections",
+    "key action name location:point other:point number:long",
+    "Correction",
+    "CORRECTED",
+    fingerprint="corrections_digest",
+    personal=True,
+)
+NEWS = RecordKind(
+    "news",
+    "key id time:datetime day title text url source kind",
+    "News",
+    fingerprint="news_digest",
+    key="graphkb.ingest.rules:news_key",
+    combine="graphkb.ingest.rules:combine_news",
+)
+WIKI = RecordKind("wiki", "name date language digest:long", "Wiki", fingerprint="wiki_digest")
+WIKI_TABLES = (
+    RecordKind("articles", "title text", "Article"),
+    RecordKind("categories", "title hidden:boolean shortcut:boolean", "Category"),
+    RecordKind("redirects", "title target", "Redirect"),
+    RecordKind("memberships", "title category", link="IN_CATEGORY", ends=("Article", "Category")),
+    RecordKind("subcategories", "title parent", link="SUBCATEGORY_OF", ends=("Category", "Category")),
+)
+
+_ALL = (HOME, USERS, LOADS, LOADED, ACCOUNTS, POSTS, DELETIONS, CHECKINS, FIXES, CORRECTIONS, NEWS, WIKI, *WIKI_TABLES)
+KINDS = {kind.name: kind for kind in _ALL}
+IN_GRAPH = [kind for kind in KINDS.values() if kind.columns]
+FROM_LOADS = [kind for kind in KINDS.values() if kind.key]
+FINGERPRINTED = [kind for kind in IN_GRAPH if kind.fingerprint and kind is not USERS]
+"""Those whose fingerprint is worked out from records in the graph."""
+OWNED = [kind for kind in KINDS.values() if kind.label and kind.link]

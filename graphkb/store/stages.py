@@ -1,0 +1,169 @@
+"""Every stage of the analysis. Their order, what is out of date, `--only` and clearing follow these declarations."""
+
+import dataclasses
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from graphkb.core.errors import one_of
+from graphkb.core.settings import Settings
+from graphkb.core.topic_sets import load_topic_set
+from graphkb.core.types import Row
+from graphkb.store.home import Home
+from graphkb.store.records import CHECKINS, CORRECTIONS, FIXES, NEWS, POSTS, USERS, WIKI, RecordKind
+from graphkb.store.training_set import training_version
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """Derived nodes of one label."""
+
+    label: str
+    properties: str
+    """The first is one that all of them have, and that an analyst's own nodes of this label would not."""
+    personal: bool = False
+    """Whether each belongs to one person, at most two steps from them."""
+    marks: tuple[str, ...] = ()
+    """Further labels that they may have."""
+
+
+@dataclass(frozen=True)
+class Links:
+    """Derived relationships of one type."""
+
+    start: str
+    type: str
+    ends: str
+    """The labels that they lead to."""
+    properties: str = ""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One step of the analysis, which is worked out for each person apart."""
+
+    name: str
+    version: int
+    """It goes up when the method gives other results, which makes the stored ones out of date."""
+    run: str
+    """The function that takes the store, the settings, and each user to work on with their new fingerprint."""
+    subjects: tuple[RecordKind, ...]
+    """It works on the people who have any of these records."""
+    writes: tuple[Nodes | Links, ...]
+    reads: tuple[RecordKind, ...] = ()
+    """The further records that its results depend on."""
+    needs: tuple["Stage", ...] = ()
+    settings: Callable[[Home, Settings], Row] = lambda home, settings: {}
+    """The settings that its results depend on. They are stored with the results, and shown in exports."""
+    files: Callable[[Home, Settings], str | None] = lambda home, settings: None
+    """A fingerprint of the home's files that its results depend on."""
+    skips: Callable[[Settings], tuple[RecordKind, ...]] = lambda settings: ()
+    """Those of `reads` that it does not read under these settings."""
+    reset: str | None = None
+    """The query that removes its results for everyone, where they hang on the wiki's nodes."""
+
+    def depends_on(self, kind: RecordKind) -> bool:
+        """Say whether a change to such records can change its results, also through an earlier stage."""
+        return kind in self.subjects + self.reads or any(stage.depends_on(kind) for stage in self.needs)
+
+
+def _topic_settings(home: Home, settings: Settings) -> Row:
+    topic_set = load_topic_set(settings.topics.set, home.path)
+    return dataclasses.asdict(settings.topics) | {"set": topic_set.name, "set_key": topic_set.key}
+
+
+def _training_set(home: Home, settings: Settings) -> str | None:
+    trained = settings.topics.method == "semantic"
+    return training_version(home, load_topic_set(settings.topics.set, home.path)) if trained else None
+
+
+TOPICS = Stage(
+    name="topics",
+    version=2,
+    run="graphkb.stages.topics.stage:run",
+    subjects=(POSTS,),
+    reads=(WIKI, NEWS),
+    skips=lambda settings: (NEWS,) if settings.topics.enrichment == "none" else (),
+    settings=_topic_settings,
+    files=_training_set,
+    reset="stages/topics/clear",
+    writes=(
+        Nodes("Topic", "key set name active wiki"),
+        Nodes("Word", "text"),
+        Nodes("Language", "code"),
+        Links("Topic", "ANCHORED_AT", "Category"),
+        Links("Category", "NEAREST_TOPIC", "Topic", "steps via"),
+        Links("Post", "ABOUT", "Topic", "score rank"),
+        Links("Post", "MATCHES", "Article Category", "score topic via"),
+        Links("Post", "USES", "Word", "weight enriched"),
+        Links("Post", "WRITTEN_IN", "Language", "words labels"),
+        Links("Post", "ENRICHED_BY", "News", "score"),
+    ),
+)
+PLACES = Stage(
+    name="places",
+    version=1,
+    run="graphkb.stages.places.stage:run",
+    subjects=(FIXES, CHECKINS, CORRECTIONS),
+    settings=lambda home, settings: dataclasses.asdict(settings.places),
+    writes=(
+        Nodes("Visit", "bounds_m key start end location utc_offset_min fixes source venue category", personal=True),
+        Nodes(
+            "Place",
+            "caption id name location area_m intensity_s fixes frequency important importance role role_since "
+            "role_until role_periods",
+            personal=True,
+        ),
+        Links("User", "MADE", "Visit"),
+        Links("Visit", "AT", "Place"),
+        Links("Place", "NEXT", "Place", "count"),
+    ),
+)
+PROFILES = Stage(
+    name="profiles",
+    version=1,
+    run="graphkb.stages.profiles.stage:run",
+    subjects=(POSTS, FIXES, CHECKINS),
+    needs=(TOPICS, PLACES),
+    writes=(
+        Links("User", "INTERESTED_IN", "Topic Category", "weight posts"),
+        Links("User", "SIMILAR_TO", "User", "score"),
+        Links("Post", "DURING", "Visit"),
+    ),
+)
+CONCEPTS = Stage(
+    name="concepts",
+    version=1,
+    run="graphkb.stages.concepts.stage:run",
+    subjects=(POSTS,),
+    reads=(FIXES, CHECKINS, USERS, WIKI),
+    settings=lambda home, settings: dataclasses.asdict(settings.concepts),
+    writes=(
+        Nodes("Entity", "key name kind", marks=("Hashtag", "Mention", "Link", "Person", "Organisation", "Location")),
+        Nodes("Hour", "hour"),
+        Nodes("Theme", "context rank posts hours", personal=True),
+        Links("Post", "MENTIONS", "Entity"),
+        Links("Post", "POSTED_AT", "Hour", "local digest"),
+        Links("User", "HAS_THEME", "Theme"),
+        Links("Theme", "INCLUDES", "Word Entity", "weight"),
+        Links("Theme", "EXAMPLE", "Post"),
+    ),
+)
+STAGES = {stage.name: stage for stage in (TOPICS, PLACES, PROFILES, CONCEPTS)}
+"""Each comes after those that it needs."""
+
+ANALYSIS = (Nodes("Analysis", "input_hash stage settings", personal=True), Links("User", "ANALYSED", "Analysis"))
+"""What every stage leaves with a person's results."""
+
+
+def with_needs(names: Iterable[str]) -> list[Stage]:
+    """Return these stages and all that they need, in order."""
+    wanted = {one_of("stage", name, STAGES) for name in names}
+    for stage in reversed(STAGES.values()):
+        if stage.name in wanted:
+            wanted |= {needed.name for needed in stage.needs}
+    return [stage for stage in STAGES.values() if stage.name in wanted]
+
+
+def derived() -> list[Nodes | Links]:
+    """Return everything that the stages write."""
+    return [*ANALYSIS, *(each for stage in STAGES.values() for each in stage.writes)]

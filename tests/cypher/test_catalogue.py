@@ -1,0 +1,139 @@
+"""Every query of the catalogue, on a graph that is small enough to check by eye."""
+
+import re
+from datetime import UTC, date, datetime
+from importlib import resources
+
+import pytest
+
+from graphkb.store.queries import catalogue, parse_query
+
+GRAPH = """
+CREATE (ada:User {name: 'ada', fixes: 9}), (ben:User {name: 'ben'}),
+  (music:Topic {name: 'music', active: true}), (sports:Topic {name: 'sports', active: true}),
+  (m:Category {title: 'Music', shortcut: false}), (j:Category {title: 'Jazz', shortcut: false}),
+  (i:Category {title: 'Musical instruments', shortcut: false}), (sax:Article {title: 'Saxophone'}),
+  (sax)-[:IN_CATEGORY]->(j)-[:SUBCATEGORY_OF]->(m)<-[:SUBCATEGORY_OF]-(i), (music)-[:ANCHORED_AT]->(m),
+  (m)-[:NEAREST_TOPIC {steps: 0}]->(music), (j)-[:NEAREST_TOPIC {steps: 1, via: 'Music'}]->(music),
+  (ada)-[:POSTED]->(one:Post {id: 'ada-1', key: 'k1', text: 'sax solo',
+      time: datetime('2025-03-03T10:00Z'), public: true, repost: false}),
+  (ada)-[:POSTED]->(two:Post {key: 'k2', text: 'ciao', time: datetime('2025-04-01T20:00Z'), public: true,
+      repost: false}),
+  (ada)-[:POSTED]->(secret:Post {key: 'k3', text: 'secret', time: datetime('2025-04-02T20:00Z'),
+      public: false, repost: false}),
+  (one)-[:ABOUT {score: 0.6, rank: 1}]->(music), (one)-[:ABOUT {score: 0.3, rank: 2}]->(sports),
+  (secret)-[:ABOUT {score: 1.0, rank: 1}]->(music), (one)-[:MATCHES {score: 0.5, topic: 'music', via: 'Jazz'}]->(sax),
+  (one)-[:USES {weight: 1.0, enriched: false}]->(word:Word {text: 'saxophone'})<-[:USES {weight: 1.0,
+      enriched: false}]-(secret),
+  (one)-[:USES {weight: 1.0, enriched: true}]->(:Word {text: 'tour'}), (two)-[:USES {weight: 0.5,
+      enriched: false}]->(word),
+  (one)-[:ENRICHED_BY {score: 0.7}]->(:News {title: 'Tour announced'}),
+  (one)-[:WRITTEN_IN]->(:Language {code: 'en'}), (two)-[:WRITTEN_IN]->(:Language {code: 'it'}),
+  (one)-[:MENTIONS]->(tag:Entity:Hashtag {key: 'hashtag:#jazz', name: '#jazz', kind: 'hashtag'})<-[:MENTIONS]-(secret),
+  (one)-[:POSTED_AT {local: true}]->(:Hour {hour: 11}),
+  (ada)-[:INTERESTED_IN {weight: 1.0, posts: 1}]->(music)<-[:INTERESTED_IN {weight: 0.4, posts: 2}]-(ben),
+  (ada)-[:SIMILAR_TO {score: 0.8}]->(ben), (ada)-[:ANALYSED]->(:Analysis {stage: 'topics', settings: '{}'}),
+  (ada)-[:HAS_THEME]->(theme:Theme {context: 'hashtag-time', rank: 1, posts: 4, hours: ['10-12']}),
+  (word)<-[:INCLUDES {weight: 1.0}]-(theme)-[:INCLUDES {weight: 1.0}]->(tag),
+  (ada)-[:MADE]->(visit:Visit {start: datetime('2025-03-03T09:10Z'),
+      end: datetime('2025-03-03T11:10Z'), utc_offset_min: 60})
+    -[:AT]->(work:Place {id: 'p1', role: 'work', role_since: date('2025-03-03'),
+      role_until: date('2025-03-07'), important: true,
+                         importance: 1.0, intensity_s: 7200, frequency: 2, area_m: 50.0})
+    -[:NEXT {count: 3}]->(:Place {id: 'p2', name: 'Café', important: false}),
+  (one)-[:DURING]->(visit)
+"""
+
+
+FIRST, SECOND = datetime(2025, 3, 3, 10, tzinfo=UTC), datetime(2025, 4, 1, 20, tzinfo=UTC)
+
+
+ANSWERS = {
+    "analyses": [("topics", "{}", 1)],
+    "betweenness": [("saxophone", "Word", 1, False), ("tour", "Word", 0, False)],
+    "category_contents": [("Article", "Saxophone")],
+    "category_path": [(2, ["Jazz", "Music", "Musical instruments"])],
+    # The leading eigenvector of the path tour - one - saxophone - two, with weights 1, 1 and 0.5.
+    "eigenvector": [("saxophone", "Word", 1), ("tour", "Word", pytest.approx(0.8828, abs=1e-4))],
+    "explore_user": [
+        (["ada", "music"], ["ada", "sax solo", "music"], ["sax solo", "Saxophone", "Jazz", "Music", "music"])
+    ],
+    "hashtag_users": [("ada", 1, FIRST, FIRST)],
+    "homes_and_work": [("ada", "work", date(2025, 3, 3), date(2025, 3, 7), "p1")],
+    "journeys": [("work", "Café", 3)],
+    "languages": [("en", 1), ("it", 1)],
+    "news_behind": [(FIRST, "sax solo", ["tour"], ["Tour announced"])],
+    "overview": [("ada", 1, "music"), ("ben", 0.4, "music")],
+    "people": [("ada", 3, 9, 0, 1), ("ben", 0, 0, 0, 0)],
+    "posting_hours": [(11, True, 1)],
+    "similar_users": [("ben", 0.8, ["music"])],
+    "strength": [("saxophone", "Word", 1), ("tour", "Word", 0.666667)],
+    "topic_posts": [("ada-1", FIRST, "sax solo", 0.6, "Saxophone")],
+    "topic_trend": [(date(2025, 3, 1), 1, 1)],
+    "topics": [("music", ["Music"], 3, 1), ("sports", [], 0, 0)],
+    "topics_above": [("music", 1, ["Jazz", "Music"])],
+    "topics_together": [("music", "sports", 1)],
+    "typical_weekday": [(10, "work", 1), (11, "work", 1)],
+    "unlabelled": [(SECOND, "it", "ciao")],
+    "user_categories": [("Jazz", 1, 1), ("Music", 0.5, 1)],
+    "user_entities": [("#jazz", 1)],
+    "user_network": [
+        ("k1", "Post", "saxophone", "Word", 1),
+        ("k1", "Post", "tour", "Word", 1),
+        ("k2", "Post", "saxophone", "Word", 0.5),
+    ],
+    "user_places": [("p1", None, "work", 2, 2, 50, 1)],
+    "user_themes": [("hashtag-time", 1, 4, ["saxophone"], ["#jazz"], ["10-12"])],
+    "user_topics": [("music", 1, 1), ("sports", 0.5, 1)],
+    "user_words": [("saxophone", 1, 2)],
+    "who_shares": [("ada", 1, 1), ("ben", 0.4, 2)],
+    "why_label": [
+        ("ada", "sax solo", "music", 0.6, 0.5, ["Saxophone", "Jazz", "Music"]),
+        ("ada", "sax solo", "sports", 0.3, None, None),
+    ],
+    "word_posts": [("ada", SECOND, "ciao"), ("ada", FIRST, "sax solo")],
+    "written_at": [("music", 1, "sax solo")],
+}
+
+
+def brief(value):
+    """A node by its caption, a relationship by its weight, and a path by its nodes."""
+    if isinstance(value, dict):
+        return next(value[name] for name in ("name", "title", "text", "weight") if name in value)
+    return (
+        [brief(item) for item in value if not (isinstance(item, dict) and "type" in item)]
+        if isinstance(value, list)
+        else value
+    )
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_each_query_answers_as_its_header_says(kb, name):
+    kb.query(GRAPH, write=True)
+    query = catalogue()[name]
+    answer = kb.query(
+        name, {parameter.name: parameter.example for parameter in query.parameters if not parameter.optional}
+    )
+    assert [tuple(map(brief, row.values())) for row in answer.rows] == ANSWERS[name]
+    assert answer.columns == query.returns.partition(";")[0].split(", ")
+
+
+def test_every_query_file_documents_its_parameters_and_is_used():
+    root = resources.files("graphkb.cypher")
+    source = "".join(file.read_text(encoding="utf-8") for file in resources.files("graphkb").rglob("*.py"))
+    for file in root.rglob("*.cypher"):
+        query = parse_query(file.stem, file.read_text(encoding="utf-8"))
+        body = re.sub(r"//.*", "", query.text)
+        assert query.purpose, file
+        assert {parameter.name for parameter in query.parameters} == set(re.findall(r"\$([a-z_]+)", body)), file
+        name = file.relative_to(root).with_suffix("").as_posix().removeprefix("pipeline/")
+        # Some are named after a kind of record, or the table that they write.
+        spellings = (f'"{name}"', f'/{name}"', f'"{name.rpartition("_")[0]}_{{', f'"{name.rpartition("/")[0]}/{{')
+        assert name.startswith("catalogue/") or any(spelling in source for spelling in spellings), file
+
+
+def test_only_one_query_defines_which_posts_count():
+    files = resources.files("graphkb.cypher").rglob("*.cypher")
+    assert [
+        file.name for file in files if re.search(r"repost(: | = )false|NOT \w+\.repost", file.read_text("utf-8"))
+    ] == ["mark_posts.cypher"]

@@ -1,0 +1,76 @@
+"""What an export and a report leave out by default."""
+
+import json
+import random
+
+import pytest
+from helpers import GOAL, JAZZ, MONDAY, posts, small_wiki
+
+from graphkb.text.ordinary import ordinary_words
+
+HABITS = [
+    "Took the dog from our flat in Baker Street to Thistlecombe {} #dogs",
+    "violin lesson with sarah and Mr Potter {} #violin",
+    "Spare tomato plants, write to honey.badger@postbox.example {} #garden",
+]
+
+
+def test_a_default_export_has_a_person_s_ordinary_words_and_none_of_their_names(kb, write):
+    chance = random.Random(0)
+    texts = [habit.format(chance.choice(["today", "again", "soon", "later"])) for _ in range(12) for habit in HABITS]
+    kb.load(write("a.jsonl", posts("ada", *texts, step=8 * 3600)))
+    default, asked = (kb.export(format="nt", post_text=flag).lower() for flag in (False, True))
+    names = ["baker", "thistlecombe", "sarah", "potter", "honey", "badger", "postbox"]
+    assert [word for word in names if word in default] == []
+    assert [word for word in ("violin", "tomato", "#dogs") if f'"{word}"' not in default] == []
+    assert all(f'"{word}"' in asked for word in names[:4])
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "ordinary"),
+    [
+        ("we met on cherry tree lane for coffee", "en", {"coffee"}),
+        ("Coffee with Rose. Cherry pie too", "en", {"coffee", "cherry"}),
+        ("un caffè in via delle rose", "it", {"caffè"}),
+        ("coffee", "tlh", set()),
+    ],
+)
+def test_a_word_is_ordinary_only_if_nothing_suggests_a_name(text, language, ordinary):
+    asked = {"coffee", "cherry", "tree", "rose", "caffè"} & set(text.lower().replace(".", "").split())
+    assert ordinary_words(asked, [text], [language]) == ordinary
+
+
+def test_posts_of_an_unknown_audience_count_but_no_file_shows_their_words(kb, write):
+    texts = [f"{JAZZ} with my cousin #encore", f"{GOAL} after the divorce #derby"] * 15
+    rows = [{"timestamp": int(MONDAY) + 43_200 * n, "data": [{"post": text}]} for n, text in enumerate(texts)]
+    kb.load(
+        write("your_posts_1.json", json.dumps(rows)),
+        write("a.jsonl", posts("ada", "What a saxophone solo")),
+        user="ada",
+    )
+    assert {"music", "sports"} <= set(kb.profile()["term"])
+    files = kb.report() + kb.export(post_text=True) + kb.export(exact_places=True)
+    assert "cousin" in str(kb.query("user_themes", {"user": "ada"}).rows)
+    assert [word for word in ("cousin", "divorce", "encore", "What a saxophone") if word in files] == [
+        "What a saxophone"
+    ]
+
+
+@pytest.mark.parametrize(("wiki", "linked"), [("simplewiki", False), ("enwiki", True)])
+def test_only_english_wikipedia_s_categories_link_to_dbpedia(kb, write, wiki, linked):
+    kb.load(small_wiki(write, wiki), write("a.jsonl", posts("ada", JAZZ)))
+    text = kb.export(format="nt")
+    assert ('"Jazz"' in text, "dbpedia.org/resource/Category:Jazz" in text) == (True, linked)
+
+
+def test_pseudonymised_posts_loads_and_manifest_name_nobody(kb, write, tmp_path):
+    file = write(
+        "philippa.csv",
+        "time,text,source,language\n2025-03-01,a,https://philippa.example,Philippa's\n2025-03-02,b,Mastodon,en\n",
+    )
+    kb.load(file, user="Philippa")
+    for answer in (lambda **key: kb.posts(**key).rows(), lambda **key: kb.loads(**key).rows(), kb.manifest):
+        assert "philippa" in str(answer()).lower()
+        assert "philippa" not in str(answer(pseudonymise=tmp_path / "key")).lower()
+    assert kb.posts(pseudonymise=tmp_path / "key").select("source", "language").row(1) == ("Mastodon", "en")
+    assert kb.manifest(pseudonymise=tmp_path / "key")["inputs"][0]["sha256"] == kb.loads()["sha256"].item()

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from helpers import FORMATS, GOAL, JAZZ, column, commute, fixes_csv, found_in, logged, posts, tables
+
+from graphkb import GraphkbError
+from graphkb.server import java
+
+# Long and of mixed characters, since Neo4j packs the bits of short strings.
+NAME, WORD = "Zoë Xylophonova-Quetzalcoatl, of the 3rd house on the left?", "zyzzyvaxylopolistquetzal"
+TEXT = f"{JAZZ}, and a très rare {WORD} that only she would ever think of using!"
+OWN_FILES = [
+    "exports/figure.svg",
+    "scratch/notes.txt",
+    "fitted/model.rds",
+    "users/list.csv",
+    "training/mine.parquet.txt",
+]
+
+
+def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(spare, write, notes, monkeypatch):
+    for name in OWN_FILES:
+        write(f"spare/{name}", "mine")
+    spare.db.restore(FORMATS / "1" / "small-backup.zip")
+    kept = tables(spare)
+    assert spare.users().select("user", "posts", "fixes", "checkins").rows() == [("ada", 2, 432, 1)]
+    assert dict(spare.places().select("role", "name").rows()) == {"home": "Nest", "work": "Office"}
+    assert [topics[0]["topic"] for topics in spare.posts()["topics"].to_list()] == ["music", "sports"]
+
+    spare.run(
+        write(f"{WORD}.jsonl", posts(NAME, TEXT)), write("f.csv", fixes_csv(logged(commute(2), interval_s=600), NAME))
+    )
+    spare.load(write(f"{WORD}-2019.jsonl", posts(NAME, GOAL)), since="2030-01-01")
+    spare.load(
+        write(f"{WORD}-and-ada.csv", f'user,time,venue\nada,2025-03-03T12:00Z,Office\n"{NAME}",2025-03-03,Bar\n')
+    )
+    spare.train(write("l.jsonl", [{"text": TEXT, "label": "music"}]))
+    spare.profile(NAME, "words")
+    spare.report(NAME, out=spare.home / "exports/hers.html")
+    spare.query(
+        """MATCH (ada:User {name: 'ada'}), (zoe:User {name: $name}) SET ada.arm = 'control', zoe.arm = $text
+        CREATE (ada)-[:CODED_AS]->(:Code {name: 'amateur'})<-[:CODED_AS]-(zoe),
+               (zoe)-[:GAVE]->(:Interview)-[:HAS]->(:Answer {text: $text})
+        WITH ada MATCH (place:Place {name: 'Nest'}) SET place.floor = 3""",
+        {"name": NAME, "text": TEXT},
+        write=True,
+    )
+    assert {file.relative_to(spare.home).parts[0] for file in found_in(spare.home, WORD)} >= {
+        "neo4j",
+        "users",
+        "training",
+        "exports",
+    }
+    with pytest.raises(GraphkbError, match=r"would be lost: Place.floor \(1\)"):
+        spare.forget(NAME)
+
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(java, "run_admin", crash)
+        spare.forget(NAME, drop_additions=True)
+    assert len(spare.posts()) == 3
+    spare.forget(NAME, drop_additions=True)
+    assert tables(spare) == kept
+    assert found_in(spare.home, WORD) == found_in(spare.home, "Xylophonova") == []
+    assert WORD not in json.dumps(spare.manifest())
+    assert column(spare, "MATCH (u:User)-[:CODED_AS]->(c) RETURN [u.arm, c.name]") == [["control", "amateur"]]
+    assert [(spare.home / name).read_text() for name in OWN_FILES] == ["mine"] * len(OWN_FILES)
+    assert "left them: figure.svg" in notes
+    assert {each.name for each in (spare.home / "users").iterdir()} == {
+        spare._store.home.user_path("ada").name,
+        "list.csv",
+    }
+
+    wrong = write("wrong.jsonl", posts("ada", TEXT, start=10**9))
+    spare.run(wrong)
+    spare.unload(wrong, erase=True)
+    assert (found_in(spare.home, WORD), tables(spare)) == ([], kept)

@@ -1,0 +1,79 @@
+import json
+import subprocess
+import time
+import zipfile
+
+import pytest
+from helpers import (
+    FORMATS,
+    HOSTILE,
+    JAZZ,
+    MONDAY,
+    TWO_TOPICS,
+    command_line,
+    commute,
+    fixes_csv,
+    logged,
+    posts,
+    tables,
+    whole_graph,
+)
+
+from graphkb import GraphkbError
+from graphkb.server import java
+from graphkb.store.records import KINDS
+
+SOURCE = [*(kind.label for kind in KINDS.values() if kind.label not in (None, "Home")), "Code"]
+
+
+FIXTURE = FORMATS / "1" / "backup.zip"
+
+
+def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, tmp_path):
+    odd = posts(
+        'a "b",\\',
+        HOSTILE + '\r\n"',
+        " x\\",
+        account_id="1",
+        source="x",
+        lat=-1e-7,
+        lon=180,
+        utc_offset_min=-210,
+        public=False,
+    )
+    kb.load(
+        cohort,
+        write("odd.jsonl", odd),
+        write("n.csv", "title,time\nBridge,\n"),
+        write("c.csv", "time,venue\n2025-03-03T10:00:00.5Z,Café\n"),
+    )
+    kb.load(write("empty.json", json.dumps([{"timestamp": int(MONDAY), "data": [{"post": ""}]}])))
+    kb.analyze(topics=write("two.toml", TWO_TOPICS))
+    kb.train(write("l.csv", f"text,label\n{JAZZ} number 1,sports\n"))
+    kb.correct("name", kb.places("ada")["place"][0], "Nest")
+    kb.load(write("earlier.csv", fixes_csv(logged(commute(1, start=MONDAY - 10**6)))))
+    kb.set_timezone("ben", "Asia/Tokyo")
+    kb.query("MATCH (u:User {name: 'ada'}) SET u.arm = 'control' CREATE (u)-[:CODED_AS]->(:Code {n: 1})", write=True)
+    expected = tables(kb)
+    kb.db.backup(tmp_path / "b.zip")
+    assert kb._store.server.password.encode() not in (tmp_path / "b.zip").read_bytes()
+    with pytest.raises(GraphkbError, match="holds data already"):
+        kb.db.restore(tmp_path / "b.zip")
+    with subprocess.Popen(command_line(spare.home, "db", "restore", tmp_path / "b.zip")) as killed:
+        while not any("import" in each.cmdline() for each in java.programs(spare.home)):
+            assert killed.poll() is None
+            time.sleep(0.05)
+        killed.kill()
+    spare.db.restore(tmp_path / "b.zip")
+    assert kb.loads().equals(spare.loads())
+    assert tables(spare) == expected
+    assert whole_graph(spare, SOURCE) == whole_graph(kb, SOURCE)
+
+
+def test_a_newer_or_damaged_backup_is_refused(spare, tmp_path, write):
+    with zipfile.ZipFile(tmp_path / "new.zip", "w") as archive:
+        archive.writestr("backup.json", '{"schema_version": 99}')
+    with pytest.raises(GraphkbError, match="upgrade graphkb"):
+        spare.db.restore(tmp_path / "new.zip")
+    with pytest.raises(GraphkbError, match="cut short"):
+        spare.db.restore(write("cut.zip", FIXTURE.read_bytes()[:-99]))

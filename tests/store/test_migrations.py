@@ -1,0 +1,123 @@
+"""What released versions stored opens whole. `formats/make.py` wrote the fixtures, with those versions."""
+
+import json
+import stat
+import zipfile
+from itertools import count
+
+import exports
+import pytest
+from helpers import FORMATS, GOAL, JAZZ, column, whole_graph
+
+from graphkb import Classifier, KnowledgeBase
+from graphkb.store.graph import Graph
+
+ONE = FORMATS / "1"
+ANSWERS = json.loads((ONE / "answers.json").read_text())
+
+
+def assert_answers_as_before(kb, cli):
+    for question, before in ANSWERS.items():
+        if question not in ("classify", "inputs"):
+            now = cli(kb, *question.format(key=ONE / "study.key").split(), "--format", "json").json
+            assert [{name: row[name] for name in before[0]} for row in now] == approximately(before), question
+    assert sorted(kb.manifest()["inputs"], key=str) == sorted(ANSWERS["inputs"], key=str)
+
+
+def approximately(value):
+    """On another processor, the model's last digits differ."""
+    if isinstance(value, dict):
+        return {name: approximately(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(approximately, value))
+    return pytest.approx(value, abs=0.02) if isinstance(value, float) and abs(value) <= 1 else value
+
+
+@pytest.fixture(scope="module")
+def old_home(tmp_path_factory):
+    """A home of format 1, whose migration was broken off at every one of its writes in turn."""
+    home = tmp_path_factory.mktemp("format-1") / "home"
+    with zipfile.ZipFile(ONE / "home.zip") as archive:
+        archive.extractall(home)
+    home.chmod(0o755)
+    (home / "exports" / "figure.svg").write_text("mine")
+    with KnowledgeBase(home) as kb, pytest.MonkeyPatch.context() as patch:
+        session = Graph._session
+
+        def dying(self, write):
+            if write and next(writes) == last:
+                raise KeyboardInterrupt
+            return session(self, write)
+
+        patch.setattr(Graph, "_session", dying)
+        patch.setattr("graphkb.store.schema.create_indexes", lambda graph: None)
+        last = -1
+        while True:
+            writes, last = count(), last + 1
+            try:
+                kb.users()
+                break
+            except KeyboardInterrupt:
+                continue
+        patch.undo()
+        assert last > 20
+        kb.query("MATCH (home:Home) REMOVE home.indexed", write=True)
+        kb.close()
+        yield kb
+        kb.db.stop()
+
+
+def test_a_home_of_format_1_opens_whole_and_needs_no_analysis_even_after_interruptions(old_home, cli):
+    assert_answers_as_before(old_home, cli)
+    assert {stage.analysed for stage in old_home.analyze()} == {0}
+    assert column(old_home, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]
+    assert "size_m = 150" in (old_home.home / "graphkb.toml").read_text()
+    assert stat.S_IMODE(old_home.home.stat().st_mode) == 0o700
+    assert sorted(old_home.loads().select("users", "kind", "records").rows()) == [
+        ([], "news", 1),
+        ([], "wikipedia", 15),
+        (["ada"], "posts, fixes, checkins", 2 + 432 + 1),
+        (["ben"], "posts", 2),
+        (["olle"], "posts", 2),
+    ]
+    assert "for my friends" not in old_home.report("ben") + old_home.export("ben", post_text=True)
+
+
+def test_nothing_replaces_a_migrated_load_unasked_and_unloading_it_removes_direct_messages(old_home, write, cli):
+    again = cli(
+        old_home,
+        "load",
+        write("ben.csv", f"time,text\n2025-03-04 10:00,{GOAL}\n"),
+        "--user",
+        "ben",
+        "--timezone",
+        "Asia/Tokyo",
+    )
+    assert ("An earlier graphkb read the same files another way" in again.err, len(old_home.posts("ben"))) == (True, 3)
+    direct = exports.toot(2, "Only for you: the door code", to=["https://m.example/users/pia"])
+    (migrated,) = old_home.loads("olle")["load"]
+    assert old_home.load(write("outbox.json", exports.outbox(exports.toot(1, GOAL), direct))).files[0].added == 0
+    assert old_home.unload(migrated) == 1
+    assert old_home.posts("olle")["text"].to_list() == [GOAL]
+
+
+def test_forgetting_knows_the_reports_that_format_1_wrote(old_home):
+    assert list(json.loads((old_home.home / "graphkb-outputs.json").read_text())) == ["exports/report-ben.html"]
+
+
+def test_a_backup_of_format_1_opens_whole(spare, cli):
+    spare.db.restore(ONE / "backup.zip")
+    spare.analyze()
+    assert_answers_as_before(spare, cli)
+    before = whole_graph(spare)
+    spare.query("MATCH (n:Absent) DELETE n", write=True)
+    spare.analyze()
+    assert [line for line in whole_graph(spare) if "Post" in line] == [line for line in before if "Post" in line]
+
+
+def test_a_classifier_of_format_1_gives_its_labels():
+    ((label, *_),) = Classifier.load(ONE / "classifier.npz").classify([JAZZ])
+    before = ANSWERS["classify"][0]["topics"][0]
+    assert [label.topic, label.score, list(label.path)] == approximately(
+        [before[name] for name in ("topic", "score", "path")]
+    )
