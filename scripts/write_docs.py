@@ -5,7 +5,7 @@ from pathlib import Path
 
 from docstring_parser import parse
 
-from graphkb.cli.app import app
+from graphkb.cli import main
 from graphkb.store.queries import catalogue
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -73,7 +73,7 @@ def query_sections(query):
 
 def pages():
     queries = [section for query in catalogue().values() for section in query_sections(query)]
-    parts = {"commands.md": [COMMANDS, *command_sections(app, ["graphkb"])], "catalogue.md": [CATALOGUE, *queries]}
+    parts = {"commands.md": [COMMANDS, *command_sections(main.app, ["graphkb"])], "catalogue.md": [CATALOGUE, *queries]}
     return {name: "\n\n".join([MARK, *sections]) + "\n" for name, sections in parts.items()}
 
 

@@ -153,7 +153,7 @@ FILES = {
                     '<p>a &amp; b <a href="https://m.example/tags/x">#<span>x</span>'
                     '</a></p><p>c<br><a href="https://example.org/long">exa…</a></p>'
                 ),
-                to=(),
+                to=("https://m.example/users/olle/followers",),
             )
         ),
     ),

@@ -13,6 +13,7 @@ from graphkb.core.hashing import DIGEST_RANGE, digest_of
 from graphkb.core.types import Row
 from graphkb.store.fixes import summarise
 from graphkb.store.graph import Graph, Run
+from graphkb.store.model import own_links
 from graphkb.store.records import FIXES, KINDS, WIKI, WIKI_TABLES, RecordKind
 from graphkb.store.snapshot import read_out
 from graphkb.store.stages import STAGES, Links, Nodes, Stage
@@ -119,26 +120,27 @@ def _store(kind: RecordKind, rows: list[Row], run: Run) -> None:
         label="User" if kind.personal else WIKI.label if kind is WIKI else "Home",
         fingerprint="digest" if kind is WIKI else kind.fingerprint,
     )
-    if changed:
-        users = [row["user"] for row in changed] if kind.personal else None
-        run("store/analysis/unrecord", users=users, stages=_reading(kind))
-    # Nothing will work these out again, so they would stay for good.
-    for stage in STAGES.values():
-        if kind in stage.subjects:
-            subjects = [each.fingerprint for each in stage.subjects]
-            if idle := run("store/analysis/idle", users=[row["user"] for row in rows], subjects=subjects)[0]["users"]:
-                clear_results(run, idle, [stage])
+    if not changed:
+        return
+    users = [row["user"] for row in changed] if kind.personal else None
+    run("store/analysis/unrecord", users=users, stages=_reading(kind))
+    for stage in (stage for stage in STAGES.values() if kind in stage.subjects):
+        # No stage will run for people who have no record left, so their old results would stay for good.
+        (idle,) = run("store/analysis/idle", users=users, subjects=[each.fingerprint for each in stage.subjects])
+        if idle["users"]:
+            clear_results(run, idle["users"], [stage])
 
 
 def clear_results(run: Run, users: list[str], stages: Iterable[Stage]) -> None:
     """Delete what some stages have stored with these users."""
     stages = list(stages)
     written = [each for stage in stages for each in stage.writes]
-    run("store/analysis/unrecord", users=users, stages=[stage.name for stage in stages])
+    links = own_links()
     run(
         "store/analysis/clear",
         users=users,
-        links={each.type: each.ends.split() for each in written if isinstance(each, Links) and each.start == "User"},
+        stages=[stage.name for stage in stages],
+        links={each.type: links[each.type] for each in written if isinstance(each, Links)},
         labels=[each.label for each in written if isinstance(each, Nodes) and each.personal],
     )
 

@@ -26,7 +26,7 @@ from graphkb.store.snapshot import Snapshot, take_snapshot
 from graphkb.store.store import Store
 
 _IMPORT_HEAP_MB = 1024
-_IMPORT_OPTIONS = ["--multiline-fields=true", "--bad-tolerance=0", "--max-off-heap-memory=2g", "--read-buffer-size=64m"]
+_IMPORT_OPTIONS = ["--multiline-fields=true", "--bad-tolerance=0", "--max-off-heap-memory=2g"]
 
 
 def rebuild(
@@ -74,7 +74,9 @@ def _import(snapshot: Snapshot, folder: Path, jars: Path) -> None:
                 arguments.append(f"--{part}={label}={file.name}")
                 expected[part] += count
     (folder / "conf" / "neo4j.conf").write_text("db.tx_log.preallocate=false\n", encoding="utf-8")
-    command = ["database", "import", "full", "neo4j", *_IMPORT_OPTIONS, *arguments]
+    # The buffer must hold the longest record. A large one costs seconds, however little there is to read.
+    buffer_mb = min(64, 1 + max(file.stat().st_size for file in folder.glob("*.csv")) // 2**20)
+    command = ["database", "import", "full", "neo4j", *_IMPORT_OPTIONS, f"--read-buffer-size={buffer_mb}m", *arguments]
     output = java.run_admin(folder, jars, command, _IMPORT_HEAP_MB).rpartition("IMPORT DONE")[2]
     imported = {part: int(count) for count, part in re.findall(r"(\d+) (nodes|relationships)", output)}
     if imported != expected:

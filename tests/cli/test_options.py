@@ -92,7 +92,7 @@ def test_the_shell_completes_commands_and_options(tmp_path):
 
     def completed(*words):
         typed = f"COMP_WORDS=(graphkb {' '.join(words)}); COMP_CWORD={len(words)}"
-        ask = f"source script; {typed}; _graphkb; echo ${{COMPREPLY[*]}}"
+        ask = f"source ./script; {typed}; _graphkb; echo ${{COMPREPLY[*]}}"
         return subprocess.run(
             ["bash", "-c", ask], cwd=tmp_path, capture_output=True, text=True, check=True
         ).stdout.split()

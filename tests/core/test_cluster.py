@@ -4,7 +4,7 @@ from helpers import (
     tables,
 )
 
-from graphkb import cluster
+from graphkb.core import cluster
 
 
 def test_a_cluster_gives_equal_results_also_when_a_worker_is_killed(kb, wipe, cohort, monkeypatch):

@@ -128,7 +128,7 @@ def test_every_query_file_documents_its_parameters_and_is_used():
         assert {parameter.name for parameter in query.parameters} == set(re.findall(r"\$([a-z_]+)", body)), file
         name = file.relative_to(root).with_suffix("").as_posix().removeprefix("pipeline/")
         # Some are named after a kind of record, or the table that they write.
-        spellings = (f'"{name}"', f'/{name}"', f'"{name.rpartition("_")[0]}_{{', f'"{name.rpartition("/")[0]}/{{')
+        spellings = (name, f"{name.rpartition('_')[0]}_{{", f"{name.rpartition('/')[0]}/{{")
         assert name.startswith("catalogue/") or any(spelling in source for spelling in spellings), file
 
 

@@ -31,12 +31,12 @@ def test_a_default_export_has_a_person_s_ordinary_words_and_none_of_their_names(
     [
         ("we met on cherry tree lane for coffee", "en", {"coffee"}),
         ("Coffee with Rose. Cherry pie too", "en", {"coffee", "cherry"}),
-        ("un caffè in via delle rose", "it", {"caffè"}),
+        ("un pane in via delle rose", "it", {"pane"}),
         ("coffee", "tlh", set()),
     ],
 )
 def test_a_word_is_ordinary_only_if_nothing_suggests_a_name(text, language, ordinary):
-    asked = {"coffee", "cherry", "tree", "rose", "caffè"} & set(text.lower().replace(".", "").split())
+    asked = {"coffee", "cherry", "tree", "rose", "pane"} & set(text.lower().replace(".", "").split())
     assert ordinary_words(asked, [text], [language]) == ordinary
 
 

@@ -109,10 +109,10 @@ def test_a_backup_of_format_1_opens_whole(spare, cli):
     spare.db.restore(ONE / "backup.zip")
     spare.analyze()
     assert_answers_as_before(spare, cli)
-    before = whole_graph(spare)
+    records = ["User", "Account", "Post", "CheckIn", "Correction", "News"]
+    before = whole_graph(spare, records)
     spare.query("MATCH (n:Absent) DELETE n", write=True)
-    spare.analyze()
-    assert [line for line in whole_graph(spare) if "Post" in line] == [line for line in before if "Post" in line]
+    assert whole_graph(spare, records) == before
 
 
 def test_a_classifier_of_format_1_gives_its_labels():

@@ -4,7 +4,7 @@
 
 MATCH (user:User {name: $user})
 CALL (user) {
-  MATCH (user)-[:HAS_THEME]->(old)
+  MATCH (user)-[:HAS_THEME]->(old:Theme WHERE old.context IS NOT NULL)
   DETACH DELETE old
 }
 UNWIND $themes AS row

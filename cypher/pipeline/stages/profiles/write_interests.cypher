@@ -5,7 +5,7 @@
 
 MATCH (user:User {name: $user})
 CALL (user) {
-  MATCH (user)-[old:INTERESTED_IN]->()
+  MATCH (user)-[old:INTERESTED_IN WHERE old.weight IS NOT NULL]->(:Topic|Category)
   DELETE old
 }
 CALL () {

@@ -8,7 +8,7 @@ WITH user, row, COLLECT {
 } AS stored
 WHERE stored <> row.nearest
 CALL (user) {
-  MATCH (user)-[old:SIMILAR_TO]->()
+  MATCH (user)-[old:SIMILAR_TO WHERE old.score IS NOT NULL]->(:User)
   DELETE old
 }
 UNWIND row.nearest AS pair

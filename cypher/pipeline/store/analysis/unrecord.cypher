@@ -1,4 +1,4 @@
-// Mark stages as missing, before their results or what they were worked out from are changed.
+// Mark stages as out of date, before their results or what they were worked out from are changed.
 // Parameter $users: names, or null for everyone. Example: ["ada"]
 // Parameter $stages: the stages. Example: ["topics"]
 
@@ -9,4 +9,4 @@ CALL () {
   MATCH (user:User WHERE $users IS NULL) RETURN user
 }
 MATCH (user)-[:ANALYSED]->(analysis:Analysis WHERE analysis.stage IN $stages)
-DETACH DELETE analysis
+SET analysis.input_hash = ''
