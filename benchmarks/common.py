@@ -21,6 +21,7 @@ def arguments(description, parts, needs_data=True):
         parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     parser.add_argument("--only", choices=parts, action="append", help="one part; repeatable")
     parser.add_argument("--home", type=Path, help="where a part needs the main job's result: a home that has it")
+    parser.add_argument("--against", metavar="PYTHON", help="where a part compares versions: the other one's Python")
     parser.add_argument("--scale", type=float, default=1.0, help="of generated data (default: 1)")
     args = parser.parse_args()
     if needs_data:
@@ -84,9 +85,9 @@ def timed(work):
     return work(), time.perf_counter() - began
 
 
-def command(home, *words, env=None):
+def command(home, *words, env=None, python=sys.executable):
     """Run graphkb as a user does, and measure it."""
-    line = [sys.executable, "-m", "graphkb", "--home", str(home), *map(str, words)]
+    line = [python, "-P", "-m", "graphkb", "--home", str(home), *map(str, words)]
     with Measured(home) as measured:
         done = subprocess.run(line, capture_output=True, text=True, env=env, check=False)
     if done.returncode:

@@ -1,7 +1,11 @@
 """The whole product as a user meets it: the first demo, the main job, questions afterwards, and growth."""
 
 import os
+import statistics
+import subprocess
+import sys
 from datetime import UTC, datetime
+from functools import partial
 
 import polars as pl
 from common import analysed_home, arguments, command, fresh_home, main_job_inputs, show, size_gb, timed
@@ -30,6 +34,27 @@ def run(args):
         print(first.output.partition("Wrote")[0])
         show("run again", command(home, "run", *main_job_inputs(args.data)))
         show("a simple query", command(home, "query", "MATCH (user:User) RETURN count(user)"))
+
+
+def versions(args):
+    """The main job and the quick commands, taking turns with the version that is installed for --against."""
+    pythons = {"this version": sys.executable, "the other": args.against or sys.executable}
+    with fresh_home() as one, fresh_home() as other:
+        homes = dict(zip(pythons, (one.home, other.home), strict=True))
+
+        def take_turns(what, times, *words):
+            seconds = {name: [] for name in pythons}
+            for _ in range(times):
+                for name, python in pythons.items():
+                    line = [python, "-P", "-m", "graphkb", "--home", homes[name], *words]
+                    seconds[name].append(timed(partial(subprocess.run, line, capture_output=True, check=True))[1])
+            for name, each in seconds.items():
+                show(f"{what}, {name}", f"{statistics.median(each):.2f} s")
+
+        take_turns("run", 1, "run", *main_job_inputs(args.data))
+        take_turns("run again", 3, "run", *main_job_inputs(args.data))
+        take_turns("a simple query", 31, "query", "MATCH (user:User) RETURN count(user)")
+        take_turns("--help", 31, "--help")
 
 
 def labelling(args):
@@ -114,4 +139,7 @@ def _steps(args, home, folder, times):
 
 
 if __name__ == "__main__":
-    arguments(__doc__, {"demo": demo, "run": run, "labelling": labelling, "queries": queries, "growth": growth})
+    arguments(
+        __doc__,
+        {"demo": demo, "run": run, "versions": versions, "labelling": labelling, "queries": queries, "growth": growth},
+    )

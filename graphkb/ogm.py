@@ -27,6 +27,8 @@ class Value(ogm.Property):  # type: ignore[misc]
 
 
 class User(ogm.Model):  # type: ignore[misc]
+    """A person."""
+
     __primarykey__ = "name"
     name, timezone, fixes = Value("name"), Value("timezone"), Value("fixes")
     posts = ogm.RelatedTo("Post", "POSTED")
@@ -37,18 +39,23 @@ class User(ogm.Model):  # type: ignore[misc]
 
     @property
     def topics(self) -> list["Topic"]:
+        """The topics that the person is interested in."""
         return [each for each in self._interests if each.__node__.has_label("Topic")]
 
     @property
     def categories(self) -> list["Category"]:
+        """The categories that the person is interested in."""
         return [Category.wrap(node) for each in self._interests if (node := each.__node__).has_label("Category")]
 
     @property
     def places(self) -> list["Place"]:
+        """The places that the person has visited."""
         return list({place.id: place for visit in self.visits for place in visit.place}.values())
 
 
 class Post(ogm.Model):  # type: ignore[misc]
+    """A post, with its topics."""
+
     __primarykey__ = "key"
     key, id, time, utc_offset_min = Value("key"), Value("id"), Value("time"), Value("utc_offset_min")
     text, source, location = Value("text"), Value("source"), Value("location")
@@ -59,6 +66,8 @@ class Post(ogm.Model):  # type: ignore[misc]
 
 
 class Topic(ogm.Model):  # type: ignore[misc]
+    """A topic, with its anchors and posts."""
+
     __primarykey__ = "name"
     name, set, active = Value("name"), Value("set"), Value("active")
     anchors = ogm.RelatedTo("Category", "ANCHORED_AT")
@@ -66,6 +75,8 @@ class Topic(ogm.Model):  # type: ignore[misc]
 
 
 class Category(ogm.Model):  # type: ignore[misc]
+    """A category of the wiki."""
+
     __primarykey__ = "title"
     title, hidden, shortcut = Value("title"), Value("hidden"), Value("shortcut")
     parents = ogm.RelatedTo("Category", "SUBCATEGORY_OF")
@@ -74,11 +85,15 @@ class Category(ogm.Model):  # type: ignore[misc]
 
 
 class Visit(ogm.Model):  # type: ignore[misc]
+    """One stay at a place."""
+
     start, end, utc_offset_min, location = Value("start"), Value("end"), Value("utc_offset_min"), Value("location")
     place = ogm.RelatedTo("Place", "AT")
 
 
 class Place(ogm.Model):  # type: ignore[misc]
+    """A group of one person's visits."""
+
     __primarykey__ = "id"
     id, name, location, important = Value("id"), Value("name"), Value("location"), Value("important")
     role, role_since, role_until = Value("role"), Value("role_since"), Value("role_until")
@@ -88,10 +103,13 @@ class Place(ogm.Model):  # type: ignore[misc]
 
 
 class Repository(ogm.Repository):  # type: ignore[misc]
+    """A py2neo repository that refuses to write."""
+
     save = delete = create = merge = push = _refuse
 
 
 def repository(address: Address) -> Repository:
+    """Return a read-only repository that is connected to this server."""
     # py2neo's own routing predates Neo4j 5, and reading needs none.
     uri = address.uri.replace("neo4j", "bolt", 1) if address.uri.startswith("neo4j") else address.uri
     return Repository(uri, auth=(address.username, address.password), name=address.database)

@@ -21,6 +21,7 @@ TARGET = Path(__file__).parent.parent / "graphkb" / "server" / "jars.txt"
 
 
 def main() -> None:
+    """Resolve the jars with Maven, and write their hashes."""
     dependencies = "".join(
         f"<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>"
         f"<version>{version}</version></dependency>"

@@ -18,11 +18,13 @@ LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-im
 
 
 def run(*words, cwd=ROOT):
+    """Run a program, and exit if it fails."""
     if status := subprocess.call([str(word) for word in words], cwd=cwd):
         sys.exit(status)
 
 
 def find_uv():
+    """Return the path of uv, which is installed into `.uv` if it is missing."""
     own = ROOT / ".uv"
     path = os.pathsep.join([str(own / "bin"), os.environ.get("PATH", "")])
     if not shutil.which("uv", path=path):
@@ -31,6 +33,7 @@ def find_uv():
 
 
 def install(*more):
+    """Make `.venv` if it is missing, and install these requirements into it."""
     uv = find_uv()
     if not PROGRAMS.exists():
         run(uv, "venv", "--quiet", "--python", sys.executable if sys.version_info >= (3, 11) else "3.11")
@@ -39,6 +42,7 @@ def install(*more):
 
 
 def main(words):
+    """Run the tests, the linters or a graphkb command."""
     if words[:1] == ["test"]:
         install(".[cluster]", "--group", "test")
         run(PROGRAMS / "pytest", *words[1:])

@@ -30,7 +30,7 @@ class Analysis(Methods):
     ) -> list[StageReport]:
         """Work out whatever is missing or out of date.
 
-        Choices of method are recorded in the home's graphkb.toml, and hold until they are changed.
+        Choices of method are recorded in graphkb.toml, and hold until they are changed.
 
         Args:
             only: One stage, with those that it needs: topics, places, profiles or concepts.

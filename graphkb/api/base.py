@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
-from graphkb.store.store import Store
 
 if TYPE_CHECKING:
     import polars as pl
 
     from graphkb.read.pseudonyms import Pseudonyms
+    from graphkb.store.store import Store
 
 
 class Methods:

@@ -1,24 +1,27 @@
-"""`db`: the server behind a home."""
+"""`db`: the server behind a home folder."""
 
 import os
-from contextlib import closing, nullcontext
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import ServerStatus
 from graphkb.core.types import StrPath
-from graphkb.store.store import Store
+
+if TYPE_CHECKING:
+    from graphkb.store.store import Store
 
 
 class Database:
     """Start, stop, back up or change the server."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self._store = store
 
     def start(self) -> ServerStatus:
-        """Start the home's server.
+        """Start the home folder's server.
 
         Returns:
             What `status` does.
@@ -28,13 +31,16 @@ class Database:
         return self.status()
 
     def stop(self) -> bool:
-        """Stop the home's server.
+        """Stop the home folder's server.
 
         Returns:
             Whether it ran.
         """
         self._store.close()
-        with self._store.home.writing() if self._store.home.exists else nullcontext():
+        if not self._store.home.exists:
+            return self._store.server.stop()
+        with self._store.home.writing():
+            self._store.home.clear_scratch()
             return self._store.server.stop()
 
     def status(self) -> ServerStatus:
@@ -64,14 +70,14 @@ class Database:
         """Write everything that was loaded, trained, corrected or added to one file.
 
         Args:
-            file: A new file, outside the home.
+            file: A new file, outside the home folder.
         """
         from graphkb.store.backup import backup
 
         backup(self._store, Path(file))
 
     def restore(self, file: StrPath) -> None:
-        """Fill a new home from a backup.
+        """Fill a new home folder from a backup.
 
         Results are worked out again when they are needed.
 
@@ -87,10 +93,10 @@ class Database:
     ) -> ServerStatus:
         """Use another server, with the credentials in NEO4J_USERNAME and NEO4J_PASSWORD.
 
-        They are kept in the home. Data is not moved.
+        They are kept in the home folder. Data is not moved.
 
         Args:
-            uri: Such as neo4j+s://host:7687, or `local` for the home's own again.
+            uri: Such as neo4j+s://host:7687, or `local` for the home folder's own again.
             database: The database to use. The default is the server's.
             username: In place of NEO4J_USERNAME.
             password: In place of NEO4J_PASSWORD.
@@ -117,7 +123,7 @@ class Database:
                 store.server.stop()
                 if store.is_local and (store.server.folder / "data").exists():
                     store.reporter.note(
-                        "What was loaded stays in the home's own server; `db connect local` returns to it."
+                        "What was loaded stays in the home folder's own server; `db connect local` returns to it."
                     )
             store.close()
             remember_address(store.home, address)

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Scores
-from graphkb.core.settings import PLACE_METHODS
 from graphkb.core.types import StrPath
-from graphkb.store.store import Store
+
+if TYPE_CHECKING:
+    from graphkb.store.store import Store
 
 
 class Evaluation:
     """Score the results against people's judgements."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self._store = store
 
     def topics(
@@ -66,8 +68,8 @@ class Evaluation:
 
         Args:
             file: True stays, or a rated sheet.
-            method: default, G, S, T, V, A, H, AH or AIF. The default is the home's.
-            place_size_m: How many metres apart visits to one place may be. The default is the home's.
+            method: default, G, S, T, V, A, H, AH or AIF. The default is the one in graphkb.toml.
+            place_size_m: How many metres apart visits to one place may be. The default is the one in graphkb.toml.
             sample: Write a blinded sheet of this many places to rate, and score nothing.
             out: The sheet's name.
 
@@ -113,7 +115,7 @@ class Evaluation:
 class Study:
     """Run the papers' experiments."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self._store = store
 
     def topics(
@@ -138,7 +140,7 @@ class Study:
             columns: Which column of the table holds a field, such as text=Inhalt.
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
-            topics: The topic set. The default is the home's.
+            topics: The topic set. The default is the one in graphkb.toml.
 
         Returns:
             A row for each arm of each experiment, with bootstrap intervals. With `sample`, the sheet's name.
@@ -176,13 +178,14 @@ class Study:
         Args:
             file: True stays, or a rated sheet.
             plot: A .png, .svg or .pdf file to draw the results in. The command's default is study.png.
-            place_size_m: How many metres apart visits to one place may be. The default is the home's.
+            place_size_m: How many metres apart visits to one place may be. The default is the one in graphkb.toml.
             sample: Write a blinded sheet of this many places, from every method, and score nothing.
             out: The sheet's name.
 
         Returns:
             A row for each method, with the tests' p-values as a detail. With `sample`, the sheet's name.
         """
+        from graphkb.core.settings import PLACE_METHODS
         from graphkb.evaluation.place_study import PlaceStudy, plot_methods
         from graphkb.evaluation.plots import check_plot_name
 

@@ -13,8 +13,6 @@ from graphkb.api.tables import Tables
 from graphkb.api.texts import Texts
 from graphkb.core.progress import Reporter
 from graphkb.core.types import StrPath
-from graphkb.store.home import Home
-from graphkb.store.store import Store
 
 
 class KnowledgeBase(Running, Tables, Interests, Texts, Querying, People):
@@ -31,6 +29,9 @@ class KnowledgeBase(Running, Tables, Interests, Texts, Querying, People):
     def __init__(
         self, home: StrPath | None = None, reporter: Reporter | None = None, pseudonymise: StrPath | None = None
     ) -> None:
+        from graphkb.store.home import Home
+        from graphkb.store.store import Store
+
         self._store = Store(Home(home), reporter or Reporter())
         self._key_file = pseudonymise
         self._pseudonyms(None)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Loading(Methods):
-    """The methods that change which records the home holds."""
+    """The methods that change which records the knowledge base holds."""
 
     def load(
         self,
@@ -46,7 +46,7 @@ class Loading(Methods):
             date_order: day-first or month-first, where a table's dates do not settle it.
             since: Store nothing about a person from before this date.
             until: Store nothing about a person from after this date.
-            replace_wiki: Let a wiki take the place of the one in the home.
+            replace_wiki: Let a wiki take the place of the one that is loaded.
 
         Returns:
             What each file gave. A file that fails is listed there, and the others still load.
@@ -75,7 +75,7 @@ class Loading(Methods):
             url: A mirror of the dumps, or another SPARQL endpoint.
             topics: For dbpedia, the topic set whose anchors to start from.
             depth: For dbpedia, how many steps to go below the anchors.
-            replace_wiki: Let a wiki take the place of the one in the home.
+            replace_wiki: Let a wiki take the place of the one that is loaded.
 
         Returns:
             What each file gave, as from `load`.

@@ -82,7 +82,7 @@ class People(Methods):
         identity.set_timezone(self._store, user, zone)
 
     def forget(self, *users: str, drop_additions: bool = False) -> None:
-        """Erase people from the graph, and from every file that graphkb keeps in the home.
+        """Erase people from the graph, and from every file that graphkb keeps in the home folder.
 
         This cannot be undone.
 

@@ -46,11 +46,11 @@ class Running(Loading, Analysis, Sharing):
 
         Args:
             paths: Files, folders or zips.
-            out: The folder to write to. The default is `exports` in the home.
+            out: The folder to write to. The default is `exports` in the home folder.
             agree: Is asked whether to download a wiki, if there are posts and none is loaded.
 
         Returns:
-            What was loaded, analysed and written, and how much the home now holds.
+            What was loaded, analysed and written, and how much the knowledge base now holds.
         """
         from graphkb.stages.choosing import Labelling, settings_from
         from graphkb.store.outputs import FOLDER
@@ -104,7 +104,7 @@ class Running(Loading, Analysis, Sharing):
         return RunReport(loaded, stages, store.graph.read("read/totals")[0], written)
 
     def demo(self) -> RunReport:
-        """Build and analyse an invented cohort, in a home of its own.
+        """Build and analyse an invented cohort, in a home folder of its own.
 
         Returns:
             What `run` does.

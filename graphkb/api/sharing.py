@@ -23,7 +23,7 @@ class Sharing(Methods):
 
         Args:
             user: One person. The default is everyone.
-            out: The file to write. The command's default is in the home's `exports` folder.
+            out: The file to write. The command's default is in `exports`, in the home folder.
 
         Returns:
             The page's HTML.

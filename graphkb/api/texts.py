@@ -64,8 +64,8 @@ class Texts(Methods):
         Args:
             labels: A table with `text`, and `label` or `labels`. A blank label, or `none`, means no topic.
             save: Also write the classifier to this file, for use without a database.
-            topics: The topic set. The default is the home's.
-            model: The embedding model. The default is the home's.
+            topics: The topic set. The default is the one in graphkb.toml.
+            model: The embedding model. The default is the one in graphkb.toml.
             columns: Which column of the table holds a field, such as text=Inhalt.
             reset: Drop the labelled posts that were given before.
 
@@ -90,8 +90,8 @@ class Texts(Methods):
         """Fit the `semantic` classifier, unless it is fitted.
 
         Args:
-            topics: The topic set. The default is the home's.
-            model: The embedding model. The default is the home's.
+            topics: The topic set. The default is the one in graphkb.toml.
+            model: The embedding model. The default is the one in graphkb.toml.
 
         Returns:
             The classifier, which can be saved and used without a database.

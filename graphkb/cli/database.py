@@ -23,7 +23,7 @@ def start(*, format: Format = "table", kb: Kb) -> None:
 @db.command
 @helped_by(Database.stop)
 def stop(*, kb: Kb) -> None:
-    say("Neo4j has stopped." if kb.db.stop() else "This home's own Neo4j was not running.")
+    say("Neo4j has stopped." if kb.db.stop() else "This home folder's own Neo4j was not running.")
 
 
 @db.command

@@ -26,7 +26,7 @@ def evaluate_topics(
     sample: Count | None = None,
     out: str = "topics-sheet.csv",
     columns: Columns = None,
-    method: Annotated[str | None, Parameter(help="semantic or thesis. The default is the home's.")] = None,
+    method: Annotated[str | None, Parameter(help="semantic or thesis. The default is the one in graphkb.toml.")] = None,
     format: Format = "table",
     labelling: LabelOptions = LabelOptions(),
     kb: Kb,

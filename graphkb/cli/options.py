@@ -47,6 +47,7 @@ class LoadOptions:
     replace_wiki: bool = False
 
     def keywords(self) -> dict[str, Any]:
+        """Return the options as the keyword arguments of `load`."""
         return vars(self) | {"columns": pairs(self.columns)}
 
 

@@ -94,5 +94,5 @@ def forget(*users: Several, drop_additions: bool = False, yes: Yes = False, kb: 
     if not yes and not confirm(f"Erase {', '.join(users)} from {kb.home} for good?"):
         raise GraphkbError("nothing was erased; confirm at a terminal, or add --yes")
     kb.forget(*users, drop_additions=drop_additions)
-    say("Erased. Copies outside the home, such as the files that were loaded, backups and exports, are not touched.")
+    say("Erased. Copies outside the home folder, such as your original files, backups and exports, are not touched.")
     say("`analyze` works out the others' results again, and `publish` removes what was published.")

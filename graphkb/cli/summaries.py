@@ -10,6 +10,7 @@ _SHOWN_PROBLEMS = 5
 
 
 def print_load(report: LoadReport, format: str) -> int:
+    """Print a row for each file, and return the exit status."""
     columns = ["path", "format", "kind", "read", "added", "skipped", "updated"]
     if report.files or format != "table":
         print_rows(Rows(columns, [{name: getattr(file, name) for name in columns} for file in report.files]), format)
@@ -35,6 +36,7 @@ def _say_problems(report: LoadReport) -> int:
 
 
 def print_run(kb: KnowledgeBase, report: RunReport) -> int:
+    """Print what `run` read, found and wrote, and return the exit status."""
     status = _say_problems(report.load)
     if not report.totals:
         return status

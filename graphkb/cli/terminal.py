@@ -25,6 +25,7 @@ def printable(text: str) -> str:
 
 
 def say(message: str = "") -> None:
+    """Print a message to standard error."""
     print(printable(message), file=sys.stderr)
 
 
@@ -37,17 +38,21 @@ def confirm(question: str) -> bool:
 
 
 class TerminalReporter(Reporter):
+    """Shows messages and progress bars on standard error."""
+
     def __init__(self) -> None:
         self._progress: Progress | None = None
         self._said: set[str] = set()
 
     def note(self, message: str) -> None:
+        """Print a message, unless it has been printed before."""
         if message not in self._said:
             self._said.add(message)
             say(message)
 
     @contextmanager
     def task(self, description: str, total: float | None = None, quiet: bool = False) -> Iterator[Advance]:
+        """Show a progress bar while the block runs."""
         if quiet:
             yield lambda amount: None
             return

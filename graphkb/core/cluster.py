@@ -30,6 +30,7 @@ class DaskWorkers(Workers):
             raise GraphkbError(f"no Dask scheduler with a worker answers at {address}: {error}") from error
 
     def map(self, job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
+        """Yield the job's result for each input, in order, with only a few inputs sent ahead."""
         ahead = 2 * max(1, sum(self._client.nthreads().values()))
         running: deque[Any] = deque()
         for each in inputs:
@@ -48,4 +49,5 @@ class DaskWorkers(Workers):
             raise GraphkbError(f"the Dask cluster failed: {type(error).__name__}: {error}") from error
 
     def close(self) -> None:
+        """Disconnect from the scheduler."""
         self._client.close()

@@ -11,10 +11,12 @@ _NUMBER = r"^[+\-]?\d+(\.\d+)?$"
 
 
 def cell_as_text(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     return "'" + cell if re.match(_FORMULA, cell) and not re.match(_NUMBER, cell) else cell
 
 
 def as_text(frame: "pl.DataFrame") -> "pl.DataFrame":
+    """Apply `cell_as_text` to every column of text."""
     import polars as pl
 
     text = pl.col(pl.String)

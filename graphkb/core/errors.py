@@ -26,6 +26,7 @@ def unknown(what: str, given: str, choices: Collection[str]) -> GraphkbError:
 
 
 def one_of(what: str, given: str, choices: Collection[str]) -> str:
+    """Return `given` if it is among the choices, and else raise an error that lists them."""
     if given not in choices:
         raise unknown(what, given, choices)
     return given

@@ -15,6 +15,7 @@ class Rows:
     rows: list[dict[str, Any]]
 
     def frame(self) -> "pl.DataFrame":
+        """Return the rows as a polars data frame."""
         import polars as pl
 
         return pl.DataFrame({name: [row[name] for row in self.rows] for name in self.columns}, strict=False)
@@ -39,6 +40,8 @@ class Loaded:
 
 @dataclass
 class LoadReport:
+    """What `load` did with each file."""
+
     files: list[Loaded] = field(default_factory=list)
     failures: list[tuple[str, str]] = field(default_factory=list)
     """Each path that was refused or could not be read to its end, and why."""
@@ -48,6 +51,8 @@ class LoadReport:
 
 @dataclass(frozen=True)
 class StageReport:
+    """What `analyze` did in one stage."""
+
     stage: str
     analysed: int
     """Users whose results were worked out."""
@@ -58,6 +63,8 @@ class StageReport:
 
 @dataclass(frozen=True)
 class RunReport:
+    """What `run` loaded, worked out and wrote."""
+
     load: LoadReport
     stages: list[StageReport]
     totals: dict[str, int]
@@ -68,6 +75,8 @@ class RunReport:
 
 @dataclass(frozen=True)
 class ServerStatus:
+    """Whether a home's server runs, and where."""
+
     home: str
     kind: str
     """`local` or `connected`."""
@@ -89,6 +98,8 @@ class Scores:
 
 @dataclass(frozen=True)
 class BrowserAccess:
+    """How to reach Neo4j Browser."""
+
     page: str
     """A local page that opens Neo4j Browser logged in."""
     url: str

@@ -38,6 +38,8 @@ class _Section:
 
 @dataclass(frozen=True)
 class TopicSettings(_Section):
+    """How posts are labelled."""
+
     set: str = "thesis20"
     method: str = _choice(*TOPIC_METHODS)
     model: str = "Xenova/all-MiniLM-L6-v2"
@@ -50,6 +52,8 @@ class TopicSettings(_Section):
 
 @dataclass(frozen=True)
 class PlaceSettings(_Section):
+    """How visits and places are found."""
+
     method: str = _choice(*PLACE_METHODS)
     size_m: float = _number(200, 20, 2000)
     """Visits whose centres are further apart than this are different places."""
@@ -57,11 +61,15 @@ class PlaceSettings(_Section):
 
 @dataclass(frozen=True)
 class ConceptSettings(_Section):
+    """How names are found in posts."""
+
     entities: str = _choice("wiki", "neural")
 
 
 @dataclass(frozen=True)
 class ServerSettings(_Section):
+    """Neo4j's memory."""
+
     heap_mb: float = _number(0, 0, 1_000_000)
     """0 sizes it from the machine's memory, as for `page_cache_mb`."""
     page_cache_mb: float = _number(0, 0, 10_000_000)
@@ -69,6 +77,8 @@ class ServerSettings(_Section):
 
 @dataclass(frozen=True)
 class Settings:
+    """The content of `graphkb.toml`, with a field for each section."""
+
     topics: TopicSettings = TopicSettings()
     places: PlaceSettings = PlaceSettings()
     concepts: ConceptSettings = ConceptSettings()
@@ -76,6 +86,7 @@ class Settings:
 
     @classmethod
     def parse(cls, text: str) -> "Settings":
+        """Read settings from TOML, and refuse unknown names and values."""
         try:
             document = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:

@@ -19,6 +19,7 @@ def to_points(lat: ArrayLike, lon: ArrayLike) -> Floats:
 
 
 def to_degrees(points: Floats) -> tuple[Floats, Floats]:
+    """Return the latitudes and longitudes of points, shaped (n, 3)."""
     x, y, z = points.T
     return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
 
@@ -32,4 +33,5 @@ def local_axes(origins: Floats) -> tuple[Floats, Floats]:
 
 
 def distances(one: Floats, other: Floats) -> Floats:
+    """Return the straight-line distances between points, in metres."""
     return np.asarray(np.linalg.norm(one - other, axis=-1))

@@ -16,6 +16,8 @@ MAX_TOPICS = 500
 
 @dataclass(frozen=True)
 class Topic:
+    """One topic of a topic set, with its anchor categories."""
+
     name: str
     categories: tuple[str, ...]
     description: tuple[str, ...]
@@ -23,12 +25,15 @@ class Topic:
     """Anchors that take the place of `categories` in the wiki of that name or language."""
 
     def anchors(self, wiki: Mapping[str, Any] | None) -> tuple[str, ...]:
+        """Return the titles of the topic's anchors in this wiki."""
         names = (wiki["name"], wiki.get("language", "")) if wiki else ()
         return next((self.wikis[name] for name in names if name in self.wikis), self.categories)
 
 
 @dataclass(frozen=True)
 class TopicSet:
+    """The topics that posts can be labelled with."""
+
     name: str
     topics: tuple[Topic, ...]
     text: str
@@ -41,6 +46,7 @@ class TopicSet:
 
     @property
     def names(self) -> list[str]:
+        """The topics' names, in the file's order."""
         return [topic.name for topic in self.topics]
 
 
@@ -59,6 +65,7 @@ def load_topic_set(name: str, folder: Path = Path()) -> TopicSet:
 
 
 def parse_topic_set(name: str, text: str) -> TopicSet:
+    """Read a topic set from TOML, or raise an error that names what is wrong with it."""
     tables = {key.lower(): value for key, value in tomllib.loads(text).items()}.get("topics")
     if not isinstance(tables, dict) or not tables:
         raise GraphkbError('no topics; each needs a heading like [topics.music], then categories = ["Music"]')

@@ -17,4 +17,4 @@ class Workers:
         return map(job, inputs)
 
     def close(self) -> None:
-        pass
+        """Release whatever the workers hold."""

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 
 def zone_at(lat: float, lon: float) -> str:
+    """Return the name of the time zone at a position."""
     from tzfpy import get_tz
 
     return get_tz(lon, lat) or "UTC"
@@ -17,4 +18,5 @@ def offset_in(zone: str, moment: datetime) -> int:
 
 
 def zone_offset(lat: float, lon: float, moment: datetime) -> int:
+    """Return the minutes by which local time at a position was ahead of UTC."""
     return offset_in(zone_at(lat, lon), moment)

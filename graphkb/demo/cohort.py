@@ -14,11 +14,14 @@ DAYS = 42
 
 
 def iso(seconds: float) -> str:
+    """Spell seconds since 1970 as an ISO time in UTC."""
     return datetime.fromtimestamp(round(seconds), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 @dataclass
 class Life:
+    """The stops, posts and check-ins of one invented person."""
+
     name: str
     person: Row
     world: Row
@@ -28,6 +31,7 @@ class Life:
     checkins: list[Row] = field(default_factory=list)
 
     def live(self) -> None:
+        """Fill in the stops, posts and check-ins, day by day."""
         city = self.world["cities"][self.person["city"]]
         names = ["home", "work", "shop", "haunt", "new home", "outing"]
         turn = self.random.uniform(0, 2 * np.pi)

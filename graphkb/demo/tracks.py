@@ -23,6 +23,8 @@ class Stop:
 
 @dataclass(frozen=True)
 class Logger:
+    """How an invented phone records its position."""
+
     interval_s: float = 30
     noise_m: float = 10
     silent_indoors: bool = False
@@ -32,6 +34,7 @@ class Logger:
 
 
 def offset(lat: float, lon: float, east_m: float, north_m: float) -> tuple[float, float]:
+    """Return the latitude and longitude that lie so many metres east and north of a position."""
     origin = to_points(lat, lon)
     east, north = local_axes(origin)
     lats, lons = to_degrees(origin + east_m * east + north_m * north)

@@ -33,6 +33,8 @@ Need = tuple[tuple[str, ...], str]
 
 
 class ConceptStudy:
+    """Scores each way of ranking concepts on these users' posts."""
+
     def __init__(self, store: Store, users: Sequence[str]) -> None:
         self._store, self._users = store, users
         self._diversities: list[dict[str, Any]] = []
@@ -82,6 +84,7 @@ class ConceptStudy:
         write_sheet(pl.DataFrame(rows), path)
 
     def by_sheet(self, path: Path) -> Scores:
+        """Score the rankings against a sheet that the authors have marked."""
         marked: dict[str, dict[Need, set[str]]] = defaultdict(lambda: defaultdict(set))
         sheet = read_sheet(path, ["user", "context", "focus", "topic", "grade"])
         if blank := sheet["grade"].null_count():

@@ -56,6 +56,7 @@ def score_ratings(rated: pl.DataFrame, found: pl.DataFrame) -> Counter[str]:
 
 
 def measures(counts: Counter[str], level: str) -> dict[str, float]:
+    """Return precision, recall and F1 at one level, `visit` or `place`."""
     matched, found, true = (counts[f"{level}_{name}"] for name in ("matched", "found", "true"))
     return {
         f"{level}_precision": matched / max(found, 1),

@@ -23,6 +23,8 @@ from graphkb.store.store import Store
 
 
 class PlaceStudy:
+    """Scores methods of finding visits and places, and stores nothing."""
+
     def __init__(self, store: Store, size_m: float | None = None) -> None:
         store.require_home()
         self._store = store
@@ -112,6 +114,7 @@ def _p_value(one: Sequence[float], other: Sequence[float]) -> float | None:
 
 
 def plot_methods(summary: pl.DataFrame, path: Path) -> None:
+    """Draw each method's precision, recall and F1 into a file."""
     from graphkb.evaluation.plots import plot_measures
 
     names = {"precision": "Precision", "recall": "Recall", "f1": "F1"}

@@ -18,6 +18,8 @@ from graphkb_loaders.tables.table import open_table
 
 @dataclass(frozen=True)
 class Truth:
+    """True stays, or the spots of a rated sheet."""
+
     rows: pl.DataFrame
     rated: bool
     partial: bool

@@ -16,6 +16,8 @@ def precision_at(ranked: Sequence[str], grades: Grades, places: int) -> float:
 
 
 def ndcg(ranked: Sequence[str], grades: Grades, places: int = 3) -> float:
+    """Return the normalised discounted cumulative gain of the first `places` items."""
+
     def gain(values: Sequence[int]) -> float:
         return sum(value / math.log2(rank + 2) for rank, value in enumerate(values[:places]))
 
@@ -24,6 +26,7 @@ def ndcg(ranked: Sequence[str], grades: Grades, places: int = 3) -> float:
 
 
 def average_precision(ranked: Sequence[str], relevant: set[str], places: int) -> float:
+    """Return the average precision of the first `places` items."""
     hits = np.cumsum([item in relevant for item in ranked[:places]])
     found = sum(hits[rank] / (rank + 1) for rank, item in enumerate(ranked[:places]) if item in relevant)
     return float(found / min(len(relevant), places)) if relevant else 0.0

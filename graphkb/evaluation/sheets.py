@@ -13,6 +13,7 @@ from graphkb_loaders.tables.table import open_table
 
 
 def write_sheet(rows: pl.DataFrame, path: Path) -> None:
+    """Write a CSV file for someone to fill in. A file that exists is never overwritten."""
     if path.exists():
         raise GraphkbError(f"{path} exists, and may hold someone's work; give another name with --out")
     if rows.is_empty():

@@ -24,6 +24,8 @@ _ID_PREFIX = "post-"
 
 @dataclass(frozen=True)
 class Judged:
+    """Posts, with the grades that people gave to topics for each."""
+
     rows: pl.DataFrame
     """`id`, `text`, `time` and `language`."""
     grades: list[Grades]
@@ -31,14 +33,17 @@ class Judged:
 
     @property
     def keys(self) -> list[str]:
+        """The posts' keys, as the sheet's ids spell them."""
         return [each.removeprefix(_ID_PREFIX) for each in self.rows["id"]]
 
     def sample(self, size: int) -> "Judged":
+        """Return a seeded sample of at most this many posts."""
         chosen = sorted(random.Random(0).sample(range(len(self.grades)), min(size, len(self.grades))))
         return Judged(self.rows[chosen], [self.grades[row] for row in chosen], self.from_sheet)
 
 
 def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mapping[str, str] | None) -> Judged:
+    """Read a table of labelled posts, or a graded sheet."""
     rows = texts_in(path, columns, store.reporter)
     if rows["topic"].is_null().all() or (rows["labels"].list.len() > 0).any():
         rows = labelled_rows(rows, topic_set, path, store.reporter)

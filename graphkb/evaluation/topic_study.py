@@ -29,6 +29,8 @@ _VARIETY_SAMPLE = 20_000
 
 @dataclass(frozen=True)
 class Arm:
+    """One condition of an experiment."""
+
     experiment: str
     name: str
     changes: dict[str, Any] = field(default_factory=dict)
@@ -37,6 +39,8 @@ class Arm:
 
 
 class TopicStudy:
+    """The thesis's experiments on topics, run on the home's wiki and news."""
+
     def __init__(self, store: Store, settings: TopicSettings, topic_set: TopicSet, only: Sequence[str] | None) -> None:
         self._store, self._topic_set = store, topic_set
         self._thesis = TopicSettings(settings.set, "thesis", settings.model, "merge", "dynamic")
@@ -44,6 +48,7 @@ class TopicStudy:
         self._outlets = store.graph.read("evaluation/outlets")
 
     def arms(self) -> list[Arm]:
+        """Return the arms of the chosen experiments."""
         kinds = sorted({outlet["kind"] for outlet in self._outlets})
         with_news = {
             "enrichment": [Arm("enrichment", name, {"enrichment": name}) for name in ("append", "merge")],
@@ -114,6 +119,7 @@ class TopicStudy:
         return load_topic_set(arm.changes["set"]) if "set" in arm.changes else self._topic_set
 
     def run(self, judged: Judged) -> Scores:
+        """Return each arm's P@1 and NDCG, with bootstrap intervals."""
         rows = []
         for arm, answers in self.answers(judged.rows):
             grades = judged.grades

@@ -46,6 +46,7 @@ class Endpoint:
             raise GraphkbError(f"the SPARQL endpoint failed: {' '.join(str(error).split())[:300]}") from error
 
     def update(self, *operations: str) -> None:
+        """Send SPARQL Update operations in one request."""
         # Some servers decode \\uXXXX before they parse, which would let a text's own backslash end its quotes.
         self._send(re.sub(r"(\\\\)([uU])", lambda found: f"{found[1]}\\u{ord(found[2]):04X}", " ;\n".join(operations)))
 

@@ -42,11 +42,13 @@ class LinkedData:
         self._in_dbpedia = (current_wiki(store) or {}).get("name") in _DBPEDIA_WIKIS
 
     def iri(self, *parts: str) -> URIRef:
+        """Return the IRI under the base that has these parts as its path."""
         # A segment of dots alone would be taken for a step up the path.
         segments = (quote(part, safe="") if part.strip(".") else part.replace(".", "%2E") for part in parts)
         return URIRef(self.base + "/".join(segments))
 
     def describe(self, profiles: Iterable[Profile]) -> Graph:
+        """Return one RDF graph of these people."""
         graph = new_graph()
         for profile in profiles:
             self._person(graph, profile)

@@ -15,6 +15,7 @@ PREFIXES |= {"skos": SKOS, "wi": WI, "wo": WO, "xsd": XSD}
 
 
 def new_graph() -> Graph:
+    """Return an empty graph that knows graphkb's prefixes."""
     graph = Graph("SimpleMemory", bind_namespaces="core")
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, str(namespace))
@@ -22,6 +23,7 @@ def new_graph() -> Graph:
 
 
 def serialise(whole: Graph, syntax: str) -> str:
+    """Return a graph as `turtle`, `jsonld` or `nt`, in a stable order."""
     if syntax == "nt":
         return "".join(sorted(line + "\n" for line in whole.serialize(format="nt").split("\n") if line))
     if syntax == "turtle":

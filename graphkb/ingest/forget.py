@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Sequence
+from pathlib import Path
 from pkgutil import resolve_name
 
 from graphkb.core.errors import GraphkbError
@@ -12,7 +13,7 @@ from graphkb.core.progress import counted
 from graphkb.ingest.identity import unfinished_moves
 from graphkb.ingest.versions import Records
 from graphkb.store.additions import Additions, read_additions
-from graphkb.store.files import HOME_FILES, PERSON_FOLDER
+from graphkb.store.files import HOME_FILES
 from graphkb.store.loads import read_loads
 from graphkb.store.model import own_links, personal_labels
 from graphkb.store.rebuild import rebuild
@@ -78,8 +79,7 @@ def erase(store: Store, users: Sequence[str], additions: Additions, again: Seque
             resolve_name(kind.without_people)(store, users)
         elif kind.personal:
             home.remove(kind)
-    staying = {home.user_path(user) for user in store.users() if user not in users}
-    for folder in set(home.path.glob(PERSON_FOLDER)) - staying:
+    for folder in filter(Path.exists, map(home.user_path, users)):
         shutil.rmtree(folder)
     for leftover in home.path.rglob(f"{PARTIAL}{'?' * 8}"):
         leftover.unlink()

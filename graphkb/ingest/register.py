@@ -33,16 +33,18 @@ class Register:
 
     def begin(self, reader: Reader, sha256: str, path: str, user: str | None, options: Row) -> Load:
         """Return the load of this file for this user with these options: the one that there is, or a new one."""
+        seed = key_of(sha256, user, reader.kind, json.dumps(options, sort_keys=True))
         for load in self._of_file[sha256]:
             if load.format == MIGRATED:
                 continue
             if reader.kind == "news" and load.kind == "posts" and load.users:
                 raise InputError(f"it was loaded as the posts of {min(load.users)!r}, and is no news; give --user")
-            same_user = user in load.users and load.named if user else not load.named
+            # A load that has brought no person's record yet is known by its id, which covers the user who was given.
+            theirs = user in load.users if load.users else load.id == _id(seed)
+            same_user = load.named and theirs if user else not load.named
             if same_user and (load.options, load.kind) == (options, reader.kind):
                 return load
-        seed = key_of(sha256, user, reader.kind, json.dumps(options, sort_keys=True))
-        while (id := f"l{seed[:9]}") in self.dates:
+        while (id := _id(seed)) in self.dates:
             seed = key_of(seed)
         self._latest = max(self._latest + 1, time.time_ns() // 1_000_000)
         source = reader.source
@@ -88,3 +90,7 @@ class Register:
                 if users or not other.users:
                     earlier[other] = set(users)
         return earlier
+
+
+def _id(seed: str) -> str:
+    return f"l{seed[:9]}"

@@ -71,6 +71,7 @@ def with_hours(store: Store, user: str, posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def note_utc_hours(store: Store, user: str, posts: pl.DataFrame) -> None:
+    """Tell the user how many of these posts have no known local time."""
     if unknown := len(posts) - int(posts["known"].sum()):
         store.reporter.note(
             f"Hours are UTC for {unknown:,} posts by {user!r}, whose local time is unknown; `users timezone` sets it."

@@ -27,6 +27,8 @@ def hours_in(text: str) -> list[int]:
 
 @dataclass(frozen=True)
 class Selection:
+    """Which of a person's posts count, and how much."""
+
     since: Moment | None = None
     until: Moment | None = None
     half_life_days: float | None = None
@@ -71,6 +73,7 @@ class Selection:
         return posts.with_columns(weight=0.5 ** (age_days / self.half_life_days) if self.half_life_days else 1.0)
 
     def check_place(self, store: Store, users: list[str]) -> None:
+        """Raise an error that lists the choices if none of these users has the place `at`."""
         if self.at is not None:
             (row,) = store.graph.read("read/context/place_names", users=users)
             if self.at.lower() not in map(str.lower, row["names"] + row["ids"]):

@@ -26,11 +26,14 @@ ALLOWED_PROCEDURES = [
 
 @dataclass(frozen=True)
 class Ports:
+    """The loopback ports of one server."""
+
     bolt: int
     http: int
 
 
 def safety_settings(ports: Ports) -> dict[str, str]:
+    """Return the Neo4j settings that keep data on the machine."""
     return {
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
@@ -72,6 +75,7 @@ def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
 
 
 def heap_mb(wanted: ServerSettings) -> int:
+    """Return the size of Neo4j's heap: the one that is set, or a share of the machine's memory."""
     return int(wanted.heap_mb) or _share_mb(5, 768, 1536)
 
 

@@ -42,6 +42,7 @@ class LocalServer:
 
     @property
     def password(self) -> str:
+        """The password that was generated for this server."""
         return (self.folder / "password").read_text(encoding="utf-8")
 
     @property

@@ -13,6 +13,8 @@ from graphkb.store.home import Home
 
 @dataclass(frozen=True)
 class Address:
+    """Where a Neo4j database is, and how to log in."""
+
     uri: str
     username: str
     password: str = field(repr=False)

@@ -68,6 +68,5 @@ PLACE_IDS = HomeFile("places.json", per_person=True, backed_up=True)
 POST_EMBEDDINGS = HomeFile(_EMBEDDINGS, per_person=True, derived=True, backed_up=True)
 MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, derived=True)
 PROFILE = HomeFile("*.parquet", "profiles", per_person=True, derived=True)
-PROFILE = HomeFile("*.parquet", "profiles", per_person=True)
 
 HOME_FILES = tuple(each for each in list(globals().values()) if isinstance(each, HomeFile))

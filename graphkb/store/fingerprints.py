@@ -63,6 +63,11 @@ def settle(store: Store) -> None:
         graph.transaction(partial(_store, kind, _fingerprints(store, kind, row["users"])))
 
 
+def settle_wiki(graph: Graph, digest: int) -> None:
+    """Store the wiki's fingerprint where it is known already, which saves reading the whole wiki out."""
+    graph.transaction(partial(_store, WIKI, [{"user": None, "values": {"digest": digest}}]))
+
+
 def reread(store: Store, kind: RecordKind, revised: bool = False) -> None:
     """Read every record of a kind, and correct the digests and marks that do not fit its content any more.
 

@@ -15,6 +15,7 @@ Schema = Mapping[str, "PolarsDataType"]
 
 
 def to_rows(frame: pl.DataFrame) -> list[dict[str, Any]]:
+    """Return a frame's rows as a query's parameters, with times in milliseconds since 1970."""
     return frame.with_columns(cs.datetime().dt.epoch("ms")).to_dicts()
 
 

@@ -22,6 +22,8 @@ RETRY_FOR_S = 10
 
 
 class Run(Protocol):
+    """Runs a named query of the pipeline inside a transaction."""
+
     def __call__(self, query: str, /, **parameters: Any) -> list[Row]: ...
 
 
@@ -32,6 +34,8 @@ def _text(query: str, parameters: Mapping[str, Any]) -> str:
 
 
 class Graph:
+    """A connection to the database, which runs the pipeline's queries by name."""
+
     def __init__(self, address: Address, folder: Path | None = None) -> None:
         """`folder` is where the server keeps its files, if that is on this machine."""
         self.address, self._folder = address, folder
@@ -46,6 +50,7 @@ class Graph:
             )
 
     def close(self) -> None:
+        """Close the connection."""
         self.driver.close()
 
     def check(self) -> None:
@@ -54,9 +59,11 @@ class Graph:
             self.driver.get_server_info()
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run one query in a transaction that cannot write, and return its rows."""
         return self.transaction(lambda run: run(query, **parameters), write=False)
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run one query in a transaction of its own, and return its rows."""
         return self.transaction(lambda run: run(query, **parameters))
 
     def transaction(self, work: Callable[[Run], T], write: bool = True) -> T:

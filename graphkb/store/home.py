@@ -77,7 +77,7 @@ class Home:
 
     def folder(self, path: StrPath) -> Path:
         """Make a folder in the home, for its owner only."""
-        if not self.file(files.LOCKS).exists():
+        if not (self.exists and self.file(files.LOCKS).exists()):
             self._claim()
         folder = self.path
         for part in (self.path / path).relative_to(self.path).parts:

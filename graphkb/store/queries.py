@@ -16,6 +16,8 @@ _PARAMETER = re.compile(r"Parameter \$(\w+): (.*?)\.? (Example|Default): (.*)")
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of a query, as its header describes it."""
+
     name: str
     meaning: str
     example: Any
@@ -25,6 +27,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Query:
+    """A Cypher file, with what its header says."""
+
     name: str
     text: str
     purpose: str
@@ -46,10 +50,12 @@ class Query:
 
 @cache
 def query_text(path: str) -> str:
+    """Return the text of the file at this path under `cypher`."""
     return resources.files("graphkb.cypher").joinpath(*f"{path}.cypher".split("/")).read_text(encoding="utf-8")
 
 
 def parse_query(name: str, text: str) -> Query:
+    """Read a query's purpose, parameters and columns from the comments at its start."""
     header = [line[2:].strip() for line in takewhile(lambda line: line.startswith("//"), text.splitlines())]
     found = [match for line in header if (match := _PARAMETER.fullmatch(line))]
     return Query(

@@ -15,6 +15,7 @@ OLDEST_NEO4J = (5, 26)
 
 
 def check_version(version: int, what: str) -> None:
+    """Refuse a home or a backup whose format is newer than this graphkb knows."""
     if version > SCHEMA_VERSION:
         raise GraphkbError(
             f"{what} has schema version {version}, and this graphkb knows up to {SCHEMA_VERSION}; upgrade graphkb"
@@ -30,6 +31,7 @@ def check_server(graph: Graph) -> None:
 
 
 def require_version(version: str) -> None:
+    """Refuse a server that is too old."""
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
         raise GraphkbError(
             f"the server is Neo4j {version}, and graphkb needs {'.'.join(map(str, OLDEST_NEO4J))} or later"

@@ -45,6 +45,7 @@ def memberships(data: Tweetonomy, facets: Sequence[str], messages: sparse.csr_ar
 
 
 def is_theme(data: Tweetonomy, facets: Sequence[str], members: Floats) -> bool:
+    """Say whether these messages share more than chance would give them."""
     return _is_coherent(data, facets, members) or _dominates(data, facets, members)
 
 

@@ -23,6 +23,8 @@ TOP_CONCEPTS, TOP_ENTITIES, EXAMPLES = 15, 8, 3
 
 @dataclass(frozen=True)
 class Theme:
+    """A group of posts, with its ranked concepts and entities."""
+
     terms: dict[str, Ranked]
     """`concept`, and each facet. Weights are scaled to a maximum of 1."""
     posts: int

@@ -16,6 +16,7 @@ PAPER_CONTEXTS = (("hashtag", "time"), ("location", "person"), ("organisation", 
 
 
 def facets_named(context: str | Iterable[str]) -> tuple[str, ...]:
+    """Return the facets of a context as people type it, such as `Hashtags, time`."""
     words = context.replace("-", ",").replace("+", ",").split(",") if isinstance(context, str) else context
     singular = (word.strip().lower().removesuffix("s") for word in words)
     return tuple(dict.fromkeys(one_of("facet", _SYNONYMS.get(word, word), FACETS) for word in singular))
@@ -31,6 +32,7 @@ class Resources:
 
     @classmethod
     def of(cls, messages: Sequence[Iterable[str]]) -> "Resources":
+        """Index the resources that are in two messages or more."""
         sets = [set(message) for message in messages]
         counts = Counter(name for message in sets for name in message)
         rows = {name: row for row, name in enumerate(sorted(name for name, count in counts.items() if count > 1))}
@@ -42,6 +44,7 @@ class Resources:
         )
 
     def only(self, names: Iterable[str]) -> "Resources":
+        """Return these resources alone."""
         wanted = set(names)
         rows = [row for row, name in enumerate(self.names) if name in wanted]
         return Resources([self.names[row] for row in rows], self.present[rows])
@@ -56,6 +59,8 @@ class Resources:
 
 @dataclass(frozen=True)
 class Tweetonomy:
+    """The keywords and entities of one person's messages."""
+
     keywords: Resources
     facets: dict[str, Resources]
     weights: Floats

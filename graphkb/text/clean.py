@@ -32,6 +32,7 @@ def for_embedding(text: str) -> str:
 
 
 def without_mentions(text: str) -> str:
+    """Return the plain text without its @names."""
     return _MENTION.sub(" ", plain(text))
 
 

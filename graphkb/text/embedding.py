@@ -30,6 +30,8 @@ def unit(vectors: NDArray[np.floating]) -> Vectors:
 
 
 class Embedder(ABC):
+    """A sentence model that turns texts into unit vectors."""
+
     model: str
     version: str
     """The model's name and revision."""
@@ -47,6 +49,8 @@ class Embedder(ABC):
 
 
 class OnnxEmbedder(Embedder):
+    """A model that ONNX Runtime runs, with no PyTorch."""
+
     def __init__(self, folder: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
@@ -76,6 +80,8 @@ class OnnxEmbedder(Embedder):
 
 
 class TorchEmbedder(Embedder):
+    """A model that sentence-transformers runs."""
+
     def __init__(self, folder: Path) -> None:
         try:
             from sentence_transformers import SentenceTransformer

@@ -24,6 +24,8 @@ _LEAST_POPULATION = 100_000
 
 
 class Name(NamedTuple):
+    """A person, organisation or location, and where a text names it."""
+
     start: int
     end: int
     kind: str

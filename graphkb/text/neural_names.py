@@ -25,6 +25,7 @@ def _recogniser() -> Any:
 
 
 def find_names_neurally(texts: Sequence[str]) -> list[list[Name]]:
+    """Return the names that the neural recogniser finds in the first 1,000 characters of each text."""
     found = _recogniser()([text[:1000] or " " for text in texts], batch_size=8) if texts else []
     return [
         [

@@ -9,10 +9,11 @@ import regex
 from graphkb.text.clean import plain
 from graphkb.text.words import WORD, tokens
 
-_ADDRESS = regex.compile(r"\S*@\S+|\S+\.\p{L}{2,}/?\S*")
+# Both patterns find their rare part first and only then look behind it, which is several times quicker.
+_ADDRESS = regex.compile(r"(?:@(?=\S)|\.(?=\p{L}{2}))(?<=(\S*))(\S*)")
 _STREET = regex.compile(
-    r"(?i)((?:[\p{L}'’-]+ ){1,2})"
-    r"(?:street|st|road|rd|lane|avenue|ave|close|crescent|terrace|boulevard|square|drive|court|gardens)\b"
+    r"(?i) (?=(?:street|st|road|rd|lane|avenue|ave|close|crescent|terrace|boulevard|square|drive|court|gardens)\b)"
+    r"(?<=((?:[\p{L}'’-]+ ){1,2}))"
     r"|\b(?:rue|via|viale|calle|avenida|rua|piazza|plaza)((?: [\p{L}'’-]+){1,3})"
 )
 _WITHIN_SENTENCE = regex.compile(rf"(?<=[\p{{L}}\p{{N}},;)] ){WORD.pattern}")
@@ -32,7 +33,7 @@ def ordinary_words(words: Iterable[str], texts: Iterable[str], languages: Iterab
     for text in map(plain, texts) if known else ():
         if not (present := known.intersection(tokens(text))):
             continue
-        for part in (*_ADDRESS.findall(text), *map("".join, _STREET.findall(text))):
+        for part in map("".join, (*_ADDRESS.findall(text), *_STREET.findall(text))):
             known.difference_update(tokens(part))
         for written in _WITHIN_SENTENCE.findall(text):
             if (word := written.lower()) in present:

@@ -10,10 +10,12 @@ _MENTION = re.compile(r"(?<![\w.])@\w+(?:[.@-]\w+)*")
 
 
 def hashtags(text: str) -> list[str]:
+    """Return a text's hashtags, in lower case."""
     return [f"#{tag.lower()}" for tag in _HASHTAG.findall(plain(text)) if len(tag) <= MAX_CHARS] if "#" in text else []
 
 
 def mentions(text: str) -> list[str]:
+    """Return a text's @names, in lower case."""
     return [name.lower() for name in _MENTION.findall(plain(text)) if len(name) <= MAX_CHARS] if "@" in text else []
 
 

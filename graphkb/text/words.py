@@ -16,6 +16,7 @@ _STOP_FREQUENCY = 2.5e-4
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
+    """Return the words of a language that are too common to say anything."""
     import stopwordsiso
     import wordfreq
 
@@ -27,6 +28,7 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def tokens(text: str) -> list[str]:
+    """Return a text's words, in lower case."""
     return WORD.findall(text.replace("’", "'").lower())
 
 

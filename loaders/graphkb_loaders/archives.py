@@ -29,6 +29,8 @@ _SPREADSHEET = re.compile(r"(?i)\.(xlsx|ods|docx|numbers)$")
 
 @dataclass
 class Found:
+    """The files under a path, and what was left out."""
+
     sources: list[Source] = field(default_factory=list)
     broken: list[tuple[str, str]] = field(default_factory=list)
     """Archives that cannot be read, and why."""

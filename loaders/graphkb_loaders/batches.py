@@ -69,6 +69,7 @@ class Batch:
 
     @property
     def kind(self) -> str:
+        """The kind of data, as `load` reports it."""
         return (
             "wikipedia"
             if self.table in WIKI_TABLES

@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 
 def in_chunks(records: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Yield lists of `size` records. If the input breaks off, what came before is yielded first."""
     batch: list[T] = []
     try:
         for record in records:

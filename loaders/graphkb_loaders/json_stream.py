@@ -75,6 +75,7 @@ def items(source: Source, path: str, script: bool = False, alone: bool = True) -
 
 
 def is_array(head: str) -> bool:
+    """Say whether a file starts as a JSON array of objects."""
     return bool(re.match(r"\s*\[\s*[{\]]", head))
 
 
@@ -97,6 +98,7 @@ def _lines(source: Source) -> Iterator[tuple[int, Any]]:
 
 
 def parse_line(number: int, line: str) -> Any:
+    """Return the value on one line of JSON Lines, or an `Unreadable` that says what is wrong."""
     try:
         return _DECODER.decode(line.rstrip().removesuffix(","))
     except RecursionError:

@@ -46,6 +46,8 @@ class _Metered(io.RawIOBase):
 
 
 class Source:
+    """One file to read, on disk or inside an archive."""
+
     def __init__(
         self,
         path: PurePath,
@@ -116,6 +118,7 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
+        """Open the file as UTF-8 text."""
         with self.binary() as stream:
             yield io.TextIOWrapper(stream, encoding="utf-8-sig")
 

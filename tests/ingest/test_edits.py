@@ -14,6 +14,7 @@ from helpers import ARTICLES, GOAL, JAZZ, column, posts, small_wiki
         ("MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'", {"topics", "profiles", "concepts"}),
         ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"concepts"}),
         ("MATCH (u:User)-->(p:Post) SET u.arm = 'a', p.code = 1 CREATE (p)-[:CODED_AS]->(:Code)", set()),
+        ("MATCH (a:Article) SET a.checked = true", set()),
     ],
 )
 def test_a_change_makes_just_the_results_stale_that_rest_on_it(kb, write, change, stale):

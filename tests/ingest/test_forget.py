@@ -77,5 +77,6 @@ def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(sp
     spare.query("MATCH (u:User)-->(code:Code) REMOVE u.arm DETACH DELETE code", write=True)
     wrong = write("wrong.jsonl", posts("ada", TEXT, start=10**9))
     spare.run(wrong)
+    spare.profile("ada", "words")
     spare.unload(wrong, erase=True)
     assert found_in(spare.home, WORD) == []

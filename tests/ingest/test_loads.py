@@ -172,10 +172,11 @@ def test_a_deletion_outlasts_an_older_export_until_it_is_unloaded(kb, write, ord
     made = write("monday.jsonl", [exports.event("create", key, exports.SKEET) for key in ("3k", "3l")])
     deleted = write("tuesday.jsonl", [exports.event("delete", "3k")])
     for file in (*[made, deleted][::order], made):
-        kb.load(file)
-    assert [id[-2:] for id in kb.posts()["id"]] == ["3l"]
+        kb.load(file, user="ada")
+    kb.load(deleted, user="ada")
+    assert ([id[-2:] for id in kb.posts()["id"]], len(kb.loads())) == (["3l"], 2)
     kb.unload(deleted)
-    assert kb.load(made).files[0].added == 1
+    assert kb.load(made, user="ada").files[0].added == 1
 
 
 def test_a_wiki_is_unloaded_whole_and_labels_follow(kb, write):
@@ -213,6 +214,7 @@ def test_titled_texts_that_are_given_as_someone_s_are_their_posts(kb, write, not
     write("study/ada/news.csv", "time,title,outlet\n2025-02-10,Bridge reopens,Courier\n")
     write("study/headlines.csv", "time,title\n2025-02-10,Rain\n")
     kb.load(blog)
+    assert "load them with --user" in notes
     kb.load(blog.parents[1], user_from_folder=True, since="2025-01-01")
     assert kb.posts().select("user", "text").rows() == [("ada", "New\n\nb")]
     assert sorted(column(kb, "MATCH (n:News) RETURN n.title")) == ["Bridge reopens", "Rain"]

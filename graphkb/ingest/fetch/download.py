@@ -14,10 +14,11 @@ _CHUNK_BYTES = 1 << 16
 
 
 class NotFound(GraphkbError):
-    pass
+    """The server has no such file."""
 
 
 def user_agent() -> str:
+    """Return the name by which graphkb introduces itself to servers."""
     return f"graphkb/{version('graphkb')}"
 
 

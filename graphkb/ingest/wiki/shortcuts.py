@@ -25,4 +25,5 @@ _YEAR_IN_PLACE = rf"^{_PERIOD} in (the )?\p{{Lu}}"
 
 
 def is_shortcut(title: pl.Expr) -> pl.Expr:
+    """Say whether a category is about maintenance or dates, and so links unrelated subjects."""
     return title.str.contains(f"(?i){_MAINTENANCE}|{_DATES}") | title.str.contains(_YEAR_IN_PLACE)

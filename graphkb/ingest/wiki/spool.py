@@ -14,7 +14,7 @@ from graphkb.ingest.wiki.removal import remove_wiki
 from graphkb.ingest.wiki.tables import NO_FILE, merge_table, whole_tables
 from graphkb.ingest.writers import transaction_batches
 from graphkb.store.additions import Additions, read_additions
-from graphkb.store.fingerprints import unsettle, wiki_digest
+from graphkb.store.fingerprints import settle_wiki, unsettle, wiki_digest
 from graphkb.store.graph import Run
 from graphkb.store.loads import Load
 from graphkb.store.rebuild import rebuild
@@ -107,6 +107,7 @@ class WikiSpool:
         graph = self._store.graph
         if self._replace:
             remove_wiki(self._store)
+        first = current_wiki(self._store) is None
 
         def write(query: str, part: pl.DataFrame, run: Run) -> list[Row]:
             if changes := run(query, rows=part.to_dicts()):
@@ -125,6 +126,8 @@ class WikiSpool:
                         if row["file"] is not None:
                             self._reports[row["file"]].added += row["added"]
                     advance(len(part))
+        if first:
+            settle_wiki(graph, wiki_digest({name: [rows] for name, rows in tables.items()}, wiki.language))
 
     def _merged(self, snapshot: Snapshot, tables: Snapshot, wiki: Wiki) -> Snapshot:
         merged = dict(snapshot)

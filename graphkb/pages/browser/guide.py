@@ -43,6 +43,7 @@ _FROM_GRAPH = ("user", "topic", "interest", "id")
 
 
 def style() -> str:
+    """Return the colours, sizes and captions of nodes, as Neo4j Browser's style sheet."""
     rules = ['relationship { color: #a5abb6; shaft-width: 1px; font-size: 8px; padding: 3px; caption: "<type>"; }']
     for label, (colour, diameter, caption) in STYLES.items():
         ink = "#ffffff" if int(colour[3:5], 16) < 0x90 else "#1d2329"
@@ -52,6 +53,7 @@ def style() -> str:
 
 
 def guide() -> str:
+    """Return the guide as HTML: a first query, and then the catalogue."""
     queries = catalogue()
     start = f"""<h3>graphkb</h3>
         <p>Click a grey box to put it in the editor, then press ▶ or Enter.</p>

@@ -12,6 +12,7 @@ from graphkb.store.store import Store
 
 
 def prepare(store: Store) -> BrowserAccess:
+    """Start the server, write the guide and the login page, and return their addresses."""
     store.require_home()
     if not store.is_local:
         raise GraphkbError("this home is connected to another server; open that server's own Neo4j Browser")

@@ -137,6 +137,7 @@ def labelled(dots: list[Row]) -> list[Row]:
 
 
 def week_of_posts(rows: Sequence[Row]) -> list[list[float]] | None:
+    """Return posts by weekday and hour as shares of the busiest hour, or None if there are none."""
     grid = np.zeros((7, 24))
     for row in rows:
         grid[row["weekday"], row["hour"]] += row["posts"]

@@ -21,6 +21,7 @@ ROWS: Schema = {"facet": pl.String, "term": pl.String, "weight": pl.Float64, "th
 def concepts(
     store: Store, user: str, context: str | Iterable[str], focus: Sequence[str], ranking: str, selection: Selection
 ) -> pl.DataFrame:
+    """Return a person's themes in a context, worked out now and not stored."""
     facets = facets_named(context)
     one_of("ranking", ranking, RANKINGS)
     candidates = {term: _facets_of(term, facets) for term in focus}
@@ -48,6 +49,7 @@ def concepts(
 
 
 def theme_rows(themes: Sequence[Theme], texts: Sequence[str]) -> pl.DataFrame:
+    """Return a row for each term and each example post of each theme."""
     rows = [
         (facet, term, weight, number, theme.posts)
         for number, theme in enumerate(themes, 1)

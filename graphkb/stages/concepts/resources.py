@@ -18,6 +18,7 @@ _LANGUAGE_SAMPLE = 100
 
 
 def names_in(store: Store, texts: Sequence[str], recogniser: str) -> list[list[Name]]:
+    """Return the people, organisations and locations that each text names."""
     if recogniser == "neural":
         from graphkb.text.neural_names import find_names_neurally
 
@@ -65,5 +66,6 @@ def keywords_of(posts: pl.DataFrame) -> list[list[str]]:
 
 
 def tweetonomy(posts: pl.DataFrame, resources: dict[str, list[list[str]]]) -> Tweetonomy:
+    """Return the posts' keywords and entities as sparse matrices."""
     facets = {facet: Resources.of(messages) for facet, messages in resources.items()}
     return Tweetonomy(Resources.of(keywords_of(posts)), facets, posts["weight"].to_numpy())

@@ -18,6 +18,7 @@ from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
+    """Store each user's entities, hours and themes."""
     waiting: deque[Callable[[dict[str, list[Theme]]], None]] = deque()
 
     def prepared(user: str, advance: Advance) -> Tweetonomy:
@@ -40,4 +41,5 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
 
 
 def paper_themes(data: Tweetonomy) -> dict[str, list[Theme]]:
+    """Return the themes in each of the paper's three contexts."""
     return {"-".join(context): find_themes(data, context) for context in PAPER_CONTEXTS}

@@ -17,6 +17,7 @@ _POSTS_A_TRANSACTION = 5000
 
 
 def write_entities(store: Store, user: str, posts: pl.DataFrame, resources: dict[str, list[list[str]]]) -> None:
+    """Store the entities and the hour of each post where they have changed."""
     stored = dict(store.graph.read("stages/concepts/digests", user=user)[0]["posts"])
     changes: list[Row] = []
     for row, (key, hour, known) in enumerate(posts.select("key", "hour", "known").iter_rows()):

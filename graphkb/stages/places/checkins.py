@@ -22,6 +22,7 @@ _FEW_FIXES = 4
 
 
 def with_checkins(visits: pl.DataFrame, checkins: pl.DataFrame, track: Track) -> pl.DataFrame:
+    """Return the visits with names from check-ins, and with the visits that only a check-in shows."""
     if checkins.is_empty():
         return visits
     reports, detected = to_rows(checkins), to_rows(visits)

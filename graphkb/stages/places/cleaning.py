@@ -17,6 +17,7 @@ _BRIEF_S = 1500.0
 
 
 def clean(track: Track) -> Track:
+    """Return a track without its poor fixes and its jumps."""
     good = ~(track.accuracy > GOOD_ACCURACY_M)
     fair = np.flatnonzero(~good & (track.accuracy <= USABLE_ACCURACY_M))
     if len(fair):
@@ -32,6 +33,7 @@ def clean(track: Track) -> Track:
 
 @njit(cache=True, nogil=True)
 def apart(one: Floats, other: Floats) -> float:
+    """Return the metres between two points."""
     return float(np.sqrt((one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2 + (one[2] - other[2]) ** 2))
 
 

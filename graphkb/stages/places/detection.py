@@ -15,6 +15,8 @@ from graphkb.stages.places.track import Track
 
 
 class Movements(NamedTuple):
+    """All that is needed to find one person's visits."""
+
     fixes: pl.DataFrame
     checkins: pl.DataFrame
     settings: PlaceSettings

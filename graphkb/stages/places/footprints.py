@@ -31,6 +31,7 @@ a `precise` visit has fixes throughout, close together."""
 
 
 def visits_of(stays: Stays) -> pl.DataFrame:
+    """Return a row for each stay, with its times, centre and extent."""
     if not len(stays):
         return pl.DataFrame(schema=VISITS)
     # Fixes spread evenly over each stay, in metres east and north of its centre.

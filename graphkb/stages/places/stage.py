@@ -19,6 +19,7 @@ from graphkb.store.store import Store
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
+    """Find and store each user's visits and places."""
     with store.reporter.task("Finding visits and places", len(users)) as advance:
         found = store.workers.map(find_visits, (movements_of(store, user, settings.places) for user in users))
         for (user, fingerprint), visits in zip(users.items(), found, strict=True):
@@ -27,6 +28,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
 
 
 def movements_of(store: Store, user: str, settings: PlaceSettings) -> Movements:
+    """Read a user's fixes and check-ins."""
     checkins = to_frame(store.graph.read("stages/places/checkins", user=user), CHECKINS)
     return Movements(read_fixes(store.home, user), checkins, settings)
 

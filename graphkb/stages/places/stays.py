@@ -33,6 +33,7 @@ _AWAY_M = 300.0
 
 
 def find_stays(raw: Track) -> Stays:
+    """Return the stays of a track, by the default method."""
     track = clean(raw)
     first, last, centres = _group(track.seconds, track.points)
     end = _ends(track, first, last, centres)

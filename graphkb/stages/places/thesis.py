@@ -38,6 +38,7 @@ class Motion:
 
     @classmethod
     def of(cls, track: Track) -> "Motion":
+        """Work out the motion between each fix and the next."""
         steps, seconds = np.diff(track.points, axis=0), np.diff(track.seconds)
         speed = distances(steps, np.zeros(3)) / seconds
         # Equation 7.2: an accurate fix's own speed counts for half.
@@ -58,6 +59,7 @@ def threshold(values: Floats) -> float:
 
 
 def usable(track: Track) -> Track:
+    """Return the fixes that the thesis accepts, at most one for each moment."""
     track = track.only(~(track.accuracy > ACCURACY_M))
     return track.only(np.diff(track.seconds, prepend=-np.inf) > 0)
 

@@ -22,6 +22,7 @@ class Track:
 
     @classmethod
     def of(cls, fixes: pl.DataFrame) -> Self:
+        """Make a track from a table of fixes that is in order of time."""
         unknown = pl.repeat(None, len(fixes), dtype=pl.Float64, eager=True)
         return cls(
             fixes["time"].dt.epoch("ms").to_numpy() / 1000,
@@ -31,6 +32,7 @@ class Track:
         )
 
     def only(self, keep: NDArray[np.bool_]) -> "Track":
+        """Return the fixes where `keep` is true."""
         if keep.all():
             return self
         return Track(self.seconds[keep], self.points[keep], self.accuracy[keep], self.speed[keep])
@@ -51,6 +53,7 @@ class Stays:
         return len(self.first)
 
     def only(self, keep: NDArray[np.bool_]) -> "Stays":
+        """Return the stays that `keep` selects."""
         return Stays(
             self.track, self.first[keep], self.last[keep], self.start[keep], self.end[keep], self.centres[keep]
         )

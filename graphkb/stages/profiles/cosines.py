@@ -26,6 +26,7 @@ class Vectors:
 
     @classmethod
     def of(cls, profiles: pl.DataFrame) -> "Vectors":
+        """Make a sparse vector for each user from rows of user, term and weight."""
         profiles = profiles.filter(pl.col("weight") > 0)
         users, terms = (profiles[name].unique().sort().to_list() for name in ("user", "term"))
         rows, columns = (profiles[name].rank("dense").to_numpy().astype(np.int64) - 1 for name in ("user", "term"))

@@ -34,6 +34,7 @@ _TERMS: Schema = {"term": pl.String, "weight": pl.Float64, "sampled": pl.Boolean
 
 
 def kind_named(name: str, *others: str) -> str:
+    """Return the kind of profile that a typed name means, or raise an error that lists the kinds."""
     return one_of("profile", name.lower().replace("_", "-"), [*others, *KINDS, ROUTINE])
 
 
@@ -72,6 +73,7 @@ def _chosen(store: Store, user: str, kind: str, selection: Selection, period: st
 
 
 def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Return the terms and weights of one profile, from these posts or else from the usual ones."""
     if kind == ROUTINE:
         return to_frame(routine(store.graph.read("stages/profiles/routine", user=user)), _TERMS)
     name, fixed = KINDS[kind]

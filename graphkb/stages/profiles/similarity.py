@@ -75,6 +75,7 @@ def store_nearest(store: Store, users: Mapping[str, Fingerprint], cohort_hash: s
 def comparison(
     store: Store, users: Mapping[str, Fingerprint], by: str, selection: Selection, cosine: str = "whole"
 ) -> tuple[Vectors, Scorer]:
+    """Return the users' vectors for one kind of profile, and the function that scores them against each other."""
     shared_only = one_of("cosine", cosine, ["whole", "shared-terms"]) == "shared-terms"
     if by != COMBINED:
         vectors = Vectors.of(profiles(store, users, by, selection))
@@ -99,6 +100,7 @@ def most_similar(
     selection: Selection,
     cosine: str,
 ) -> pl.DataFrame:
+    """Return the `top` most similar people to one user or to each, with the terms that they share."""
     by = kind_named(by or COMBINED, COMBINED)
     vectors, score = comparison(store, users, by, selection, cosine)
     names = vectors.users

@@ -15,6 +15,7 @@ STORED_CATEGORIES = 200
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
+    """Store each user's interests, and then everyone's most similar people."""
     with store.reporter.task("Building profiles", len(users)) as advance:
         for user, fingerprint in users.items():
             posts = with_places(store, user, posts_of(store, user))

@@ -33,6 +33,8 @@ CHATTER_LEAD = 0.4
 
 @dataclass(frozen=True)
 class Classifier:
+    """Labels texts with the topics of one set. It needs no database."""
+
     model: str
     topics: list[str]
     space: TopicSpace
@@ -91,6 +93,7 @@ class Classifier:
 
     @classmethod
     def load(cls, path: StrPath) -> "Classifier":
+        """Read a classifier from a file that `save` wrote."""
         try:
             with np.load(path, allow_pickle=False) as arrays:
                 about = json.loads(arrays["about"].tobytes())

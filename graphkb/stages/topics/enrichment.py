@@ -41,12 +41,15 @@ class NewsFilter:
     days_earlier: int = 0
 
     def parameters(self) -> Row:
+        """Return the filter as the parameters of the search for news."""
         # Keys are hashes, so those below a bound are a random sample, and each sample holds the smaller ones.
         below = "g" if self.share >= 1 else f"{int(self.share * 16**6):06x}"
         return {"kind": self.kind, "sources": self.sources and list(self.sources), "below": below}
 
 
 class Enricher:
+    """Adds words to posts from the news of the days before them."""
+
     def __init__(self, store: Store, settings: TopicSettings, allowed: NewsFilter) -> None:
         self._store, self._settings, self._allowed = store, settings, allowed
         wanted = settings.enrichment != "none" and store.home.exists
@@ -56,6 +59,7 @@ class Enricher:
             store.reporter.note("No dated news is loaded, so there is nothing to enrich posts from.")
 
     def enrich(self, posts: Sequence[Post]) -> None:
+        """Give each post its news items and the terms that they add, in place."""
         searches = [(post, search) for post in posts if self._days and (search := self._search(post))]
         if searches:
             ensure_index(self._store, "news")

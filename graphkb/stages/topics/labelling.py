@@ -22,6 +22,8 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 
 
 class Labeller:
+    """Gives posts their language, words and topics, by the method of the settings."""
+
     def __init__(
         self, store: Store, settings: TopicSettings, topic_set: TopicSet, news: NewsFilter | None = None
     ) -> None:

@@ -9,6 +9,8 @@ EvidenceKind = Literal["article", "category", "name"]
 
 @dataclass(frozen=True)
 class Label:
+    """One topic of a text, with its score and evidence."""
+
     topic: str
     score: float
     """From 0 to 1."""

@@ -7,6 +7,8 @@ from graphkb.stages.topics.labels import Label
 
 @dataclass
 class Post:
+    """A text on its way through labelling, which fills in the fields."""
+
     text: str
     time: int | None = None
     """Milliseconds since 1970."""
@@ -22,4 +24,5 @@ class Post:
 
     @property
     def enriched(self) -> list[str]:
+        """The terms that came from news, and are not the post's own words."""
         return [term for term in self.terms if term not in self.words]

@@ -22,6 +22,8 @@ _WORD_FEATURES = 2**16
 
 @dataclass(frozen=True)
 class ResidualModel:
+    """What `train` has learned: the difference between people's labels and the untrained scores."""
+
     weights: Vectors
     """For the embedding and then the hashed words, a column for each topic."""
     rarity: Vectors
@@ -31,6 +33,7 @@ class ResidualModel:
     answers: Vectors
 
     def apply(self, texts: Sequence[str], vectors: Vectors, chances: Vectors) -> Vectors:
+        """Return the corrected scores, shaped (texts, topics). A labelled text gets its own labels."""
         corrected = np.clip(chances + _features(_counts(texts), self.rarity, vectors) @ self.weights, 0, 1)
         rows = {key: row for row, key in enumerate(self.seen.tolist())}
         for index, text in enumerate(texts):

@@ -44,6 +44,7 @@ def dynamic_cutoff(scores: Sequence[float]) -> int:
 
 
 def cutoff(scores: Sequence[float], method: str) -> int:
+    """Return how many of these terms, which are ranked by score, are kept."""
     if method == "fixed":
         return FIXED_TERMS
     return sum(score > THRESHOLD for score in scores) if method == "threshold" else dynamic_cutoff(scores)

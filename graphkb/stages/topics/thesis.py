@@ -18,6 +18,8 @@ _POSTS_A_QUERY = 50
 
 
 class ThesisMethod:
+    """Labels posts by full-text search of the wiki, as in section 5.2 of the thesis."""
+
     def __init__(self, store: Store, topic_set: TopicSet) -> None:
         wiki = current_wiki(store)
         if wiki is None:

@@ -130,11 +130,13 @@ def _loads(store: Store, users: list[str]) -> dict[str, Load]:
 
     loads = {}
     for user in users:
-        theirs = [entry for entry in entries if user in entry["users"]]
+        theirs = [entry for entry in entries if user in (*entry["users"], entry["options"].get("user"))]
         kinds = ", ".join(held["kinds"][users.index(user)]) or "posts"
         loads[user] = dataclasses.replace(load(_load_id(f"user {user}"), kinds, theirs), users={user})
-    public = [entry for entry in entries if not entry["users"]]
+    public = [entry for entry in entries if not entry["users"] and entry["options"].get("user") not in users]
+    # Format 1 did not record what a plain table was of.
     wiki = [entry for entry in public if entry["format"] in _WIKI_FORMATS or "articles" in (entry["name"] or "")]
+    wiki = wiki if held["news"] else public
     if held["wiki"]:
         loads[" wiki"] = dataclasses.replace(load(_load_id("wiki"), "wikipedia", wiki), records=held["pages"])
     if held["news"]:

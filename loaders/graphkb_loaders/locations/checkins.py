@@ -11,10 +11,12 @@ from graphkb_loaders.tables.times import NEEDS_TIME
 
 
 def detect(table: Table) -> bool:
+    """Say whether a table has times and venues, and no texts."""
     return table.has("time", "venue") and not table.has("text")
 
 
 def read(table: Table) -> Iterator[Batch]:
+    """Yield the check-ins."""
     times = table.time_reader()
     for frame in table.timed_rows(["user", "venue", "category", "lat", "lon", "end"]):
         yield checkin_batch(frame.with_columns(end=times.parse(frame["end"])[0]))

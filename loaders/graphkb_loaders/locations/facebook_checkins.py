@@ -23,6 +23,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the check-ins."""
     return batches_from("checkins", items(source, "item" if is_array(source.head) else ""), _convert, options)
 
 

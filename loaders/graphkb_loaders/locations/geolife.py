@@ -15,10 +15,12 @@ HEADER_LINES = 6
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a GeoLife trajectory."""
     return source.head.lower().startswith("geolife trajectory")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes, for the user whom the folder names."""
     folders = source.folders
     user = folders[-2] if len(folders) > 2 and folders[-1].lower() == "trajectory" else None
     times = TimeReader(Options())

@@ -16,6 +16,7 @@ def from_e7(value: Any) -> float | None:
 
 
 def e7_point(holder: Any, lat: str = "latitudeE7", lon: str = "longitudeE7") -> dict[str, Any]:
+    """Return `lat` and `lon` from fields that hold degrees times ten million."""
     return {"lat": from_e7(dig(holder, lat)), "lon": from_e7(dig(holder, lon))}
 
 

@@ -14,10 +14,12 @@ ADVICE = "Takeout no longer holds the location history; export the Timeline from
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is Takeout's Timeline Edits."""
     return has_keys(source.head[:200], "timelineEdits")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes."""
     return batches_from("fixes", items(source, "timelineEdits.item"), _convert, options)
 
 

@@ -24,12 +24,14 @@ _BATCH_ROWS = 50_000
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is Takeout's `Records.json`."""
     head = source.head
     empty = "".join(head[:100].split()) == '{"locations":[]}'
     return empty or (has_keys(head, "locations") and (has_keys(head, "latitudeE7") or has_keys(head, "deviceTag")))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes."""
     times, first = TimeReader(options), 1
     values = (
         tuple(map(item.get, _KEYS)) if type(item) is dict else (None,) * len(_KEYS)

@@ -12,10 +12,12 @@ from graphkb_loaders.sources import Source
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a month of Semantic Location History."""
     return has_keys(source.head[:200], "timelineObjects")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes, and Google's visits as check-ins."""
     return batches_from("fixes", items(source, "timelineObjects.item"), _convert, options)
 
 

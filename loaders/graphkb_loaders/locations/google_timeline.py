@@ -18,6 +18,7 @@ _BORROW_WITHIN = timedelta(days=1)
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a Timeline export from a phone."""
     head = source.head
     if is_array(head):
         return has_keys(head, "startTime", "endTime") and ('"geo:' in head or has_keys(head, "timelineMemory"))
@@ -25,10 +26,12 @@ def detect(source: Source) -> bool:
 
 
 def name(source: Source) -> str:
+    """Return the name of the variant: Android's or iOS's."""
     return "google-timeline-ios" if is_array(source.head) else "google-timeline-android"
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes, and Google's visits as check-ins."""
     ios = is_array(source.head)
     segments = partial(items, source, "item" if ios else "semanticSegments.item", alone=ios)
     clock = _Clock(ios)

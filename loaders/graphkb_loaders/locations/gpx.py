@@ -18,10 +18,12 @@ _SCHEMA = {"line": pl.Int64} | dict.fromkeys(["lat", "lon", *_CHILDREN.values()]
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is GPX."""
     return source.head.lstrip().startswith("<") and bool(re.search(r"<(\w+:)?gpx[\s>]", source.head[:4000]))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the track points as fixes."""
     times = TimeReader(options)
     for points in in_chunks(_track_points(source), BATCH_ROWS):
         yield fix_batch(times.convert(pl.DataFrame(points, schema=_SCHEMA)))

@@ -11,10 +11,12 @@ from graphkb_loaders.sources import Source
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a batch from Overland."""
     return has_keys(source.head[:200], "locations") and has_keys(source.head, "properties", "timestamp")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes."""
     return batches_from("fixes", items(source, "locations.item"), _convert, options)
 
 

@@ -15,14 +15,17 @@ _REC = re.compile(r"\s*\d{4}-\d\d-\d\dT\S+\s+[^{\n]*\{.*\"_type\"")
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is OwnTracks' JSON, or its Recorder's log."""
     return bool(_REC.match(source.head)) or has_keys(source.head, "_type", "tst")
 
 
 def name(source: Source) -> str:
+    """Return the name of the variant: the Recorder's log or JSON."""
     return "owntracks-rec" if _REC.match(source.head) else "owntracks-json"
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the fixes."""
     user = device = None
     if name(source) == "owntracks-rec":
         if source.folders[-3:-2] == ("rec",):

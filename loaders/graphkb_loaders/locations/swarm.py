@@ -19,10 +19,12 @@ def detect(source: Source) -> bool:
 
 
 def name(source: Source) -> str:
+    """Return the name of the variant: the API's answer or the export."""
     return "swarm-api" if has_keys(source.head, "response", "checkins") else "swarm-export"
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the check-ins, and their shouts as posts."""
     path = "response.checkins.items.item" if name(source) == "swarm-api" else "items.item"
     # Its times are UTC without saying so, whatever zone is given for other files.
     return batches_from("checkins", items(source, path), _convert, Options())

@@ -8,8 +8,10 @@ from graphkb_loaders.tables.table import Table
 
 
 def detect(table: Table) -> bool:
+    """Say whether a table has times and positions."""
     return table.has("time", "lat", "lon")
 
 
 def read(table: Table) -> Iterator[Batch]:
+    """Yield the fixes."""
     return map(fix_batch, table.timed_rows(["user", "lat", "lon", "accuracy_m", "speed_m_s", "device"]))

@@ -18,14 +18,17 @@ MAX_FEED_BYTES = 200_000_000
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is an RSS or Atom feed."""
     return source.head.lstrip().startswith("<") and bool(re.search(r"<(rss|feed|rdf:RDF)[\s>]", source.head[:4000]))
 
 
 def name(source: Source) -> str:
+    """Return the name of the variant: `atom` or `rss`."""
     return "atom" if re.search(r"<feed[\s>]", source.head[:4000]) else "rss"
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the entries as news."""
     import feedparser
 
     with source.binary() as stream:

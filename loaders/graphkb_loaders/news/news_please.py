@@ -11,10 +11,12 @@ from graphkb_loaders.sources import Source
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is JSON from news-please."""
     return has_keys(source.head, "date_publish", "source_domain")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the articles as news."""
     return batches_from("news", objects(source), _convert, options)
 
 

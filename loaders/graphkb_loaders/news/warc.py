@@ -20,10 +20,12 @@ _PUBLISHED = (
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a web archive."""
     return source.head.startswith("WARC/")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the archived pages as news."""
     return batches_from("news", _responses(source), _convert, options)
 
 

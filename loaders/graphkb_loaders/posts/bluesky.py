@@ -9,6 +9,7 @@ POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 
 
 def post(did: str, key: str, record: Any, handle: str | None = None, edited: object = None) -> Record:
+    """Return the row of one post record in the repository of `did`."""
     row = {"id": f"at://{did}/{POST}/{key}", "time": record["createdAt"], "text": text_of(record), "edited": edited}
     return "posts", row | _author(did, handle) | {"language": dig(record, "langs", 0)}
 

@@ -19,10 +19,12 @@ _MALFORMED = (cbor2.CBORError, KeyError, TypeError, AttributeError, IndexError, 
 
 
 def detect(source: Source) -> bool:
+    """Say whether this starts with a CAR file's header."""
     return "eroots" in source.head[:24] and "gversion" in source.head[:160]
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the repository's posts and reposts."""
     blocks: dict[bytes, bytes] = {}
     with source.binary() as stream:
         header, size = _block(stream), 0

@@ -12,10 +12,12 @@ from graphkb_loaders.sources import Source
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a saved author feed."""
     return has_keys(source.head, "feed", "post", "did", "record")
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the posts and reposts."""
     seen = set()
 
     def convert(entry: Any) -> Iterator[Record]:

@@ -13,6 +13,7 @@ from graphkb_loaders.sources import Source
 
 
 def detect(source: Source) -> bool:
+    """Say whether these are Jetstream's events."""
     head = source.head
     return has_keys(head, "did", "time_us", "kind") or (has_keys(head, "payload", "did") and "jetstream" in head)
 
@@ -22,6 +23,7 @@ def _commit(event: Any) -> dict[str, Any]:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the posts, reposts and deletions."""
     # A first pass, so that what the file itself deletes is never stored.
     deleted, handles = set(), {}
     with suppress(InputError):

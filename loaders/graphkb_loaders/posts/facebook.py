@@ -44,6 +44,7 @@ def post_row(time: object, text: str | None, number: int = 1) -> dict[str, Any]:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the posts, whose audience is unknown."""
     seconds: Counter[object] = Counter()
 
     def convert(item: Any) -> Iterator[Record]:

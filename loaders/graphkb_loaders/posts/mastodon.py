@@ -23,6 +23,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the posts and boosts. Direct messages are counted, and nothing of them is passed on."""
     actors = [actor for other in source.beside() if other.path.name == "actor.json" for _, actor in items(other, "")]
     return batches_from(
         "posts",

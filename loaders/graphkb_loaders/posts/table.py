@@ -20,6 +20,7 @@ _DIRECT = ["direct", "dm", "direct message"]
 
 
 def detect(table: Table) -> bool:
+    """Say whether a table has times, and texts or someone's own titles."""
     return table.has("time") and (table.has("text") or (table.has("title") and is_personal(table)))
 
 
@@ -35,6 +36,7 @@ def is_personal(table: Table) -> bool:
 
 
 def read(table: Table) -> Iterator[Batch]:
+    """Yield the posts. Direct messages are counted, and nothing of them is passed on."""
     times = table.time_reader("edited")
     for frame in table.timed_rows(_FIELDS):
         direct = pl.any_horizontal(is_one_of(name, _DIRECT) for name in (*SHOWING, *HIDING)).fill_null(False)

@@ -14,6 +14,7 @@ _OWN_LINK = re.compile(r"(?<=…) ?https://(twitter|x)\.com/i/web/status/\d+$")
 
 
 def created(written: str) -> datetime:
+    """Return a tweet's time, from either of the ways in which Twitter spells it."""
     moment = (
         datetime.fromisoformat(written)
         if written[:1].isdigit()
@@ -54,6 +55,7 @@ def post(tweet: dict[str, Any], text: str, author: dict[str, Any], versions: Any
 
 
 def v1_text(tweet: dict[str, Any]) -> str:
+    """Return the whole text of a tweet of the v1.1 shape, with its links expanded."""
     whole = tweet.get("extended_tweet") or tweet
     media = dig(whole, "extended_entities", "media") or dig(whole, "entities", "media")
     return clean(whole["full_text"] if "full_text" in whole else whole["text"], dig(whole, "entities", "urls"), media)

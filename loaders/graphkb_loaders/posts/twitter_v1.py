@@ -15,10 +15,12 @@ _NOTICES = {"limit", "delete", "scrub_geo", "status_withheld", "user_withheld", 
 
 
 def detect(source: Source) -> bool:
+    """Say whether these are tweets from the API v1.1."""
     return has_keys(source.head, "created_at", "id_str") and bool(re.search(r'"user"\s*:\s*\{', source.head))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the tweets as posts."""
     return batches_from("posts", objects(source), _convert, options)
 
 

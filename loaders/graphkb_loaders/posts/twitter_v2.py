@@ -17,6 +17,7 @@ _SIGNS = (
 
 
 def detect(source: Source) -> bool:
+    """Say whether these are tweets from the API v2."""
     head = source.head
     return has_keys(head, "__twarc") or (
         has_keys(head, "author_id", "created_at", "text") and bool(re.search(_SIGNS, head))
@@ -24,6 +25,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the tweets as posts."""
     return batches_from("posts", _each_tweet(source), _convert, options)
 
 

@@ -16,10 +16,12 @@ _NOTE_WITHIN_S = 2
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is an archive's file of tweets."""
     return bool(re.match(r"\s*window\.YTD\.tweets?\.part\d+\s*=", source.head))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the tweets as posts, with what the files beside them say of the account."""
     account = next((dig(item, "account") for item in _beside(source, "account")), None)
     author = {"account_id": dig(account, "accountId"), "handle": dig(account, "username")}
     try:

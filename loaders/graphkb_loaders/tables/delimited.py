@@ -18,6 +18,8 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
 
 @dataclass(frozen=True)
 class Header:
+    """Where a table's header is, and what it says."""
+
     line: int
     separator: str
     headings: list[str]

@@ -19,6 +19,8 @@ _SAMPLE_RECORDS = 200
 
 @dataclass(frozen=True)
 class Table:
+    """A file of rows, delimited or JSON, whose headings are matched to graphkb's fields."""
+
     source: Source
     options: Options
     headings: list[str]
@@ -27,9 +29,11 @@ class Table:
 
     @property
     def columns(self) -> dict[str, str]:
+        """The heading of each field that the table has."""
         return match_columns(self.headings, self.options.columns)
 
     def has(self, *fields: str) -> bool:
+        """Say whether the table has all of these fields."""
         return self.columns.keys() >= set(fields)
 
     def rows(self, fields: Iterable[str]) -> Iterator[pl.DataFrame]:

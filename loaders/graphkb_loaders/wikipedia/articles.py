@@ -11,10 +11,12 @@ from graphkb_loaders.wikipedia.titles import category_title, title
 
 
 def detect(table: Table) -> bool:
+    """Say whether a table has titles with categories, and no times."""
     return table.has("title", "categories") and not table.has("time")
 
 
 def read(table: Table) -> Iterator[Batch]:
+    """Yield the articles and their links to categories."""
     wiki = Wiki(table.source.folders[-1])
     for frame in table.rows(["title", "text", "categories"]):
         frame = frame.with_columns(title(pl.col("title")))

@@ -13,10 +13,12 @@ from graphkb_loaders.wikipedia.titles import dump_date, wiki_named
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a CirrusSearch dump."""
     return bool(re.match(r'\s*\{\s*"index"\s*:\s*\{', source.head))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the articles, categories and links."""
     stated = re.search(r'"wiki"\s*:\s*"(\w+)"', source.head) or re.match(r"(\w+?wiki)", source.path.name)
     return page_batches(
         _pages(source), wiki_named(stated[1] if stated else source.folders[-1], dump_date(source.path.name))

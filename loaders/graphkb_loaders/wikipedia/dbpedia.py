@@ -30,12 +30,14 @@ _MOST_ERRORS_IN_A_ROW = 1000
 
 
 def detect(source: Source) -> bool:
+    """Say whether these are triples about DBpedia's resources."""
     return source.head.lstrip().lower().startswith(("<", "#", "@", "prefix")) and bool(
         _RESOURCE.search(source.head[:20_000])
     )
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the articles, categories and links."""
     language = _RESOURCE.findall(source.head)[0] or "en"
     wiki = Wiki("dbpedia" if language == "en" else f"dbpedia-{language}", None, language)
     for triples in in_chunks(_triples(source, language), 100_000):

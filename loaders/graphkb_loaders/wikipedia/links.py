@@ -18,12 +18,14 @@ _HEADER = r"(?i)^(child|category|subcategory|article|title)\t(parent|category)\s
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is named for categories, and has two titles on most lines."""
     lines = [line for line in source.head.split("\n")[:50] if line.strip()]
     pairs = sum(line.strip().count("\t") == 1 for line in lines)
     return "categor" in source.path.name.lower() and pairs > 0 and 2 * pairs >= len(lines)
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the links from categories, or from articles, to their categories."""
     wiki = Wiki(source.folders[-1])
     of_articles = "article" in source.path.name.lower()
     table, upper = ("memberships", "category") if of_articles else ("subcategories", "parent")

@@ -17,6 +17,8 @@ _BATCH_PAGES = 10_000
 
 @dataclass
 class Page:
+    """One page of a dump."""
+
     number: int
     namespace: int = -1
     title: str = ""

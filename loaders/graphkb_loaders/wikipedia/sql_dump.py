@@ -36,11 +36,13 @@ _BATCH_ROWS = 300_000
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is a dump of one of the MediaWiki tables that are used."""
     found = _CREATE.search(source.head[:20_000])
     return found is not None and found[1] in _TABLES and "`" + next(iter(_TABLES[found[1]][0])) in found[2]
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the table's useful rows, which are joined to the other tables later."""
     (table, definition), *_ = _CREATE.findall(source.head)
     names, useful = _TABLES[table]
     columns = re.findall(r"^\s*`(\w+)`", definition, re.M)

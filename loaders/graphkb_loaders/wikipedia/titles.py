@@ -14,6 +14,7 @@ def title(column: pl.Expr) -> pl.Expr:
 
 
 def category_title(column: pl.Expr) -> pl.Expr:
+    """Normalise a column of titles, and drop a leading `Category:`."""
     return title(column.str.replace(r"^\s*(?i:category):", ""))
 
 
@@ -31,5 +32,6 @@ def wiki_named(name: str, date: str | None = None) -> Wiki:
 
 
 def dump_date(file_name: str) -> str | None:
+    """Return the ISO date in a dump's name, if it has one."""
     found = re.search(r"-(20\d\d)([01]\d)([0-3]\d)-", file_name)
     return "-".join(found.groups()) if found else None

@@ -22,25 +22,31 @@ _OPENING_CHARS = 20_000
 
 
 class Wikitext:
+    """The markup of one wiki, which has its own word for a category."""
+
     def __init__(self, category_namespace: str) -> None:
         """Every wiki accepts the English `Category:` beside its own name for it."""
         names = "|".join(re.escape(name).replace(r"\ ", "[ _]") for name in {"Category", category_namespace})
         self._category = re.compile(rf"\[\[\s*(?:{names})\s*:([^\[\]|{{}}\n#]+)(?:\|[^\[\]]*)?\]\]", re.I)
 
     def categories(self, text: str) -> list[str]:
+        """Return the categories that a page's text puts it in."""
         return [capitalised(name) for name in self._category.findall(_COMMENT.sub("", text)) if name.strip()]
 
 
 def capitalised(title: str) -> str:
+    """Return a link's target as MediaWiki spells the title."""
     title = html.unescape(title).strip(" _\u200e\u200f")
     return title[:1].upper() + title[1:]
 
 
 def is_hidden(text: str) -> bool:
+    """Say whether a category's page marks it as hidden."""
     return bool(_HIDDEN.search(_COMMENT.sub("", text)))
 
 
 def soft_redirect(text: str) -> str | None:
+    """Return the category that this one's page points to, if it is only a pointer."""
     found = _SOFT_REDIRECT.search(text)
     return capitalised(found[1]) if found else None
 

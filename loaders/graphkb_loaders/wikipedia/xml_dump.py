@@ -13,10 +13,12 @@ from graphkb_loaders.wikipedia.titles import dump_date, wiki_named
 
 
 def detect(source: Source) -> bool:
+    """Say whether this is MediaWiki's XML."""
     return bool(re.match(r"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]", source.head))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
+    """Yield the articles, categories, redirects and links."""
     name = re.search(r"<dbname>(\w+)</dbname>", source.head)
     namespace = re.search(r'<namespace key="14"[^>]*>([^<]+)<', source.head)
     wiki = wiki_named(name[1] if name else source.path.name.partition("-")[0], dump_date(source.path.name))

@@ -6,7 +6,8 @@
 
 UNWIND $users AS pair
 MATCH (user:User {name: pair[0]})
-WHERE user.timezone IS NULL AND size(labels(user)) = 1 AND all(key IN keys(user) WHERE $node.properties[key] IS NOT NULL)
+WHERE user.timezone IS NULL AND user.fixes IS NULL
+  AND size(labels(user)) = 1 AND all(key IN keys(user) WHERE $node.properties[key] IS NOT NULL)
   AND NOT EXISTS {
     MATCH (user)-[link]-(other)
     WHERE NOT coalesce($links[type(link)].derived OR (other:Load AND other.id IN pair[1]) OR (other:Account AND other.source = 'former name'), false)

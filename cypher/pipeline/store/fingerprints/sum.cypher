@@ -1,4 +1,5 @@
 // The sum of the digests of all records of one kind. There is no row if there are none.
+// Each counts with its last 36 bits, so that the sum cannot overflow.
 // Parameter $label: their label. Example: "News"
 // Returns: user, digest
 

@@ -1,4 +1,5 @@
 // The sum of the digests of each user's records of one kind. A user who has none has no row.
+// Each counts with its last 36 bits, so that the sum cannot overflow.
 // Parameter $users: names. Example: ["ada"]
 // Parameter $link: the relationship to the records. Example: "POSTED"
 // Parameter $label: their label. Example: "Post"
