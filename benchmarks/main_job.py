@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import partial
 
@@ -37,24 +38,27 @@ def run(args):
 
 
 def versions(args):
-    """The main job and the quick commands, taking turns with the version that is installed for --against."""
+    """The main job and the quick commands, beside the version that is installed for --against.
+
+    A shared machine's speed drifts. So the long runs go at the same time, and the short ones take turns.
+    """
     pythons = {"this version": sys.executable, "the other": args.against or sys.executable}
-    with fresh_home() as one, fresh_home() as other:
+    with fresh_home() as one, fresh_home() as other, ThreadPoolExecutor() as pool:
         homes = dict(zip(pythons, (one.home, other.home), strict=True))
 
-        def take_turns(what, times, *words):
-            seconds = {name: [] for name in pythons}
-            for _ in range(times):
-                for name, python in pythons.items():
-                    line = [python, "-P", "-m", "graphkb", "--home", homes[name], *words]
-                    seconds[name].append(timed(partial(subprocess.run, line, capture_output=True, check=True))[1])
-            for name, each in seconds.items():
+        def seconds(words, name):
+            line = [pythons[name], "-P", "-m", "graphkb", "--home", homes[name], *words]
+            return timed(partial(subprocess.run, line, capture_output=True, check=True))[1]
+
+        def compare(what, times, words, each_of=map):
+            rounds = [list(each_of(partial(seconds, words), pythons)) for _ in range(times)]
+            for name, each in zip(pythons, zip(*rounds, strict=True), strict=True):
                 show(f"{what}, {name}", f"{statistics.median(each):.2f} s")
 
-        take_turns("run", 1, "run", *main_job_inputs(args.data))
-        take_turns("run again", 3, "run", *main_job_inputs(args.data))
-        take_turns("a simple query", 31, "query", "MATCH (user:User) RETURN count(user)")
-        take_turns("--help", 31, "--help")
+        compare("run, both at once", 1, ["run", *main_job_inputs(args.data)], pool.map)
+        compare("run again", 7, ["run", *main_job_inputs(args.data)])
+        compare("a simple query", 31, ["query", "MATCH (user:User) RETURN count(user)"])
+        compare("--help", 31, ["--help"])
 
 
 def labelling(args):

@@ -17,9 +17,10 @@ COMMANDS = """# Commands
 $ graphkb --home tour profile ada --top 2 --format csv
 user,term,weight
 ada,music,1.0
+ada,science,0.824377
 ```
 
-Every command takes `--home DIR`, the home folder. Without it, that is `GRAPHKB_HOME`, and else in your data folder.
+Every command takes `--home DIR`, the home folder. Without it, graphkb uses `GRAPHKB_HOME`, or else your data folder.
 Results go to standard output, and messages and progress bars to standard error. `--format csv` and `--format json` hold
 every row, with ISO times. In CSV, a text that a spreadsheet would run as a formula gets an apostrophe before it. A
 mistake gives one line and a status other than 0. [From Python](python.md), the commands are methods.
@@ -30,6 +31,9 @@ CATALOGUE = """# The catalogue
 
 ```console
 $ graphkb --home tour query topics_above --param title=Jazz
+topic  steps  path
+─────────────────────────────────────────
+music      2  Jazz > Music genres > Music
 ```
 
 Each query is a file in [`cypher/catalogue`](../cypher/catalogue), and runs unchanged in three ways:
@@ -42,6 +46,7 @@ The examples suit the demo. The names in the queries are those of the [graph mod
 
 
 def command_sections(command, words):
+    """Yield the sections for a command and those under it."""
     docstring = parse(command.help)
     yield "\n\n".join(filter(None, [f"## {' '.join(words)}", docstring.short_description, docstring.long_description]))
     arguments = command.assemble_argument_collection(parse_docstring=True) if command.default_command else []
@@ -53,6 +58,7 @@ def command_sections(command, words):
 
 
 def argument_row(argument):
+    """Return an argument's row of the table."""
     default, choices = argument.field_info.default, argument.get_choices()
     said = [" ".join(argument.parameter.help.split())]
     said += (
@@ -63,6 +69,7 @@ def argument_row(argument):
 
 
 def query_sections(query):
+    """Yield the paragraphs for one query."""
     yield f"## [{query.name}](../cypher/catalogue/{query.name}.cypher)\n\n{query.purpose}"
     lines = [
         f"- `${each.name}`: {each.meaning}. {'Default' if each.optional else 'Example'}: `{json.dumps(each.example)}`"
@@ -72,6 +79,7 @@ def query_sections(query):
 
 
 def pages():
+    """Return the text of each page by its file's name."""
     queries = [section for query in catalogue().values() for section in query_sections(query)]
     parts = {"commands.md": [COMMANDS, *command_sections(main.app, ["graphkb"])], "catalogue.md": [CATALOGUE, *queries]}
     return {name: "\n\n".join([MARK, *sections]) + "\n" for name, sections in parts.items()}

@@ -24,7 +24,8 @@ RETRY_FOR_S = 10
 class Run(Protocol):
     """Runs a named query of the pipeline inside a transaction."""
 
-    def __call__(self, query: str, /, **parameters: Any) -> list[Row]: ...
+    def __call__(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Return the query's rows."""
 
 
 def _text(query: str, parameters: Mapping[str, Any]) -> str:

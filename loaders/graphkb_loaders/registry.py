@@ -123,9 +123,9 @@ def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
         for kind, module in TABLES:
             if module.detect(table):
                 known = (name for name, headings in _KNOWN_TABLES.items() if headings <= set(table.headings))
-                advice = module.advice(table) if hasattr(module, "advice") else None
+                warning = module.advice(table) if hasattr(module, "advice") else None
                 format = next(known, "csv" if table.header else "jsonl")
-                return Reader(source, format, kind, partial(module.read, table), advice)
+                return Reader(source, format, kind, partial(module.read, table), warning)
     raise InputError(_why_unknown(source, table))
 
 
