@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from graphkb import KnowledgeBase
 from graphkb.cli.main import main
 from graphkb.core.progress import Reporter
+from graphkb.server import java
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -91,8 +92,9 @@ def demo(tmp_path_factory):
 
 
 @pytest.fixture
-def spare(tmp_path, notes):
-    """A home of the test's own."""
+def spare(tmp_path, notes, monkeypatch):
+    """A home of the test's own. Its servers stop too soon for Java's optimising compiler to pay."""
+    monkeypatch.setattr(java, "OPTIONS", [*java.OPTIONS, "-XX:TieredStopAtLevel=1"])
     with KnowledgeBase(tmp_path / "spare", notes) as kb:
         yield kb
         kb._store.server.stop()

@@ -110,7 +110,7 @@ def test_wrong_byte_offsets_do_not_garble_a_bluesky_post():
     ("content", "cause"),
     [
         ('{"locations": [{"latitudeE7": ' + "[1," * 40_000, "nested over"),
-        ('{"locations": [{"latitudeE7": "' + "x" * 65_000_000, "one record is over the limit"),
+        ('{"locations": [{"latitudeE7": "' + "x" * 5_000_000, "one record is over the limit"),
         ("time,text\n2024-01-01," + "x" * 17_000_000, "over the limit"),
         (bz2.compress(b"time,text\n" + b"\n" * 3_000_000), "expands to over"),
         ('<!DOCTYPE gpx [<!ENTITY a "aa">]><gpx>&a;</gpx>', "entity declarations"),
@@ -119,5 +119,6 @@ def test_wrong_byte_offsets_do_not_garble_a_bluesky_post():
 )
 def test_files_past_the_limits_are_refused(write, monkeypatch, content, cause):
     monkeypatch.setattr(sources, "FREE_BYTES", 1_000_000)
+    monkeypatch.setattr("graphkb_loaders.json_stream.MAX_ITEM_BYTES", 4_000_000)
     with pytest.raises(InputError, match=cause):
         read(write("big", content))
