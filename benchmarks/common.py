@@ -106,6 +106,16 @@ def fresh_home():
             kb.db.stop()
 
 
+@contextmanager
+def core_home(args):
+    """The home that was given, or a fresh one with the `core` wiki."""
+    with KnowledgeBase(args.home) if args.home else fresh_home() as kb:
+        if not args.home:
+            show("load core, from no home", command(kb.home, "load", args.data / "wikipedia/core"))
+            show("the first link, which reads the wiki's names", command(kb.home, "link", "Hello"))
+        yield kb
+
+
 def main_job_inputs(data):
     return [data / "wikipedia/simplewiki", data / "posts/timelines.jsonl.gz", data / "gps/mobilitynet-points.csv.gz"]
 

@@ -5,16 +5,18 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from importlib.util import find_spec
 
 import numpy as np
 import polars as pl
-from common import Measured, analysed_home, arguments, command, fresh_home, show, timed
+from common import Measured, analysed_home, arguments, command, core_home, show, timed
 from scipy import sparse
 
 from graphkb.evaluation.concept_rankers import METHODS
 from graphkb.stages.concepts.resources import names_in
 from graphkb.tensor.tucker import decompose, slice_norm
 from graphkb.tensor.tweetonomy import Resources, Tweetonomy
+from graphkb.text.neural_names import find_names_neurally
 
 RANK = 8
 _TAGS = {"PER": "person", "ORG": "organisation", "LOC": "location"}
@@ -58,21 +60,24 @@ def names(args):
         records = [record for record in map(json.loads, lines) if record["split"] == "test"]
     texts = [record["text"] for record in records]
 
-    def score(kb, what, recogniser):
-        found, seconds = timed(lambda: names_in(kb._store, texts, recogniser))
+    def score(what, recognise):
+        found, seconds = timed(recognise)
         counts = Counter()
         for record, some in zip(records, found, strict=True):
             ours, true = {name[:3] for name in some if not is_mention(record["text"], name.start)}, true_names(record)
             counts.update(found=len(ours), true=len(true), right=len(ours & true))
         precision, recall = counts["right"] / counts["found"], counts["right"] / counts["true"]
-        show(what, f"precision {precision:.3f}, recall {recall:.3f}, {len(texts) / seconds:.0f} posts a second")
+        f1 = 2 * precision * recall / (precision + recall)
+        show(
+            what,
+            f"precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}, {len(texts) / seconds:.0f} posts a second",
+        )
 
-    with fresh_home() as kb:
-        kb.db.start()
-        score(kb, "gazetteer alone", "wiki")
-        kb.load(args.data / "wikipedia/simplewiki")
-        score(kb, "with simplewiki", "wiki")
-        score(kb, "neural", "neural")
+    with core_home(args) as kb:
+        score("gazetteer alone", lambda: names_in(kb._store, texts, [[] for _ in texts]))
+        score("with core", lambda: names_in(kb._store, texts, kb.link(*texts)["links"].to_list()))
+    if find_spec("transformers"):
+        score("neural", lambda: find_names_neurally(texts))
 
 
 def generated(posts, keywords, seed=0):

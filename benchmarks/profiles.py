@@ -13,7 +13,7 @@ from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Vectors
 from graphkb.stages.profiles.kinds import KINDS, terms
-from graphkb.stages.profiles.similarity import COMBINED, combined_scorer
+from graphkb.stages.profiles.similarity import COMBINED, combined
 from graphkb.store.stages import STAGES
 from graphkb.store.status import Status
 
@@ -54,6 +54,13 @@ def similarity(args):
             for half in [len(posts[user]) // 2]
             for part in (posts[user][:half], posts[user][half:])
         ]
+
+        def of_halves(kind):
+            return pl.concat(
+                terms(store, user, kind, part).with_columns(user=pl.lit(f"{row:03}"))
+                for row, (user, part) in enumerate(halves)
+            )
+
         for kind in [COMBINED, *KINDS]:
             found = kb.similar(by=kind, top=len(users))
             if found.is_empty():
@@ -62,24 +69,16 @@ def similarity(args):
             scores = np.zeros((len(users), len(users)))
             for user, other, score in found.select("user", "other", "score").iter_rows():
                 scores[users.index(user), users.index(other)] = score
-            vectors = Vectors.of(
-                pl.concat(
-                    terms(store, user, "topics" if kind == COMBINED else kind, part).with_columns(
-                        user=pl.lit(f"{row:03}")
-                    )
-                    for row, (user, part) in enumerate(halves)
-                )
-            )
-            kept = [int(row) for row in vectors.users]
             if kind == COMBINED:
-                score = combined_scorer(
-                    vectors,
-                    np.array(
-                        [mean_embeddings.mean_embedding(store, *halves[row], TopicSettings.model) for row in kept]
-                    ),
+                compared = combined(
+                    of_halves("topics"),
+                    of_halves("interests"),
+                    lambda row: mean_embeddings.mean_embedding(store, *halves[int(row)], TopicSettings.model),
                 )
+                kept, score = [int(row) for row in compared.users], compared.score
             else:
-                score = vectors.scorer(False)
+                vectors = Vectors.of(of_halves(kind))
+                kept, score = [int(row) for row in vectors.users], vectors.scorer(False)
             split = np.zeros((len(halves), len(halves)))
             split[np.ix_(kept, kept)] = score(list(range(len(kept))))
             show(kind, f"{by_category(scores, categories)}; halves {by_halves(split)}")
@@ -116,9 +115,9 @@ def cohort(args):
                     {"term": name, "weight": weight / weights.max(), "posts": 1}
                     for name, weight in zip(names, weights.tolist(), strict=True)
                 ]
-                run("stages/profiles/write_interests", user=user, topics=topics, categories=[])
+                run("stages/profiles/write_interests", user=user, topics=topics, categories=[], interests=[])
                 mean_embeddings.keep(store, user, random.normal(size=384).astype(np.float32))
-                for stage in ("topics", "profiles"):
+                for stage in ("links", "topics", "profiles"):
                     status.fingerprint(STAGES[stage], user).record(run, user)
 
         users = store.users()

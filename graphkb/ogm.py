@@ -48,6 +48,11 @@ class User(ogm.Model):  # type: ignore[misc]
         return [Category.wrap(node) for each in self._interests if (node := each.__node__).has_label("Category")]
 
     @property
+    def articles(self) -> list["Article"]:
+        """The articles that the person keeps returning to."""
+        return [Article.wrap(node) for each in self._interests if (node := each.__node__).has_label("Article")]
+
+    @property
     def places(self) -> list["Place"]:
         """The places that the person has visited."""
         return list({place.id: place for visit in self.visits for place in visit.place}.values())
@@ -62,6 +67,7 @@ class Post(ogm.Model):  # type: ignore[misc]
     public, repost = Value("public"), Value("repost")
     author = ogm.RelatedFrom("User", "POSTED")
     topics = ogm.RelatedTo("Topic", "ABOUT")
+    articles = ogm.RelatedTo("Article", "REFERS_TO")
     during = ogm.RelatedTo("Visit", "DURING")
 
 
@@ -72,6 +78,14 @@ class Topic(ogm.Model):  # type: ignore[misc]
     name, set, active = Value("name"), Value("set"), Value("active")
     anchors = ogm.RelatedTo("Category", "ANCHORED_AT")
     posts = ogm.RelatedFrom("Post", "ABOUT")
+
+
+class Article(ogm.Model):  # type: ignore[misc]
+    """An article of the wiki."""
+
+    __primarykey__ = "title"
+    title, text, popularity, wikidata = Value("title"), Value("text"), Value("popularity"), Value("wikidata")
+    categories = ogm.RelatedTo("Category", "IN_CATEGORY")
 
 
 class Category(ogm.Model):  # type: ignore[misc]

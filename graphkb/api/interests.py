@@ -37,8 +37,8 @@ class Interests(Methods):
 
         Args:
             user: One person. The default is everyone.
-            by: topics, categories, words, enriched, all-words or routine; or strength-, eigenvector- or betweenness-
-                followed by words or topics.
+            by: topics, interests, categories, words, enriched, all-words or routine; or strength-, eigenvector- or
+                betweenness- followed by words or topics.
             every: A profile for each week, month, quarter or year.
             top: Only this many terms of each profile.
             since: Count no post from before this date.
@@ -48,24 +48,29 @@ class Interests(Methods):
             hours: Count only posts written in these local hours, such as 19-23.
             reposts: Count reposts too.
             non_public: Count non-public posts too.
-            pseudonymise: A key file, made if it is missing. Names and the person's own words become keyed hashes.
+            pseudonymise: A key file, made if it is missing. Names, interests and own words become keyed hashes.
 
         Returns:
             The columns user, term and weight, which is 1 for each profile's first term. With `every`, also period.
+            Interests also have their kind (article or category), their number of posts, the articles that they gather,
+            and the path from the strongest of those.
         """
         import polars as pl
 
         from graphkb.read.selection import Selection
-        from graphkb.stages.profiles.kinds import kind_named, profiles
+        from graphkb.stages.profiles.kinds import INTERESTS, kind_named, profiles
         from graphkb.stages.runner import analysed
         from graphkb.store.stages import PROFILES
+        from graphkb.store.status import current_wiki
 
         kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, reposts, non_public)
         _check_top(top)
         rows = profiles(self._store, analysed(self._store, PROFILES, user), kind, selection, every)
+        if kind == INTERESTS and current_wiki(self._store) is None:
+            self._store.reporter.note("Interests are articles of a wiki; run `fetch simplewiki`, or `load` a wiki.")
         if top is not None:
             rows = rows.filter(pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top)
-        return self._shown(rows, pseudonymise, words="words" in kind or kind == "enriched")
+        return self._shown(rows, pseudonymise, words="words" in kind or kind in ("enriched", INTERESTS))
 
     def similar(
         self,
@@ -94,10 +99,11 @@ class Interests(Methods):
             by: combined (the default), or one kind of profile.
             top: How many others for each person.
             cosine: whole, or shared-terms as in the thesis.
-            pseudonymise: A key file, made if it is missing. Names and people's own words become keyed hashes.
+            pseudonymise: A key file, made if it is missing. Names, interests and own words become keyed hashes.
 
         Returns:
-            The columns user, other, score, by, and shared, which lists the terms that add most to the score.
+            The columns user, other, score, by, shared and interests. `shared` lists the terms that add most to the
+            score, and `interests` those of them that are articles, or categories that gather articles.
         """
         from graphkb.read.selection import Selection
         from graphkb.stages.profiles import similarity

@@ -1,4 +1,4 @@
-"""Texts that are not stored as posts: classify and train."""
+"""Texts that are not stored as posts: classify, link and train."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Texts(Methods):
-    """The methods that use and teach the classifier."""
+    """The methods that use the linker, and that use and teach the classifier."""
 
     def classify(
         self,
@@ -48,6 +48,21 @@ class Texts(Methods):
 
         labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
         return classify(self._store, texts, file, columns, labelling)
+
+    def link(self, *texts: str, file: StrPath | None = None, columns: Mapping[str, str] | None = None) -> pl.DataFrame:
+        """Give the articles that texts refer to, and store nothing.
+
+        Args:
+            texts: The texts, each in quotes.
+            file: A table with a text column, in place of texts.
+            columns: Which column of the table holds a field, such as text=Inhalt.
+
+        Returns:
+            The columns id, text, and links: a list of start, end, title and score. `start` and `end` count characters.
+        """
+        from graphkb.stages.links.on_demand import link
+
+        return link(self._store, texts, file, columns)
 
     def train(
         self,

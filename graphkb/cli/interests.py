@@ -12,6 +12,8 @@ from graphkb.cli.options import Count, Format, Kb, KeyFile, Name, PostOptions
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import printable
 
+_SHOWN_ARTICLES = 3
+
 
 @app.command
 @helped_by(KnowledgeBase.profile)
@@ -27,7 +29,13 @@ def profile(
     posts: PostOptions = PostOptions(),
     kb: Kb,
 ) -> None:
-    print_rows(kb.profile(user, by, every, top=top, pseudonymise=pseudonymise, **vars(posts)), format)
+    rows = kb.profile(user, by, every, top=top, pseudonymise=pseudonymise, **vars(posts))
+    if format == "table" and "articles" in rows.columns:
+        import polars as pl
+
+        gathered = pl.when(kind="category").then(pl.col("articles").list.head(_SHOWN_ARTICLES))
+        rows = rows.drop("path").with_columns(gathered)
+    print_rows(rows, format)
 
 
 @app.command
@@ -45,7 +53,8 @@ def similar(
     posts: PostOptions = PostOptions(),
     kb: Kb,
 ) -> None:
-    print_rows(kb.similar(user, other, by, top, cosine, pseudonymise=pseudonymise, **vars(posts)), format)
+    rows = kb.similar(user, other, by, top, cosine, pseudonymise=pseudonymise, **vars(posts))
+    print_rows(rows, format, [name for name in rows.columns if name != "interests"])
 
 
 @app.command

@@ -2,11 +2,12 @@
 
 from graphkb import KnowledgeBase
 from graphkb.cli.output import print_rows
-from graphkb.cli.terminal import invocation, say
+from graphkb.cli.terminal import invocation, printable, say
 from graphkb.core.progress import counted
 from graphkb.core.results import LoadReport, Rows, RunReport
 
 _SHOWN_PROBLEMS = 5
+_SHOWN_PEOPLE = 8
 
 
 def print_load(report: LoadReport, format: str) -> int:
@@ -47,6 +48,7 @@ def print_run(kb: KnowledgeBase, report: RunReport) -> int:
     )
     print(f"The knowledge base holds {counted(totals['users'], 'person', 'people')}:")
     print(f"  {counted(totals['posts'], 'post')}, {totals['labelled']:,} of them with a topic")
+    print(f"  {counted(totals['links'], 'link')} from posts to articles")
     print(
         f"  {counted(totals['fixes'], 'fix', 'fixes')} and {counted(totals['checkins'], 'check-in')}, "
         f"which show {counted(totals['visits'], 'visit')} to {counted(totals['places'], 'place')}"
@@ -55,6 +57,7 @@ def print_run(kb: KnowledgeBase, report: RunReport) -> int:
         f"  beside {counted(totals['articles'], 'article')}, {counted(totals['categories'], 'category', 'categories')} "
         f"and {counted(totals['news'], 'news item')}"
     )
+    _print_interests(kb)
     for path in report.outputs:
         print(f"Wrote {path}")
     print("\nTry next:")
@@ -63,11 +66,23 @@ def print_run(kb: KnowledgeBase, report: RunReport) -> int:
     return status
 
 
+def _print_interests(kb: KnowledgeBase) -> None:
+    people = kb.query("first_interests").rows
+    if people:
+        print("What they keep returning to:")
+    for person in people[:_SHOWN_PEOPLE]:
+        print(printable(f"  {person['user']}: {', '.join(person['interests'])}"))
+    if more := len(people[_SHOWN_PEOPLE:]):
+        print(f"  and {counted(more, 'more person', 'more people')}")
+
+
 def _suggestions(kb: KnowledgeBase) -> list[tuple[str, ...]]:
     people = kb.query("people").rows
     lines: list[tuple[str, ...]] = [("users",)]
-    for column, commands in (("posts", ["profile", "similar", "concepts"]), ("fixes", ["places"])):
+    for column, commands in (("posts", ["profile --by interests", "similar", "concepts"]), ("fixes", ["places"])):
         most = max(people, key=lambda person: person[column], default=None)
         if most and most[column]:
-            lines += [(name, *(["--"] if most["user"].startswith("-") else []), most["user"]) for name in commands]
+            lines += [
+                (*name.split(), *(["--"] if most["user"].startswith("-") else []), most["user"]) for name in commands
+            ]
     return [*lines, ("classify", "The quartet played two encores"), ("query",), ("browse",), ("db", "stop")]

@@ -1,7 +1,8 @@
 """Commands about texts that are not stored as posts."""
 
 import re
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
@@ -11,6 +12,10 @@ from graphkb.cli.options import Columns, File, Format, Kb, LabelOptions, Name, p
 from graphkb.cli.output import TABLE_ROWS, print_rows
 from graphkb.cli.terminal import say
 from graphkb.core.results import Rows
+from graphkb.core.types import Row
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def _no_option(_: object, text: str) -> None:
@@ -19,10 +24,40 @@ def _no_option(_: object, text: str) -> None:
         raise ValueError("there is no such option")
 
 
+Text = Annotated[str, Parameter(allow_leading_hyphen=True, validator=_no_option)]
+
+
+def _print_texts(texts: "pl.DataFrame", format: str, columns: list[str], found: Callable[[Row], list[Row]]) -> None:
+    """A table has a row for each thing that was `found` in a text, with these columns."""
+    if format != "table":
+        print_rows(texts, format)
+        return
+    rows: list[Row] = []
+    none = dict.fromkeys(columns) | {columns[0]: "(none)"}
+    for shown, row in enumerate(texts.iter_rows(named=True)):
+        some = [each | {"text": "" if rank else row["text"]} for rank, each in enumerate(found(row) or [none])]
+        if rows and len(rows) + len(some) > TABLE_ROWS:
+            say(f"The first {shown} of {len(texts):,} texts; --format csv or json gives all.")
+            break
+        rows += some
+    print_rows(Rows(["text", *columns], rows), "table")
+
+
+@app.command
+@helped_by(KnowledgeBase.link)
+def link(*texts: Text, file: str | None = None, columns: Columns = None, format: Format = "table", kb: Kb) -> None:
+    _print_texts(
+        kb.link(*texts, file=file, columns=pairs(columns)),
+        format,
+        ["title", "words", "score"],
+        lambda row: [each | {"words": row["text"][each["start"] : each["end"]]} for each in row["links"]],
+    )
+
+
 @app.command
 @helped_by(KnowledgeBase.classify)
 def classify(
-    *texts: Annotated[str, Parameter(allow_leading_hyphen=True, validator=_no_option)],
+    *texts: Text,
     file: str | None = None,
     columns: Columns = None,
     method: str | None = None,
@@ -31,18 +66,7 @@ def classify(
     kb: Kb,
 ) -> None:
     labelled = kb.classify(*texts, file=file, columns=pairs(columns), method=method, **vars(labelling))
-    if format != "table":
-        print_rows(labelled, format)
-        return
-    shown, none = labelled.head(TABLE_ROWS // 3), {"topic": "(none)", "score": None, "path": None}
-    rows = [
-        label | {"text": "" if rank else row["text"]}
-        for row in shown.to_dicts()
-        for rank, label in enumerate(row["topics"] or [none])
-    ]
-    print_rows(Rows(["text", "topic", "score", "path"], rows), "table")
-    if len(shown) < len(labelled):
-        say(f"The first {len(shown)} of {len(labelled):,} texts; --format csv or json gives all.")
+    _print_texts(labelled, format, ["topic", "score", "path"], lambda row: row["topics"])
 
 
 @app.command

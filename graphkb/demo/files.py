@@ -49,4 +49,8 @@ def write_demo(store: Store) -> Path:
     write_text(wiki / "articles.jsonl", pl.DataFrame(articles).write_ndjson())
     links = (f"{child}\t{parent}\n" for child, parents in world["categories"].items() for parent in parents)
     write_text(wiki / "categories.tsv", "".join(links))
+    aliases = (
+        f"{name}\t{title}\t{count}\n" for title, names in world["aliases"].items() for name, count in names.items()
+    )
+    write_text(wiki / "aliases.tsv", "".join(aliases))
     return folder

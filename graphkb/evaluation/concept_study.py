@@ -20,6 +20,8 @@ from graphkb.evaluation.sheets import grade_of, read_sheet, write_sheet
 from graphkb.read.context import with_hours
 from graphkb.read.selection import Selection
 from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
+from graphkb.stages.runner import analyse
+from graphkb.store.stages import LINKS
 from graphkb.store.store import Store
 from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy, facets_named
 from graphkb.text.words import tokens
@@ -43,6 +45,7 @@ class ConceptStudy:
         store = self._store
         with store.reporter.task("Ranking concepts", len(users)) as advance:
             for user in users:
+                analyse(store, [LINKS], user)
                 posts = Selection().posts(store, user)
                 if len(posts) >= 2 * LEAST_POSTS:
                     posts = with_hours(store, user, posts)

@@ -22,11 +22,12 @@ from graphkb.export.privacy import Profile
 from graphkb.export.rdf import GKB, SIOC, WI, WO, new_graph
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
-from graphkb_loaders.wikipedia.titles import category_iri
+from graphkb_loaders.wikipedia.titles import category_iri, page_iri
 
 DEFAULT_BASE = "urn:graphkb:data/"
 _DBPEDIA_WIKIS = ("enwiki", "dbpedia")
 """DBpedia is made from English Wikipedia. Another wiki's category may not be in it, even if it is in English."""
+_WIKIDATA = "http://www.wikidata.org/entity/"
 
 
 class LinkedData:
@@ -39,7 +40,8 @@ class LinkedData:
         self.base = base if base.endswith(("/", "#")) else base + "/"
         self._store = store
         self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
-        self._in_dbpedia = (current_wiki(store) or {}).get("name") in _DBPEDIA_WIKIS
+        self._wiki = current_wiki(store) or {}
+        self._in_dbpedia = self._wiki.get("name") in _DBPEDIA_WIKIS
 
     def iri(self, *parts: str) -> URIRef:
         """Return the IRI under the base that has these parts as its path."""
@@ -74,37 +76,61 @@ class LinkedData:
         for row in profile.topics:
             node = self._interest(graph, profile, ("topic", row["term"]), self._topic(graph, row["term"]), row)
             for post in (post for post in profile.evidence if post["topic"] == row["term"]):
-                quoted = self.iri("user", profile.user, "post", post["key"])
-                created = Literal(datetime.fromtimestamp(post["time"] / 1000, UTC))
-                _add(graph, quoted, SIOC.Post, {SIOC.content: Literal(post["text"]), DCTERMS.created: created})
-                graph.add((quoted, FOAF.maker, self.iri("user", profile.user)))
-                graph.add((quoted, SIOC.topic, self._topic(graph, row["term"])))
-                graph.add((node, WI.evidence, quoted))
+                self._quote(graph, profile, post, node, self._topic(graph, row["term"]))
         titles = [row["term"] for row in profile.categories]
         above = {row["title"]: row["topics"] for row in self._store.graph.read("read/topics_above", titles=titles)}
         for row in profile.categories:
-            category = self.iri("category", row["term"].replace(" ", "_"))
-            _add(graph, category, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"])})
-            if self._in_dbpedia:
-                graph.add((category, SKOS.closeMatch, URIRef(category_iri(row["term"]))))
+            category = self._page(graph, "category", row)
             for topic in above.get(row["term"], ()):
                 graph.add((category, SKOS.broader, self._topic(graph, topic)))
             self._interest(graph, profile, ("category", row["term"].replace(" ", "_")), category, row)
+        for row in profile.interests:
+            page, kind = self._page(graph, row["kind"], row), "article" if row["kind"] == "article" else "gathering"
+            node = self._interest(graph, profile, (kind, row["term"].replace(" ", "_")), page, row, "links")
+            for post in row["examples"]:
+                self._quote(graph, profile, post, node, page)
+
+    def _page(self, graph: Graph, kind: str, row: Row) -> URIRef:
+        """An article or a category, by its own IRI where its wiki has an address."""
+        title, address = "Category:" * (kind == "category") + row["term"], _address(self._wiki)
+        if row.get("hashed") or not (address or self._in_dbpedia):
+            node = self.iri(kind, row["term"].replace(" ", "_"))
+        else:
+            node = URIRef(page_iri(title, address) if address and not self._in_dbpedia else page_iri(title))
+        same = URIRef(_WIKIDATA + quote(row["wikidata"])) if row["wikidata"] else None
+        _add(graph, node, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"]), SKOS.exactMatch: same})
+        return node
+
+    def _quote(self, graph: Graph, profile: Profile, post: Row, interest: URIRef, subject: URIRef) -> None:
+        node = self.iri("user", profile.user, "post", post["key"])
+        facts = {
+            SIOC.content: Literal(post["text"]),
+            DCTERMS.created: Literal(datetime.fromtimestamp(post["time"] / 1000, UTC)),
+            FOAF.maker: self.iri("user", profile.user),
+            SIOC.topic: subject,
+        }
+        _add(graph, node, SIOC.Post, facts)
+        graph.add((interest, WI.evidence, node))
 
     def _interest(
-        self, graph: Graph, profile: Profile, path: tuple[str, ...], subject: Node, row: Row, stage: str = "topics"
+        self, graph: Graph, profile: Profile, path: tuple[str, str], subject: Node, row: Row, stage: str = "topics"
     ) -> URIRef:
         node = self.iri("user", profile.user, "interest", *path)
-        weight, scale = URIRef(f"{node}/weight"), self.iri("scale")
-        _add(graph, scale, WO.Scale, {WO.min_weight: _decimal(0), WO.max_weight: _decimal(1)})
-        _add(graph, weight, WO.Weight, {WO.weight_value: _decimal(row["weight"]), WO.scale: scale})
-        facts = {WI.topic: subject, WO.weight: weight, PROV.wasGeneratedBy: self._activity(graph, profile, stage)}
-        _add(graph, node, WI.WeightedInterest, facts | {GKB.posts: Literal(row["posts"]) if "posts" in row else None})
+        facts = {WI.topic: subject, GKB.kind: Literal(path[0]), GKB.posts: Literal(row["posts"])}
+        _add(graph, node, WI.WeightedInterest, facts)
+        self._weigh(graph, node, row["weight"], self._activity(graph, profile, stage))
         graph.add((self.iri("user", profile.user), WI.preference, node))
         return node
 
+    def _weigh(self, graph: Graph, node: URIRef, value: float, activity: URIRef) -> None:
+        weight, scale = URIRef(f"{node}/weight"), self.iri("scale")
+        _add(graph, scale, WO.Scale, {WO.min_weight: _decimal(0), WO.max_weight: _decimal(1)})
+        _add(graph, weight, WO.Weight, {WO.weight_value: _decimal(value), WO.scale: scale})
+        graph.add((node, WO.weight, weight))
+        graph.add((node, PROV.wasGeneratedBy, activity))
+
     def _theme(self, graph: Graph, profile: Profile, theme: Row) -> None:
-        """Each concept is a weighted interest that applies in the theme's context."""
+        """Each concept is a weighted word that applies in the theme's context."""
         path = ("theme", theme["context"], str(theme["rank"]))
         context = self.iri("user", profile.user, *path)
         facts = {
@@ -119,9 +145,10 @@ class LinkedData:
             term = self.iri(row["facet"], row["term"])
             _add(graph, term, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"]), GKB.facet: Literal(row["facet"])})
             if row["facet"] == "concept":
-                graph.add(
-                    (self._interest(graph, profile, (*path, row["term"]), term, row, "concepts"), GKB.context, context)
-                )
+                node = self.iri("user", profile.user, *path, row["term"])
+                _add(graph, node, GKB.ThemeWord, {GKB.word: term, GKB.context: context})
+                self._weigh(graph, node, row["weight"], self._activity(graph, profile, "concepts"))
+                graph.add((self.iri("user", profile.user), GKB.themeWord, node))
             else:
                 graph.add((context, GKB.involves, term))
 
@@ -168,6 +195,13 @@ class LinkedData:
         facts = {GKB.stage: Literal(stage), GKB.settings: Literal(text), PROV.wasAssociatedWith: agent}
         _add(graph, node, PROV.Activity, facts | {PROV.used: source})
         return node
+
+
+def _address(wiki: Row) -> str | None:
+    """Where a wiki's pages are, if its dump or its name tells."""
+    found = re.fullmatch(r"dbpedia-([a-z-]+)|(simple|[a-z]{2,3}(?:_[a-z_]+)?)wiki", wiki["name"])
+    named = found and f"https://{(found[1] or found[2]).replace('_', '-')}.wikipedia.org/wiki/"
+    return wiki.get("url") or named
 
 
 @cache

@@ -8,17 +8,21 @@ from dataclasses import dataclass
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.types import Row
+from graphkb.export.local_places import article_may_be_local, category_may_be_local
 from graphkb.read import tables
+from graphkb.read.articles import described
 from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.read.themes import quotable_texts
 from graphkb.read.themes import themes as stored_themes
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
+from graphkb.text.language import ENGLISH
 from graphkb.text.ordinary import ordinary_words
 from graphkb.text.words import stop_words, tokens
 
 COARSE_DEGREES = 0.1
 """About 11 km from north to south."""
-TOP_CATEGORIES = 25
+TOP_CATEGORIES = TOP_INTERESTS = 25
 TOP_THEMES = 3
 EVIDENCE_POSTS = 3
 
@@ -28,9 +32,9 @@ class PrivacyFilter:
     """What an export shows beyond the default."""
 
     exact_places: bool = False
-    """Positions as found, and the names of places."""
+    """Positions as found, the names of places, and the interests that may be local places."""
     post_text: bool = False
-    """The text of the public posts that speak most clearly for each topic, and all the words and names of themes."""
+    """The text of the public posts that speak most clearly for each interest, and all the words and names of themes."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Profile:
     """Of each stage."""
     topics: list[Row]
     categories: list[Row]
+    interests: list[Row]
+    """Articles, and the categories that gather them. The `term` of one that is `hashed` is no page's title."""
     evidence: list[Row]
     places: list[Row]
     themes: list[Row]
@@ -93,7 +99,37 @@ def _pseudonymised(person: Profile, pseudonyms: Pseudonyms) -> Profile:
         theme | {"terms": [term | {"term": pseudonyms.of("w", term["term"])} for term in theme["terms"]]}
         for theme in person.themes
     ]
-    return dataclasses.replace(person, user=user, accounts=[], evidence=[], places=places, themes=hashed)
+    interests: list[Row] = [
+        each | {"term": pseudonyms.of("w", each["term"]), "hashed": True, "wikidata": None, "examples": []}
+        for each in person.interests
+    ]
+    return dataclasses.replace(
+        person, user=user, accounts=[], evidence=[], places=places, themes=hashed, interests=interests
+    )
+
+
+class _Pages:
+    """Which of the wiki's pages an export may name."""
+
+    def __init__(self, store: Store, rows: Sequence[Row], shown: PrivacyFilter) -> None:
+        self._articles = described(store, (title for row in rows for title in (row["term"], *row.get("articles", ()))))
+        language = (current_wiki(store) or {}).get("language") or ENGLISH
+        self._all = shown.exact_places
+        self._local = {title for title, each in self._articles.items() if article_may_be_local(each, language)}
+
+    def shown(self, rows: Sequence[Row], venues: Sequence[Row]) -> list[Row]:
+        """Filter one person's interests or categories, and add each article's `wikidata` id."""
+        hidden = self._local | {venue["name"] for venue in venues}
+        return [
+            row | {"wikidata": self._articles[row["term"]]["wikidata"] if row.get("kind") == "article" else None}
+            for row in rows
+            if self._all or not (row["term"] in hidden or self._gathers_places(row))
+        ]
+
+    def _gathers_places(self, row: Row) -> bool:
+        if row.get("kind") == "article":
+            return False
+        return category_may_be_local(row["term"]) or ("articles" in row and len(set(row["articles"]) - self._local) < 2)
 
 
 def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[Profile]:
@@ -106,6 +142,9 @@ def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[
     graph = store.graph
     topics = by_user(graph.read("read/interests", users=users, layer="Topic"))
     categories = by_user(graph.read("read/interests", users=users, layer="Category"))
+    examples = EVIDENCE_POSTS * shown.post_text
+    interests = by_user(graph.read("read/specific_interests", users=users, top=2 * TOP_INTERESTS, examples=examples))
+    pages = _Pages(store, [row for each in (interests, categories) for rows in each.values() for row in rows], shown)
     evidence = by_user(graph.read("read/evidence", users=users, top=EVIDENCE_POSTS) if shown.post_text else [])
     places = by_user([_place(row, shown) for row in tables.places(store, users).to_dicts()])
     themes = by_user(stored_themes(store, users))
@@ -118,7 +157,8 @@ def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[
             sorted(about[user]["accounts"], key=lambda account: account["key"]),
             {analysis["stage"]: json.loads(analysis["settings"]) for analysis in about[user]["analyses"]},
             topics[user],
-            categories[user][:TOP_CATEGORIES],
+            pages.shown(categories[user], venues[user])[:TOP_CATEGORIES],
+            pages.shown(interests[user], venues[user])[:TOP_INTERESTS],
             evidence[user],
             places[user],
             [_theme(theme, venues[user]) for theme in themes[user] if theme["rank"] <= TOP_THEMES],

@@ -30,6 +30,18 @@ def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporte
     return rows
 
 
+def given_texts(
+    texts: Sequence[str], file: StrPath | None, columns: Mapping[str, str] | None, reporter: Reporter
+) -> pl.DataFrame:
+    """Return typed texts, numbered from 1, or else the rows of a table. Both have the columns `id` and `text`."""
+    if bool(texts) == (file is not None):
+        raise GraphkbError("give either texts or a file")
+    if file is not None:
+        return texts_in(file, columns, reporter)
+    cleaned = [text.encode(errors="replace").decode() for text in texts]
+    return pl.DataFrame({"id": [str(number + 1) for number in range(len(texts))], "text": cleaned})
+
+
 def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath, reporter: Reporter) -> pl.DataFrame:
     """Spell each row's labels as the topic set does. A blank label and the word `none` both give an empty list."""
     blank = int((rows["labels"].list.len() == 0).sum())

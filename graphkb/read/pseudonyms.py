@@ -54,6 +54,13 @@ class Pseudonyms:
 
     def table(self, frame: pl.DataFrame, words: bool = False) -> pl.DataFrame:
         """With `words`, the terms are the person's own words, which may be names, and so are hashed too."""
+        if "interests" in frame.columns:
+            # Titles can be as telling as words. The topics beside them stay readable.
+            shared = [
+                [self.of("w", term) if term in titles else term for term in terms]
+                for terms, titles in frame.select("shared", "interests").iter_rows()
+            ]
+            frame = frame.with_columns(shared=pl.Series(shared, dtype=frame["shared"].dtype))
         frame = frame.select(
             name for name in frame.columns if name in _KEPT | _HASHED.keys() or name.startswith("topic_")
         )

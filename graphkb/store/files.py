@@ -57,6 +57,9 @@ CLASSIFIER = HomeFile(f"{_hex(32)}*.npz", "fitted", personal=True, derived=True)
 _EMBEDDINGS = f"embeddings-{_hex(16)}.f16"
 TOPIC_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted", derived=True)
 NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, derived=True)
+LEXICON = HomeFile(f"lexicon-{_hex(16)}", "fitted", derived=True)
+# Which articles were embedded tells what people wrote about.
+ARTICLE_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/articles", personal=True, derived=True)
 TRAINING_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/examples", personal=True, derived=True)
 OUTPUTS = HomeFile("graphkb-outputs.json", personal=True, without_people="graphkb.store.outputs:remove_outputs")
 DEMO_INPUT = HomeFile("demo-input", personal=True)

@@ -127,13 +127,14 @@ NEWS = RecordKind(
     key="graphkb.ingest.rules:news_key",
     combine="graphkb.ingest.rules:combine_news",
 )
-WIKI = RecordKind("wiki", "name date language digest:long", "Wiki", fingerprint="wiki_digest")
+WIKI = RecordKind("wiki", "name date language url digest:long", "Wiki", fingerprint="wiki_digest")
 WIKI_TABLES = (
-    RecordKind("articles", "title text", "Article"),
+    RecordKind("articles", "title text popularity:long wikidata disambiguation:boolean", "Article"),
     RecordKind("categories", "title hidden:boolean shortcut:boolean", "Category"),
     RecordKind("redirects", "title target", "Redirect"),
     RecordKind("memberships", "title category", link="IN_CATEGORY", ends=("Article", "Category")),
     RecordKind("subcategories", "title parent", link="SUBCATEGORY_OF", ends=("Category", "Category")),
+    RecordKind("aliases", "key text title weight:double", "Alias"),
 )
 
 _ALL = (HOME, USERS, LOADS, LOADED, ACCOUNTS, POSTS, DELETIONS, CHECKINS, FIXES, CORRECTIONS, NEWS, WIKI, *WIKI_TABLES)

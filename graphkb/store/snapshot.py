@@ -15,6 +15,7 @@ CYPHER_TYPES = {
     "string": "STRING",
     "string[]": "LIST<STRING",
     "long": "INTEGER",
+    "double": "FLOAT",
     "boolean": "BOOLEAN",
     "datetime": "ZONED DATETIME",
     "point": "POINT",
@@ -25,7 +26,7 @@ _PART_ROWS = 50_000
 
 def table_schema(kind: RecordKind) -> dict[str, pl.DataType]:
     """Return the columns of a kind's table: its properties, and `user` where it has an owner."""
-    dtypes = {"long": pl.Int64(), "boolean": pl.Boolean()}
+    dtypes = {"long": pl.Int64(), "double": pl.Float64(), "boolean": pl.Boolean()}
     schema = {name: dtypes.get(declared, pl.String()) for name, declared in kind.types.items()}
     return schema | {"user": pl.String()} if kind.label and kind.link else schema
 

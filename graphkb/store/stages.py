@@ -76,6 +76,16 @@ def _training_set(home: Home, settings: Settings) -> str | None:
     return training_version(home, load_topic_set(settings.topics.set, home.path)) if trained else None
 
 
+LINKS = Stage(
+    name="links",
+    version=1,
+    run="graphkb.stages.links.stage:run",
+    subjects=(POSTS,),
+    reads=(WIKI,),
+    settings=lambda home, settings: {"model": settings.topics.model},
+    reset="stages/links/clear",
+    writes=(Links("Post", "REFERS_TO", "Article", "start end score"),),
+)
 TOPICS = Stage(
     name="topics",
     version=2,
@@ -120,22 +130,24 @@ PLACES = Stage(
 )
 PROFILES = Stage(
     name="profiles",
-    version=1,
+    version=2,
     run="graphkb.stages.profiles.stage:run",
     subjects=(POSTS, FIXES, CHECKINS),
-    needs=(TOPICS, PLACES),
+    needs=(LINKS, TOPICS, PLACES),
     writes=(
-        Links("User", "INTERESTED_IN", "Topic Category", "weight posts"),
+        Links("User", "INTERESTED_IN", "Topic Category Article", "weight posts"),
+        Links("User", "ACTIVATES", "Category", "weight posts articles"),
         Links("User", "SIMILAR_TO", "User", "score"),
         Links("Post", "DURING", "Visit"),
     ),
 )
 CONCEPTS = Stage(
     name="concepts",
-    version=1,
+    version=2,
     run="graphkb.stages.concepts.stage:run",
     subjects=(POSTS,),
     reads=(FIXES, CHECKINS, USERS, WIKI),
+    needs=(LINKS,),
     settings=lambda home, settings: dataclasses.asdict(settings.concepts),
     writes=(
         Nodes("Entity", "key name kind", marks=("Hashtag", "Mention", "Link", "Person", "Organisation", "Location")),
@@ -148,7 +160,7 @@ CONCEPTS = Stage(
         Links("Theme", "EXAMPLE", "Post"),
     ),
 )
-STAGES = {stage.name: stage for stage in (TOPICS, PLACES, PROFILES, CONCEPTS)}
+STAGES = {stage.name: stage for stage in (LINKS, TOPICS, PLACES, PROFILES, CONCEPTS)}
 """Each comes after those that it needs."""
 
 ANALYSIS = (Nodes("Analysis", "input_hash stage settings", personal=True), Links("User", "ANALYSED", "Analysis"))

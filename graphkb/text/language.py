@@ -16,6 +16,7 @@ _PLAINLY_ENGLISH = frozenset(
     {"the", "and", "with", "this", "that", "you", "your", "from", "have", "what", "are", "for", "about", "they", "it's"}
 )
 _MAX_TOKENS = 100
+_SAMPLE = 100
 
 
 @cache
@@ -45,6 +46,15 @@ def detect_languages(texts: Sequence[str], stated: Sequence[str | None] | None =
         # Between near neighbours such as Spanish and Italian, the hint knows better than a few words do.
         languages.append(sure if sure == ENGLISH else hinted or sure or ENGLISH)
     return languages
+
+
+def quick_languages(texts: Sequence[str]) -> list[str]:
+    """As `detect_languages`, but if a sample shows one language alone, every text is taken to be in it."""
+    if len(texts) > _SAMPLE:
+        ((language, count),) = Counter(detect_languages(texts[:: len(texts) // _SAMPLE][:_SAMPLE])).most_common(1)
+        if count >= _SAMPLE - 2:
+            return [language] * len(texts)
+    return detect_languages(texts)
 
 
 def _read(text: str) -> tuple[str | None, frozenset[str]]:

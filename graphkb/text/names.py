@@ -1,7 +1,4 @@
-"""People, organisations and locations, found by their capitals and known from a wiki or a gazetteer.
-
-It favours precision: a name counts only if it is the whole of a capitalised phrase, or has several words.
-"""
+"""People, organisations and locations in a text: the articles that it refers to, and places from a gazetteer."""
 
 import json
 import math
@@ -13,9 +10,11 @@ from typing import NamedTuple
 import regex
 
 from graphkb.core.paths import cache_folder, write_text
+from graphkb.core.types import Row
+from graphkb.text.kinds import LOCATION, ORGANISATION, PERSON, PREMISES
 from graphkb.text.words import stop_words
 
-KINDS = ("person", "organisation", "location")
+KINDS = (PERSON, ORGANISATION, LOCATION)
 _CAPITALISED = r"\p{Lu}[\p{L}\p{M}\d]*(?:[-&.'’](?!s\b)[\p{L}\d]+)*"
 _PHRASE = regex.compile(rf"(?<![\w#@/.-]|[#@] ){_CAPITALISED}(?: (?:(?:of|de|van|von|da|del|the|&) )*{_CAPITALISED})*")
 Spans = list[tuple[int, int]]
@@ -33,7 +32,7 @@ class Name(NamedTuple):
     """The wiki's title, where the text uses another name for it."""
 
 
-def candidates(text: str) -> Iterator[Spans]:
+def _capitalised(text: str) -> Iterator[Spans]:
     """For each capitalised phrase, the spans that might be a name, longest first."""
     for phrase in _PHRASE.finditer(text):
         words = [
@@ -51,25 +50,26 @@ def _openers() -> frozenset[str]:
     return frozenset(stop_words("en") - {"new", "great"})
 
 
-def find_names(text: str, phrases: Iterable[Spans], titles: Mapping[str, tuple[str, str]]) -> list[Name]:
-    """`phrases` are the text's `candidates`, and `titles` has the kind and the title of each that the wiki knows."""
-    found: list[Name] = []
-    for spans in phrases:
-        for start, end in spans:
-            written = text[start:end]
-            kind, name = ("location", written) if written in gazetteer() else titles.get(written, (None, written))
-            if kind and _is_plausible(written, kind) and all(end <= each.start or start >= each.end for each in found):
-                found.append(Name(start, end, kind, name))
-    return found
-
-
-def _is_plausible(written: str, kind: str) -> bool:
-    """One capitalised word is often an ordinary word that a wiki also has as a title."""
-    if " " in written or written in gazetteer():
-        return True
-    return kind != "person" and (
-        _zipf(written) < 4.0 or (written.isupper() and len(written) > 2 and _zipf(written) < 4.7)
-    )
+def find_names(text: str, links: Iterable[Row], kinds: Mapping[str, str | None]) -> list[Name]:
+    """`links` are the text's, and `kinds` has the kind of each of their articles."""
+    found, taken = [], []
+    for link in links:
+        kind = ORGANISATION if kinds[link["title"]] == PREMISES else kinds[link["title"]]
+        kind = LOCATION if link["title"] in gazetteer() else kind
+        # A word in lower case whose article is titled the same, such as `river`, names nothing.
+        if kind in KINDS and not (
+            " " not in link["title"]
+            and text[link["start"] : link["end"]].islower()
+            and _zipf(link["title"]) > 4
+            and link["title"] not in gazetteer()
+        ):
+            found.append(Name(link["start"], link["end"], kind, link["title"]))
+        taken += [(link["start"], link["end"])] * (kind is not None)
+    for start, end in (span for spans in _capitalised(text) for span in spans):
+        if text[start:end] in gazetteer() and all(end <= before or start >= after for before, after in taken):
+            found.append(Name(start, end, LOCATION, text[start:end]))
+            taken.append((start, end))
+    return sorted(found)
 
 
 def _zipf(word: str) -> float:

@@ -27,7 +27,7 @@ def ordinary_words(words: Iterable[str], texts: Iterable[str], languages: Iterab
     Such a word is in the dictionary of one of the author's languages, and only in lower case. The author rarely gives
     it a capital, and never writes it in an e-mail address, a handle, or the name of a street.
     """
-    known = {word for word in words if any(_is_common_word(word, _dictionary(language)) for language in languages)}
+    known = {word for word in words if any(is_common_word(word, language) for language in languages)}
     uses: Counter[str] = Counter()
     capitals: Counter[str] = Counter()
     for text in map(plain, texts) if known else ():
@@ -42,7 +42,9 @@ def ordinary_words(words: Iterable[str], texts: Iterable[str], languages: Iterab
     return {word for word in known if capitals[word] <= _NAME_SHARE * uses[word]}
 
 
-def _is_common_word(word: str, lemmas: Mapping[str, str]) -> bool:
+def is_common_word(word: str, language: str) -> bool:
+    """Say whether a language's dictionary has a word in lower case, and not also as a name."""
+    lemmas = _dictionary(language)
     return lemmas.get(word, "").islower() and not lemmas.get(word.title(), "").istitle()
 
 

@@ -28,15 +28,21 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "memberships": {"title": _TEXT, "category": _TEXT},
     "subcategories": {"title": _TEXT, "parent": _TEXT},
     "redirects": {"title": _TEXT, "target": _TEXT},
+    "details": {"title": _TEXT, "popularity": pl.Int64(), "wikidata": _TEXT, "disambiguation": _FLAG},
+    "aliases": {"name": _TEXT, "title": _TEXT, "weight": _NUMBER},
+    # Links between pages, with their text if that is known. Their targets may be redirects, or missing.
+    "anchors": {"name": _TEXT, "title": _TEXT, "weight": _NUMBER},
+    # What a page lists. If it is a disambiguation page, these are the meanings of its title.
+    "listed": {"title": _TEXT, "target": _TEXT},
     # A wiki's SQL tables, which mean something only when joined.
     "sql_page": {"page": pl.Int64(), "namespace": pl.Int64(), "title": _TEXT, "redirect": _FLAG},
     "sql_categorylinks": {"page": pl.Int64(), "category": _TEXT, "target_id": pl.Int64()},
     "sql_linktarget": {"target_id": pl.Int64(), "title": _TEXT},
-    "sql_page_props": {"page": pl.Int64()},
+    "sql_page_props": {"page": pl.Int64(), "name": _TEXT, "value": _TEXT},
     "sql_redirect": {"page": pl.Int64(), "namespace": pl.Int64(), "target": _TEXT},
 }
 WIKI_TABLES = ["articles", "categories", "memberships", "subcategories", "redirects"]
-WIKI_TABLES += [name for name in SCHEMAS if name.startswith("sql_")]
+WIKI_TABLES += ["details", "aliases", "anchors", "listed", *(name for name in SCHEMAS if name.startswith("sql_"))]
 # These end up in an index, which holds 8,000 bytes a value.
 _NAMES = {"user", "id", "account_id", "handle", "category", "parent", "target"}
 
@@ -51,6 +57,8 @@ class Wiki:
     name: str
     date: str | None = None
     language: str | None = None
+    url: str | None = None
+    """The address of a page, up to its title."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +102,7 @@ def checked(table: str, frame: pl.DataFrame, rules: Sequence[Rule] = (), wiki: W
 
     `frame` has a `line` column, and may have `problem`: why a record is already known to be bad.
     """
-    names = (_NAMES | {"title"} if table in WIKI_TABLES else _NAMES) & set(frame.columns) & set(SCHEMAS[table])
+    names = (_NAMES | {"title", "name"} if table in WIKI_TABLES else _NAMES) & set(frame.columns) & set(SCHEMAS[table])
     too_long = [
         (pl.col(name).cast(pl.String).str.len_chars() > MAX_NAME_CHARS, f"{name} is over {MAX_NAME_CHARS} characters")
         for name in sorted(names)

@@ -37,7 +37,7 @@ from graphkb_loaders.posts import (
 from graphkb_loaders.posts import table as post_table
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.table import Table, open_table
-from graphkb_loaders.wikipedia import articles, cirrus, dbpedia, links, sql_dump, xml_dump
+from graphkb_loaders.wikipedia import aliases, articles, cirrus, dbpedia, links, sql_dump, xml_dump
 
 # Name, kind and module. The first whose `detect` accepts a file reads it, and plain tables come last.
 # A module may also have `name`, to tell its variants apart, and `ADVICE` for whoever loads such a file.
@@ -67,6 +67,7 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("swarm", "checkins", swarm),
     ("news-please", "news", news_please),
     ("dbpedia", "wikipedia", dbpedia),
+    ("aliases", "wikipedia", aliases),
     ("category-links", "wikipedia", links),
 ]
 TABLES = [
@@ -145,6 +146,8 @@ def _why_unknown(source: Source, table: Table | None) -> str:
         return "the file is empty"
     if source.head.startswith("PK"):
         return "a spreadsheet or document; save it as CSV"
+    if "alias" in source.path.name.lower():
+        return "aliases need tabs between alias, title and weight, or a header with `alias` and `title`"
     if table and table.columns:
         return (
             f"a table with the columns {_some(table.headings)}, but posts need `text` and `time`, fixes `time`, `lat`"

@@ -41,7 +41,13 @@ CREATE (ada:User {name: 'ada', fixes: 9}), (ben:User {name: 'ben'}),
       role_until: date('2025-03-07'), important: true,
                          importance: 1.0, intensity_s: 7200, frequency: 2, area_m: 50.0})
     -[:NEXT {count: 3}]->(:Place {id: 'p2', name: 'Café', important: false}),
-  (one)-[:DURING]->(visit)
+  (one)-[:DURING]->(visit),
+  (mara:Article {title: 'Mara Quill'})-[:IN_CATEGORY]->(:Category {title: 'Pianists', shortcut: false})
+    -[:SUBCATEGORY_OF]->(j),
+  (one)-[:REFERS_TO {start: 4, end: 8, score: 1.0}]->(mara)<-[:REFERS_TO {start: 0, end: 4, score: 1.0}]-(two),
+  (one)-[:REFERS_TO {start: 0, end: 3, score: 1.0}]->(sax)<-[:REFERS_TO {start: 0, end: 3, score: 1.0}]-(secret),
+  (ada)-[:INTERESTED_IN {weight: 1.0, posts: 2}]->(mara)<-[:INTERESTED_IN {weight: 0.25, posts: 2}]-(ben),
+  (ada)-[:ACTIVATES {weight: 0.5, posts: 2, articles: ['Mara Quill', 'Saxophone']}]->(j)
 """
 
 
@@ -51,13 +57,15 @@ FIRST, SECOND = datetime(2025, 3, 3, 10, tzinfo=UTC), datetime(2025, 4, 1, 20, t
 ANSWERS = {
     "analyses": [("topics", "{}", 1)],
     "betweenness": [("saxophone", "Word", 1, False), ("tour", "Word", 0, False)],
-    "category_contents": [("Article", "Saxophone")],
+    "category_contents": [("Article", "Saxophone"), ("Category", "Pianists")],
     "category_path": [(2, ["Jazz", "Music", "Musical instruments"])],
+    "distinctive_interests": [("Mara Quill", "article", 0.75, 1, 1), ("Jazz", "category", 0.5, 0.5, 0)],
     # The leading eigenvector of the path tour - one - saxophone - two, with weights 1, 1 and 0.5.
     "eigenvector": [("saxophone", "Word", 1), ("tour", "Word", pytest.approx(0.8828, abs=1e-4))],
     "explore_user": [
         (["ada", "music"], ["ada", "sax solo", "music"], ["sax solo", "Saxophone", "Jazz", "Music", "music"])
     ],
+    "first_interests": [("ada", ["Mara Quill"]), ("ben", ["Mara Quill"])],
     "hashtag_users": [("ada", 1, FIRST, FIRST)],
     "homes_and_work": [("ada", "work", date(2025, 3, 3), date(2025, 3, 7), "p1")],
     "journeys": [("work", "Café", 3)],
@@ -66,7 +74,7 @@ ANSWERS = {
     "overview": [("ada", 1, "music"), ("ben", 0.4, "music")],
     "people": [("ada", 3, 9, 0, 1), ("ben", 0, 0, 0, 0)],
     "posting_hours": [(11, True, 1)],
-    "similar_users": [("ben", 0.8, ["music"])],
+    "similar_users": [("ben", 0.8, ["music"], ["Mara Quill"])],
     "strength": [("saxophone", "Word", 1), ("tour", "Word", 0.666667)],
     "topic_posts": [("ada-1", FIRST, "sax solo", 0.6, "Saxophone")],
     "topic_trend": [(date(2025, 3, 1), 1, 1)],
@@ -77,6 +85,11 @@ ANSWERS = {
     "unlabelled": [(SECOND, "it", "ciao")],
     "user_categories": [("Jazz", 1, 1), ("Music", 0.5, 1)],
     "user_entities": [("#jazz", 1)],
+    # Jazz has an article and a subcategory, so it takes 2/3 of Saxophone's 1. Against Mara Quill's 2, that is 1/√10.
+    "user_interests": [
+        ("Mara Quill", 1, "article", 2, ["Mara Quill"], ["Mara Quill"]),
+        ("Jazz", 0.316228, "category", 2, ["Mara Quill", "Saxophone"], ["Mara Quill", "Pianists", "Jazz"]),
+    ],
     "user_network": [
         ("k1", "Post", "saxophone", "Word", 1),
         ("k1", "Post", "tour", "Word", 1),
@@ -87,6 +100,10 @@ ANSWERS = {
     "user_topics": [("music", 1, 1), ("sports", 0.5, 1)],
     "user_words": [("saxophone", 1, 2)],
     "who_shares": [("ada", 1, 1), ("ben", 0.4, 2)],
+    "why_interest": [
+        (None, SECOND, "ciao", "ciao", 1, ["Mara Quill"]),
+        ("ada-1", FIRST, "sax solo", "solo", 1, ["Mara Quill"]),
+    ],
     "why_label": [
         ("ada", "sax solo", "music", 0.6, 0.5, ["Saxophone", "Jazz", "Music"]),
         ("ada", "sax solo", "sports", 0.3, None, None),

@@ -70,12 +70,14 @@ def test_a_home_holds_one_wiki_until_it_is_replaced(kb, write):
 
 def test_the_bulk_importer_gives_the_same_graph_as_the_driver(kb, spare, write, monkeypatch):
     paths = [small_wiki(write), write("tinywiki/article_categories.tsv", "Bare_title\tJazz\nSaxophone\tPianists\n")]
+    write("tinywiki/aliases.tsv", 'sax\tSaxophone\t0.1\n"Quill", M.\tMara_Quill\t7\n')
+    write("tinywiki/more.jsonl", [{"title": "Oboe", "categories": [], "popularity": 3, "wikidata": "Q8377"}])
     written = kb.load(paths[0])
     monkeypatch.setattr(wiki, "BULK_FROM_ROWS", 1)
     monkeypatch.delattr(wiki.WikiSpool, "_write")
     imported = spare.load(paths[0])
     assert [file.added for file in imported.files] == [file.added for file in written.files]
-    labels = ["Wiki", "Article", "Category"]
+    labels = ["Wiki", "Article", "Category", "Alias"]
     assert whole_graph(spare, labels) == whole_graph(kb, labels)
 
 
@@ -84,8 +86,18 @@ def test_a_bulk_import_into_a_stored_wiki_keeps_texts_and_counts_what_is_new():
     rows = pl.LazyFrame(
         {"title": ["Kept", "Edited", "Bare", "New"], "text": [None, "new", "new", None], "file": [0, 1, 2, 3]}
     )
-    merged, fresh = merge_table("articles", old, rows)
-    assert sorted(merged.collect().rows()) == [("Bare", "new"), ("Edited", "new"), ("Kept", "old"), ("New", None)]
+    unknown = {"wikidata": pl.lit(None, pl.String), "disambiguation": pl.lit(None, pl.Boolean)}
+    merged, fresh = merge_table(
+        "articles",
+        old.with_columns(popularity=pl.Series([1, 2, None]), **unknown),
+        rows.with_columns(popularity=pl.Series([5, None, None, 7]), **unknown),
+    )
+    assert sorted(merged.select("title", "text", "popularity").collect().rows()) == [
+        ("Bare", "new", None),
+        ("Edited", "new", 2),
+        ("Kept", "old", 5),
+        ("New", None, 7),
+    ]
     assert sorted(fresh.collect()["file"]) == [2, 3]
 
 

@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import pytest
 from helpers import HOUR, MONDAY, THEMES, column, planted, posts, small_wiki
 
-from graphkb.stages.concepts.resources import names_in
+from graphkb.text.neural_names import find_names_neurally
 
 
 def themes_of(frame):
@@ -87,8 +87,8 @@ def test_the_tweetonomy_is_in_the_graph_with_typed_entities(kb, write):
 
 
 @pytest.mark.skipif(not find_spec("transformers"), reason="needs the `models` extra")
-def test_the_neural_recogniser_needs_no_wiki(kb):
-    (names,) = names_in(kb._store, ["Ottilie Brandt joined Siemens in Munich"], "neural")
+def test_the_neural_recogniser_needs_no_wiki():
+    (names,) = find_names_neurally(["Ottilie Brandt joined Siemens in Munich"])
     assert [name[2:] for name in names] == [
         ("person", "Ottilie Brandt"),
         ("organisation", "Siemens"),

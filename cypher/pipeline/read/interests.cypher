@@ -1,4 +1,4 @@
-// Users' stored interests, the strongest first.
+// Users' stored topics or the categories of their labels, the strongest first.
 // Parameter $users: names. Example: ["ada"]
 // Parameter $layer: "Topic" or "Category". Example: "Topic"
 // Returns: user, term, weight, posts

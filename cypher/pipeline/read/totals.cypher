@@ -1,9 +1,10 @@
 // How much does the knowledge base hold?
-// Returns: users, posts, labelled, fixes, checkins, visits, places, news, articles, categories
+// Returns: users, posts, labelled, links, fixes, checkins, visits, places, news, articles, categories
 
 RETURN COUNT { (:User) } AS users,
        COUNT { (:Post) } AS posts,
        COUNT { ()-[:ABOUT {rank: 1}]->() } AS labelled,
+       COUNT { ()-[:REFERS_TO]->() } AS links,
        COLLECT { MATCH (user:User) RETURN sum(user.fixes) }[0] AS fixes,
        COUNT { (:CheckIn) } AS checkins,
        COUNT { (:Visit) } AS visits,

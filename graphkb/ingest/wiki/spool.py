@@ -43,7 +43,7 @@ class WikiSpool:
         self._sources: dict[str, str] = {}
         self._parts = 0
         stored = None if replace else current_wiki(store)
-        self._wiki = Wiki(stored["name"], stored.get("date"), stored.get("language")) if stored else None
+        self._wiki = Wiki(stored["name"], *map(stored.get, ("date", "language", "url"))) if stored else None
 
     def add(self, batch: Batch, load: Load, report: Loaded) -> None:
         """Take a batch. `report` gets the number of its rows that are new, once they are stored."""
@@ -54,7 +54,9 @@ class WikiSpool:
                     f"it belongs to the wiki {wiki.name!r}, and a home holds one wiki, here {known.name!r}; "
                     "use another home, or --replace-wiki"
                 )
-            self._wiki = Wiki(wiki.name, wiki.date or known.date, wiki.language or known.language)
+            self._wiki = Wiki(
+                wiki.name, wiki.date or known.date, wiki.language or known.language, wiki.url or known.url
+            )
         if not self._reports or self._reports[-1] is not report:
             self._reports.append(report)
             self._loads[load] = report

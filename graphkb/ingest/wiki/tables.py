@@ -1,9 +1,10 @@
-"""From what a wiki's files gave to the five tables that are stored."""
+"""From what a wiki's files gave to the tables that are stored."""
 
 from collections.abc import Mapping
 
 import polars as pl
 
+from graphkb.ingest.wiki.aliases import DETAILS, aliases_and_details
 from graphkb.ingest.wiki.shortcuts import is_shortcut
 from graphkb.store.snapshot import Snapshot
 from graphkb_loaders.batches import SCHEMAS
@@ -15,6 +16,7 @@ IDENTITY = {
     "redirects": ["title"],
     "memberships": ["title", "category"],
     "subcategories": ["title", "parent"],
+    "aliases": ["key"],
 }
 NO_FILE = pl.lit(None, pl.UInt32).alias("file")
 """`file` says which file's report a row counts for. It is null for a row that is only implied by another."""
@@ -32,7 +34,7 @@ def whole_tables(read: Mapping[str, pl.LazyFrame]) -> Snapshot:
             ],
             how="diagonal",
         )
-        for name in IDENTITY
+        for name in (*IDENTITY, "details", "anchors", "listed")
     }
     redirects = _once(tables["redirects"], "redirects")
     moved = redirects.filter(pl.col("title").str.starts_with(_PREFIX), pl.col("target").str.starts_with(_PREFIX))
@@ -61,15 +63,24 @@ def whole_tables(read: Mapping[str, pl.LazyFrame]) -> Snapshot:
     written = tables["articles"].drop_nulls("text").with_row_index()
     repeats = written.select("index", "title").collect().filter(~pl.col("title").is_first_distinct())["index"]
     written = written.filter(~pl.col("index").is_in(repeats.implode())).drop("index")
-    named = pl.concat([tables["articles"].select("title", "file"), memberships.select("title", NO_FILE)])
+    aliases, details, linked = aliases_and_details(tables, redirects)
+    implied = [rows.select("title", NO_FILE) for rows in (memberships, details)]
+    named = pl.concat([tables["articles"].select("title", "file"), *implied])
     bare = named.group_by("title").min().join(written.select("title"), on="title", how="anti").sort("title")
+    articles = _with_details(pl.concat([written, bare], how="diagonal"), details)
+    articles = articles.join(linked, on="title", how="left", maintain_order="left")
     return {
         "categories": categories,
-        "articles": pl.concat([written, bare], how="diagonal"),
+        "articles": articles.with_columns(pl.coalesce("popularity", "links")).drop("links"),
         "redirects": redirects,
         "memberships": memberships,
         "subcategories": subcategories,
+        "aliases": aliases,
     }
+
+
+def _with_details(articles: pl.LazyFrame, details: pl.LazyFrame) -> pl.LazyFrame:
+    return articles.join(details, on="title", how="left", maintain_order="left")
 
 
 def merge_table(name: str, old: pl.LazyFrame, rows: pl.LazyFrame) -> tuple[pl.LazyFrame, pl.LazyFrame]:
@@ -77,6 +88,14 @@ def merge_table(name: str, old: pl.LazyFrame, rows: pl.LazyFrame) -> tuple[pl.La
     # A first wiki needs no join, which would hold gigabytes of it in memory.
     if old.head(1).collect().is_empty():
         return rows.drop("file"), rows.select("file")
+    if name != "articles":
+        return _merge_rows(name, old, rows)
+    texts, fresh = _merge_rows(name, old.drop(DETAILS), rows.drop(DETAILS))
+    both = pl.concat([each.select("title", *DETAILS) for each in (old, rows)])
+    return _with_details(texts, both.group_by("title").agg(pl.all().drop_nulls().last())), fresh
+
+
+def _merge_rows(name: str, old: pl.LazyFrame, rows: pl.LazyFrame) -> tuple[pl.LazyFrame, pl.LazyFrame]:
     identity = IDENTITY[name]
     # An article counts once for its title, and again when its text arrives.
     bare = pl.any_horizontal(pl.exclude("file").is_null())

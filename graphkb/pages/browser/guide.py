@@ -15,6 +15,7 @@ STYLES = {
     "Category": ("#f2c48d", 65, "title"),
     "Article": ("#f7e7c1", 65, "title"),
     "Redirect": ("#ece7dc", 50, "title"),
+    "Alias": ("#ece7dc", 50, "text"),
     "Word": ("#e2e2e2", 50, "text"),
     "Entity": ("#d5c6ee", 50, "name"),
     "Hashtag": ("#d5c6ee", 50, "name"),

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib import resources
+from itertools import groupby
 from typing import Any
 
 import jinja2
@@ -19,6 +20,7 @@ from graphkb.read.themes import themes
 from graphkb.store.store import Store
 
 TOPICS = 8
+INTERESTS = 12
 MOST_PEOPLE = 200
 MOST_PLACES = 400
 
@@ -39,7 +41,11 @@ def report(store: Store, user: str | None) -> str:
     shown = [place | {"label": _label(place, alone)} for place in places.head(MOST_PLACES).to_dicts()]
     week = graph.read("pages/report/week", users=users)
     counts = [row for row in graph.read("catalogue/people") if user in (None, row["user"])]
+    specific = graph.read(
+        "read/specific_interests", users=users[:MOST_PEOPLE], top=INTERESTS if alone else 5, examples=3 if alone else 1
+    )
     values: dict[str, Any] = {
+        "specific": {name: list(rows) for name, rows in groupby(specific, key=lambda row: row["user"])},
         "title": users[0] if alone else counted(len(users), "person", "people"),
         "alone": alone,
         "totals": {name: sum(row[name] for row in counts) for name in ("posts", "fixes", "checkins", "visits")}

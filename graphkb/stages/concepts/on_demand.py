@@ -9,7 +9,9 @@ from graphkb.core.errors import GraphkbError, one_of, unknown
 from graphkb.core.progress import counted
 from graphkb.read.selection import Selection, hours_in
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
+from graphkb.stages.runner import analyse
 from graphkb.store.frames import Schema, to_frame
+from graphkb.store.stages import LINKS
 from graphkb.store.store import Store
 from graphkb.tensor.themes import LEAST_POSTS, RANKINGS, Theme, find_themes, focus_theme
 from graphkb.tensor.tweetonomy import Tweetonomy, facets_named
@@ -33,7 +35,10 @@ def concepts(
             f"Too little to find concepts in: {counted(len(posts), 'post')}, and it takes {LEAST_POSTS}."
         )
         return to_frame([], ROWS)
-    data = tweetonomy(posts, resources_of(store, posts, needed, store.home.settings().concepts.entities))
+    recogniser = store.home.settings().concepts.entities
+    if recogniser != "neural" and set(needed) & set(KINDS):
+        analyse(store, [LINKS], user)
+    data = tweetonomy(posts, resources_of(store, posts, needed, recogniser))
     if focus:
         themes = focus_theme(data, facets, _named(data, candidates), ranking)
     else:

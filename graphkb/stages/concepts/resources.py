@@ -5,41 +5,46 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+from graphkb.core.types import Row
+from graphkb.read.articles import described
 from graphkb.store.store import Store
 from graphkb.tensor.tweetonomy import Resources, Tweetonomy
 from graphkb.text import tags
 from graphkb.text.clean import plain
 from graphkb.text.language import ENGLISH, detect_languages
-from graphkb.text.names import KINDS, Name, candidates, find_names
+from graphkb.text.names import KINDS, Name, find_names
 from graphkb.text.words import content_words
 
-_TITLES_A_QUERY = 20_000
 _LANGUAGE_SAMPLE = 100
 
 
-def names_in(store: Store, texts: Sequence[str], recogniser: str) -> list[list[Name]]:
-    """Return the people, organisations and locations that each text names."""
+def names_in(store: Store, texts: Sequence[str], links: Sequence[Sequence[Row]]) -> list[list[Name]]:
+    """Return the people, organisations and locations that each text names, given its links."""
+    articles = described(store, (link["title"] for some in links for link in some))
+    kinds = {title: article["kind"] for title, article in articles.items()}
+    return [find_names(text, some, kinds) for text, some in zip(texts, links, strict=True)]
+
+
+def _names_of(store: Store, posts: pl.DataFrame, recogniser: str) -> list[list[Name]]:
+    texts = posts["text"].to_list()
     if recogniser == "neural":
         from graphkb.text.neural_names import find_names_neurally
 
-        return find_names_neurally(texts)
-    phrases = {text: list(candidates(text)) for text in texts}
-    wanted = sorted({text[start:end] for text, found in phrases.items() for spans in found for start, end in spans})
-    titles = {
-        row["written"]: (row["kind"], row["title"])
-        for start in range(0, len(wanted), _TITLES_A_QUERY)
-        for row in store.graph.read("stages/concepts/kinds", names=wanted[start : start + _TITLES_A_QUERY])
-    }
-    return [find_names(text, phrases[text], titles) for text in texts]
+        return find_names_neurally([plain(text) for text in texts])
+    links = dict(store.graph.read("stages/concepts/links", keys=posts["key"].to_list())[0]["posts"])
+    return names_in(store, texts, [links.get(key, []) for key in posts["key"]])
 
 
 def resources_of(
     store: Store, posts: pl.DataFrame, facets: Iterable[str], recogniser: str
 ) -> dict[str, list[list[str]]]:
-    """For each facet, each post's entities. The facets time and place need those columns of `posts`."""
+    """For each facet, each post's entities. The facets time and place need those columns of `posts`.
+
+    Names need the `links` stage to be up to date.
+    """
     texts, wanted = posts["text"].to_list(), list(facets)
     found: dict[str, list[list[str]]] = {}
-    names = names_in(store, [plain(text) for text in texts], recogniser) if set(wanted) & set(KINDS) else []
+    names = _names_of(store, posts, recogniser) if set(wanted) & set(KINDS) else []
     for facet in wanted:
         if facet in KINDS:
             found[facet] = [[each.name for each in some if each.kind == facet] for some in names]

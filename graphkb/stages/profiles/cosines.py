@@ -25,11 +25,13 @@ class Vectors:
     weights: sparse.csr_array
 
     @classmethod
-    def of(cls, profiles: pl.DataFrame) -> "Vectors":
-        """Make a sparse vector for each user from rows of user, term and weight."""
-        profiles = profiles.filter(pl.col("weight") > 0)
-        users, terms = (profiles[name].unique().sort().to_list() for name in ("user", "term"))
-        rows, columns = (profiles[name].rank("dense").to_numpy().astype(np.int64) - 1 for name in ("user", "term"))
+    def of(cls, profiles: pl.DataFrame, users: list[str] | None = None) -> "Vectors":
+        """Make sparse vectors from rows of user, term and weight: for each user in them, or for these `users`."""
+        profiles = profiles.filter(pl.col("weight") > 0, pl.col("user").is_in(users) if users is not None else True)
+        users = profiles["user"].unique().sort().to_list() if users is None else users
+        terms = profiles["term"].unique().sort().to_list()
+        rows = profiles["user"].cast(pl.Enum(users)).to_physical().to_numpy().astype(np.int64)
+        columns = profiles["term"].rank("dense").to_numpy().astype(np.int64) - 1
         return cls(
             users, terms, sparse.csr_array((profiles["weight"].to_numpy(), (rows, columns)), (len(users), len(terms)))
         )

@@ -1,4 +1,4 @@
-"""The eleven profiles of Table 6.2, and the routine: ranked terms, scaled to a maximum of 1."""
+"""The eleven profiles of Table 6.2, the interests and the routine: ranked terms, scaled to a maximum of 1."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,8 +15,10 @@ from graphkb.store.queries import catalogue
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
+INTERESTS = "interests"
 # Each kind's query in the catalogue, and its parameters.
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
+    INTERESTS: ("user_interests", {}),
     "words": ("user_words", {"enriched": False}),
     "all-words": ("user_words", {"enriched": None}),
     "enriched": ("user_words", {"enriched": True}),
@@ -31,6 +33,7 @@ KINDS: dict[str, tuple[str, dict[str, Any]]] = {
 ROUTINE = "routine"
 PERIODS = {"week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
 _TERMS: Schema = {"term": pl.String, "weight": pl.Float64, "sampled": pl.Boolean}
+_EVIDENCE: Schema = {"kind": pl.String, "posts": pl.Int64, "articles": pl.List(pl.String), "path": pl.List(pl.String)}
 
 
 def kind_named(name: str, *others: str) -> str:
@@ -41,13 +44,13 @@ def kind_named(name: str, *others: str) -> str:
 def profiles(
     store: Store, fingerprints: Mapping[str, Fingerprint], kind: str, selection: Selection, every: str | None = None
 ) -> pl.DataFrame:
-    """Columns: user, term, weight; and with `every`, the first day of the `period`."""
+    """Columns: user, term, weight; and with `every`, the first day of the `period`. Interests have their evidence."""
     plain = selection == Selection() and every is None
     if kind == ROUTINE and not plain:
         raise GraphkbError("a routine comes from visits, so the options that choose posts do not apply")
     period = PERIODS[one_of("period", every, PERIODS)] if every else None
     selection.check_place(store, list(fingerprints))
-    frames = [pl.DataFrame(schema={"user": pl.String, **({"period": pl.Date} if every else {}), **_TERMS})]
+    frames = [pl.DataFrame(schema={"user": pl.String, **({"period": pl.Date} if every else {}), **_columns(kind)})]
     with store.reporter.task(
         f"Working out {kind}", len(fingerprints), quiet=len(fingerprints) < 2 or (plain and kind == "topics")
     ) as advance:
@@ -62,6 +65,10 @@ def profiles(
             f"Betweenness in large networks is sampled from {samples} starting nodes, with a fixed seed."
         )
     return frame.drop("sampled")
+
+
+def _columns(kind: str) -> Schema:
+    return {**_TERMS, **(_EVIDENCE if kind == INTERESTS else {})}
 
 
 def _chosen(store: Store, user: str, kind: str, selection: Selection, period: str | None) -> Sequence[pl.DataFrame]:
@@ -87,7 +94,7 @@ def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None)
     if "graph" in parameters:
         del parameters["graph"]
         return to_frame(store.graph.projecting(f"catalogue/{name}", **parameters), _TERMS)
-    return to_frame(store.graph.read(f"catalogue/{name}", **parameters), _TERMS)
+    return to_frame(store.graph.read(f"catalogue/{name}", **parameters), _columns(kind))
 
 
 def _kept(store: Store, user: str, kind: str, fingerprint: Fingerprint) -> pl.DataFrame:

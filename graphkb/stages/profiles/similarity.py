@@ -1,6 +1,7 @@
 """Who is like whom."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -11,7 +12,7 @@ from graphkb.core.errors import GraphkbError, one_of
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
-from graphkb.stages.profiles.kinds import KINDS, ROUTINE, kind_named, profiles
+from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, kind_named, profiles
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
@@ -19,7 +20,7 @@ from graphkb.text.embedding import unit
 
 COMBINED = "combined"
 STORED_NEAREST = 10
-MEANING_SHARE = 2 / 3
+MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE = 0.45, 0.35, 0.2
 _USERS_A_TRANSACTION = 1000
 _ROWS: Schema = {
     "user": pl.String,
@@ -27,30 +28,58 @@ _ROWS: Schema = {
     "score": pl.Float64,
     "by": pl.String,
     "shared": pl.List(pl.String),
+    "interests": pl.List(pl.String),
 }
+_WEIGHTS: Schema = {"user": pl.String, "term": pl.String, "weight": pl.Float64}
+_SHARED_TOPICS = 3
 
 
-def combined_scorer(topics: Vectors, meanings: Floats) -> Scorer:
-    """Two thirds the cosine of mean embeddings, and one third that of the square roots of topic weights.
+@dataclass(frozen=True)
+class Comparison:
+    """Some users' profiles of one kind, and the function that scores them against each other."""
+
+    users: list[str]
+    score: Scorer
+    terms: Vectors | None = None
+    interests: Vectors | None = None
+
+    def shared(self, one: int, other: int) -> tuple[list[str], list[str]]:
+        """The terms that add most to the score of two users, and those of them that are specific interests."""
+        interests = self.interests.shared(one, other) if self.interests else []
+        terms = self.terms.shared(one, other) if self.terms else []
+        return interests + (terms[:_SHARED_TOPICS] if interests else terms), interests
+
+
+def combined(topics: pl.DataFrame, interests: pl.DataFrame, meaning: Callable[[str], np.ndarray]) -> Comparison:
+    """Mix the cosines of users' mean embeddings, of their topic weights, and of their interests' weights.
 
     What the whole cohort has in common is taken off the embeddings; less of it in a small cohort, where two people
-    would otherwise always be opposites.
+    would otherwise always be opposites. Square roots keep one strong topic or interest from deciding alone. Two people
+    of whom one has no interests are compared by the rest.
     """
+    broad = Vectors.of(topics)
+    specific = Vectors.of(interests.with_columns(pl.col("weight").sqrt()), broad.users)
+    meanings = _stacked([meaning(user) for user in broad.users])
     centred = unit(meanings - meanings.sum(axis=0) / (len(meanings) + 2)) * meanings.any(axis=1, keepdims=True)
-    parts = [np.sqrt(MEANING_SHARE) * centred, np.sqrt(1 - MEANING_SHARE) * unit(np.sqrt(topics.weights.toarray()))]
-    joined = np.hstack(parts)
-    return lambda rows: np.asarray(joined[list(rows)] @ joined.T)
+    joined = np.hstack(
+        [np.sqrt(MEANING_SHARE) * centred, np.sqrt(TOPIC_SHARE) * unit(np.sqrt(broad.weights.toarray()))]
+    )
+    cosines, has_any = specific.scorer(shared_only=False), specific.weights.sum(axis=1) > 0
+
+    def score(rows: Sequence[int]) -> Floats:
+        whole = 1 - INTEREST_SHARE * ~np.outer(has_any[list(rows)], has_any)
+        return np.asarray((joined[list(rows)] @ joined.T + INTEREST_SHARE * cosines(rows)) / whole)
+
+    return Comparison(broad.users, score, broad, specific)
 
 
-def _stored_combined(store: Store, users: Mapping[str, Fingerprint]) -> tuple[Vectors, Scorer]:
-    rows = [
-        (row["user"], *pair)
-        for row in store.graph.read("stages/profiles/topic_vectors")
-        if row["user"] in users
-        for pair in row["topics"]
-    ]
-    topics = Vectors.of(to_frame(rows, {"user": pl.String, "term": pl.String, "weight": pl.Float64}, "row"))
-    return topics, combined_scorer(topics, _stacked([mean_embeddings.kept(store, user) for user in topics.users]))
+def _stored_combined(store: Store, users: Mapping[str, Fingerprint]) -> Comparison:
+    stored = [row for row in store.graph.read("stages/profiles/interest_vectors") if row["user"] in users]
+    topics, interests = (
+        to_frame(((row["user"], *pair) for row in stored for pair in row[name]), _WEIGHTS, "row")
+        for name in ("topics", "interests")
+    )
+    return combined(topics, interests, lambda user: mean_embeddings.kept(store, user))
 
 
 def _stacked(vectors: Sequence[np.ndarray]) -> Floats:
@@ -59,10 +88,11 @@ def _stacked(vectors: Sequence[np.ndarray]) -> Floats:
 
 def store_nearest(store: Store, users: Mapping[str, Fingerprint], cohort_hash: str) -> None:
     """Keep each user's nearest few in the graph, among those whose profiles are current."""
-    topics, score = _stored_combined(store, users)
-    found = nearest(score, len(topics.users), range(len(topics.users)), STORED_NEAREST)
+    compared = _stored_combined(store, users)
+    names = compared.users
+    found = nearest(compared.score, len(names), range(len(names)), STORED_NEAREST)
     lists = {
-        topics.users[row]: [[topics.users[other], value] for _, other, value in some]
+        names[row]: [[names[other], value] for _, other, value in some]
         for row, some in groupby(found, key=lambda each: each[0])
     }
     rows = [{"user": user, "nearest": lists.get(user, [])} for user in store.users()]
@@ -74,21 +104,23 @@ def store_nearest(store: Store, users: Mapping[str, Fingerprint], cohort_hash: s
 
 def comparison(
     store: Store, users: Mapping[str, Fingerprint], by: str, selection: Selection, cosine: str = "whole"
-) -> tuple[Vectors, Scorer]:
-    """Return the users' vectors for one kind of profile, and the function that scores them against each other."""
+) -> Comparison:
+    """Return the comparison of users by one kind of profile."""
     shared_only = one_of("cosine", cosine, ["whole", "shared-terms"]) == "shared-terms"
     if by != COMBINED:
         vectors = Vectors.of(profiles(store, users, by, selection))
-        return vectors, vectors.scorer(shared_only)
+        terms, interests = (None, vectors) if by == INTERESTS else (vectors, None)
+        return Comparison(vectors.users, vectors.scorer(shared_only), terms, interests)
     if shared_only:
         raise GraphkbError("the combined similarity has no shared-terms cosine; choose a profile with --by")
     if selection == Selection():
         return _stored_combined(store, users)
-    topics, model = Vectors.of(profiles(store, users, "topics", selection)), store.home.settings().topics.model
-    meanings = [
-        mean_embeddings.mean_embedding(store, user, selection.posts(store, user), model) for user in topics.users
-    ]
-    return topics, combined_scorer(topics, _stacked(meanings))
+    model = store.home.settings().topics.model
+    return combined(
+        profiles(store, users, "topics", selection),
+        profiles(store, users, INTERESTS, selection),
+        lambda user: mean_embeddings.mean_embedding(store, user, selection.posts(store, user), model),
+    )
 
 
 def most_similar(
@@ -102,16 +134,18 @@ def most_similar(
 ) -> pl.DataFrame:
     """Return the `top` most similar people to one user or to each, with the terms that they share."""
     by = kind_named(by or COMBINED, COMBINED)
-    vectors, score = comparison(store, users, by, selection, cosine)
-    names = vectors.users
+    compared = comparison(store, users, by, selection, cosine)
+    names = compared.users
     rows = [number for number, name in enumerate(names) if user in (None, name)]
     if user is not None and not rows:
         store.reporter.note(f"{user!r} has no {by} profile to compare.")
     elif len(names) < 2:
         store.reporter.note(f"Fewer than two people have a profile by {by}, so there is nobody to compare.")
-    found = nearest(score, len(names), rows, top)
+    found = nearest(compared.score, len(names), rows, top)
     return to_frame(
-        ((names[row], names[other], value, by, vectors.shared(row, other)) for row, other, value in found), _ROWS, "row"
+        ((names[row], names[other], value, by, *compared.shared(row, other)) for row, other, value in found),
+        _ROWS,
+        "row",
     )
 
 
@@ -128,10 +162,10 @@ def compare_two(
     rows = []
     for kind in [kind_named(by, COMBINED)] if by else everything:
         needed = users if kind == COMBINED else {name: users[name] for name in pair if name in users}
-        vectors, score = comparison(store, needed, kind, selection, cosine)
-        if set(pair) <= set(vectors.users):
-            one, other = map(vectors.users.index, pair)
-            rows.append([*pair, round(float(score([one])[0, other]), 4), kind, vectors.shared(one, other)])
+        compared = comparison(store, needed, kind, selection, cosine)
+        if set(pair) <= set(compared.users):
+            one, other = map(compared.users.index, pair)
+            rows.append([*pair, round(float(compared.score([one])[0, other]), 4), kind, *compared.shared(one, other)])
         else:
-            rows.append([*pair, None, kind, []])
+            rows.append([*pair, None, kind, [], []])
     return to_frame(rows, _ROWS, "row")

@@ -11,7 +11,7 @@ from graphkb.store.graph import Run
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
-STORED_CATEGORIES = 200
+STORED_CATEGORIES = STORED_INTERESTS = 200
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
@@ -33,6 +33,7 @@ def _write_user(user: str, during: dict[str, list[str]], fingerprint: Fingerprin
     """One transaction, so that a reader sees the old profile or the new one."""
     topics = run("catalogue/user_topics", user=user, posts=None)
     categories = run("catalogue/user_categories", user=user, posts=None)[:STORED_CATEGORIES]
-    run("stages/profiles/write_interests", user=user, topics=topics, categories=categories)
+    interests = run("catalogue/user_interests", user=user, posts=None)[:STORED_INTERESTS]
+    run("stages/profiles/write_interests", user=user, topics=topics, categories=categories, interests=interests)
     run("stages/profiles/write_during", user=user, during=during)
     fingerprint.record(run, user)

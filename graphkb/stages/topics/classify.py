@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
-from graphkb.ingest.training import texts_in
+from graphkb.ingest.training import given_texts
 from graphkb.stages.choosing import Labelling
 from graphkb.stages.topics.labelling import Labeller
 from graphkb.stages.topics.post import Post
@@ -30,13 +29,7 @@ def classify(
     store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapping[str, str] | None, labelling: Labelling
 ) -> pl.DataFrame:
     """Label texts, or the rows of a table. `KnowledgeBase.classify` names the columns."""
-    if bool(texts) == (file is not None):
-        raise GraphkbError("give either texts or a file to classify")
-    if file is None:
-        cleaned = [text.encode(errors="replace").decode() for text in texts]
-        rows = pl.DataFrame({"id": [str(number + 1) for number in range(len(texts))], "text": cleaned})
-    else:
-        rows = texts_in(file, columns, store.reporter)
+    rows = given_texts(texts, file, columns, store.reporter)
     labeller = Labeller(store, *labelling.resolved(store))
     posts = label_rows(store, labeller, rows)
     labeller.finish()

@@ -31,7 +31,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
     activate(store, topic_set)
     total = graph.read("stages/topics/count_posts", users=list(users))[0]["posts"]
     if store.workers.is_remote:
-        _embed_ahead(store, settings.topics.model, users, total)
+        embed_ahead(store, settings.topics.model, users, total)
 
     def labelled(user: str, advance: Advance) -> Callable[[], None]:
         stored = graph.read("stages/topics/posts", user=user)[0]["posts"]
@@ -50,8 +50,8 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
     labeller.finish()
 
 
-def _embed_ahead(store: Store, model: str, users: Iterable[str], total: int) -> None:
-    """Keep a cluster busy with many users' posts at once. Labelling then finds their embeddings in place."""
+def embed_ahead(store: Store, model: str, users: Iterable[str], total: int) -> None:
+    """Keep a cluster busy with many users' posts at once. A stage then finds their embeddings in place."""
     embedder = load_embedder(model, store.reporter)
     files = (
         (

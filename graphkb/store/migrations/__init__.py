@@ -22,7 +22,9 @@ class Migration:
 
 INPUTS = HomeFile("inputs.json", backed_up=True)
 MIGRATIONS = (
-    Migration(1, "graphkb.store.migrations.from_1:run", files=(INPUTS,), lacks=("loads", "loaded", "deletions")),
+    Migration(
+        1, "graphkb.store.migrations.from_1:run", files=(INPUTS,), lacks=("loads", "loaded", "deletions", "aliases")
+    ),
 )
 SCHEMA_VERSION = len(MIGRATIONS) + 1
 

@@ -32,6 +32,14 @@ def _numbers(cells: pl.Series) -> pl.Series:
     return parsed.set(parsed.is_infinite().fill_null(False), None).fill_nan(None)
 
 
+def whole_number(name: str) -> pl.Expr:
+    """A count, with or without thousands separators; null for anything else."""
+    cell = pl.col(name)
+    grouped = cell.str.contains(r"^[1-9]\d{0,2}([,.\s']\d{3})+$")
+    digits = pl.when(grouped).then(cell.str.replace_all(r"\D", "")).otherwise(cell.str.extract(r"^(\d+)([.,]0+)?$"))
+    return digits.cast(pl.Int64, strict=False)
+
+
 def measure(name: str) -> pl.Expr:
     """A number beside `lat` that cannot be negative; loggers write -1 for unknown.
 

@@ -32,16 +32,25 @@ def _pages(source: Source) -> Iterator[Page]:
         elif "index" not in record and record.get("page_type") != "redirect":
             try:
                 markup = record.get("source_text") or ""
-                namespace = int(record["namespace"])
+                namespace, templates = int(record["namespace"]), record.get("template") or []
+                ambiguous = wikitext.is_disambiguation(markup) or "Template:Disambiguation" in templates
+                links = record.get("incoming_links")
                 yield Page(
                     number,
                     namespace,
                     whole_text(record["title"]),
                     whole_text((record.get("text") or record.get("opening_text") or "")[:LEAD_CHARS]),
                     [whole_text(name) for name in record.get("category") or []],
-                    hidden=wikitext.is_hidden(markup) or "Template:Hidden category" in (record.get("template") or []),
+                    hidden=wikitext.is_hidden(markup) or "Template:Hidden category" in templates,
                     redirect=None if namespace == ARTICLE else wikitext.soft_redirect(markup),
-                    aliases=[
+                    anchors=wikitext.anchors(whole_text(markup)),
+                    listed=wikitext.listed(whole_text(markup))
+                    if markup
+                    else [whole_text(link) for link in record.get("outgoing_link") or [] if ambiguous],
+                    disambiguation=ambiguous,
+                    popularity=None if links is None else int(links),
+                    wikidata=whole_text(record.get("wikibase_item") or "") or None,
+                    redirects=[
                         whole_text(each["title"])
                         for each in record.get("redirect") or []
                         if int(each["namespace"]) == ARTICLE

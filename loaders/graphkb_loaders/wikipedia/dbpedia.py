@@ -1,4 +1,4 @@
-"""DBpedia's Turtle or N-Triples: categories of articles, broader categories, abstracts and redirects."""
+"""DBpedia's Turtle or N-Triples: categories, abstracts, redirects, links between pages, and Wikidata's ids."""
 
 import re
 from collections.abc import Iterator
@@ -17,14 +17,31 @@ SUBJECT = "http://purl.org/dc/terms/subject"
 BROADER = "http://www.w3.org/2004/02/skos/core#broader"
 COMMENT = "http://www.w3.org/2000/01/rdf-schema#comment"
 ABSTRACT = "http://dbpedia.org/ontology/abstract"
-_TABLES = {
+REDIRECT = "http://dbpedia.org/ontology/wikiPageRedirects"
+_MEANINGS = {
     SUBJECT: "memberships",
     BROADER: "subcategories",
     COMMENT: "articles",
     ABSTRACT: "articles",
-    "http://dbpedia.org/ontology/wikiPageRedirects": "redirects",
+    REDIRECT: "redirects",
+    "http://dbpedia.org/ontology/wikiPageDisambiguates": "listed",
+    "http://dbpedia.org/ontology/wikiPageWikiLink": "links",
+    "http://dbpedia.org/ontology/wikiPageWikiLinkText": "aliases",
+    "http://www.w3.org/2002/07/owl#sameAs": "wikidata",
 }
-_SECOND = {"memberships": "category", "subcategories": "parent", "articles": "text", "redirects": "target"}
+_VALUE = pl.col("value")
+# For each meaning of a triple, the tables that it goes to and their further columns.
+_TABLES = [
+    ("memberships", "memberships", {"category": _VALUE}),
+    ("subcategories", "subcategories", {"parent": _VALUE}),
+    ("articles", "articles", {"text": _VALUE}),
+    ("redirects", "redirects", {"target": _VALUE}),
+    ("listed", "listed", {"target": _VALUE}),
+    ("listed", "details", {"disambiguation": pl.lit(True)}),
+    ("links", "anchors", {"title": _VALUE, "weight": pl.lit(1.0)}),
+    ("aliases", "aliases", {"name": _VALUE, "weight": pl.lit(1.0)}),
+    ("wikidata", "details", {"wikidata": _VALUE}),
+]
 _RESOURCE = re.compile(r"^(?:@?prefix\s+\w*:\s*)?<https?://(?:([a-z-]+)\.)?dbpedia\.org/resource/", re.M | re.I)
 _MOST_ERRORS_IN_A_ROW = 1000
 
@@ -45,13 +62,14 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
             triples, schema=["line", "table", "title", "value", "problem"], orient="row", infer_schema_length=None
         )
         frame = frame.cast(dict.fromkeys(["table", "title", "value", "problem"], pl.String))
-        for table, second in _SECOND.items():
-            batch = checked(table, frame.filter(table=table).rename({"value": second}), wiki=wiki)
-            yield replace(batch, irrelevant=frame["table"].null_count()) if table == "articles" else batch
+        for meaning, table, columns in _TABLES:
+            batch = checked(table, frame.filter(table=meaning).with_columns(**columns), wiki=wiki)
+            irrelevant = frame["table"].null_count() if table == "articles" else 0
+            yield replace(batch, irrelevant=irrelevant, counted=(meaning, table) != ("listed", "details"))
 
 
 def _triples(source: Source, language: str) -> Iterator[tuple[int, str | None, str | None, str | None, str | None]]:
-    """The number of each triple, its table if it has one, its two values, and why it is bad."""
+    """The number of each triple, its meaning if it is of use, its two values, and why it is bad."""
     import pyoxigraph
 
     with source.binary() as stream:
@@ -67,14 +85,16 @@ def _triples(source: Source, language: str) -> Iterator[tuple[int, str | None, s
                 errors += 1
                 yield error.lineno or number, "articles", None, None, f"not valid Turtle ({error.msg[:80]})"
                 continue
-            errors, table = 0, _TABLES.get(triple.predicate.value)
+            errors, table = 0, _MEANINGS.get(triple.predicate.value)
             title, value = _title(str(getattr(triple.subject, "value", ""))), str(getattr(triple.object, "value", ""))
-            if table == "articles":
+            if table in ("articles", "aliases"):
                 value = value[:LEAD_CHARS] if getattr(triple.object, "language", None) in (None, language) else ""
+            elif table == "wikidata":
+                value = "".join(re.findall(r"wikidata\.(?:dbpedia\.)?org/\w+/(Q\d+)$", value))
             else:
                 value = _title(value)
                 # Whatever the language calls a category stands before the colon.
-                value = value if table == "redirects" else value.partition(":")[2]
+                value = value.partition(":")[2] if table in ("memberships", "subcategories") else value
                 title = title.partition(":")[2] if table == "subcategories" else title
             yield (number, table, title, value, None) if title and value else (number, None, None, None, None)
     raise InputError(f"it stops being Turtle near triple {number - errors:,}")

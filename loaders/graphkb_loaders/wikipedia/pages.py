@@ -1,11 +1,12 @@
 """Whole pages, as the XML and CirrusSearch dumps have them, to a wiki's tables."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from graphkb_loaders.batches import Batch, Wiki, checked
+from graphkb_loaders.batches import SCHEMAS, WIKI_TABLES, Batch, Wiki, checked
 from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.wikipedia.titles import title
 
@@ -13,6 +14,7 @@ ARTICLE, CATEGORY = 0, 14
 LEAD_CHARS = 2000
 """So much of each article is kept. It says what the article is about, at a twentieth of the size."""
 _BATCH_PAGES = 10_000
+_TYPES = {name: dtype for table in WIKI_TABLES for name, dtype in SCHEMAS[table].items()} | {"line": pl.Int64()}
 
 
 @dataclass
@@ -28,7 +30,14 @@ class Page:
     hidden: bool = False
     redirect: str | None = None
     """The target, if this page is only another name for it."""
-    aliases: list[str] = field(default_factory=list)
+    redirects: list[str] = field(default_factory=list)
+    """The pages that redirect to this one."""
+    anchors: list[tuple[str | None, str]] = field(default_factory=list)
+    """The text and the target of each of its links."""
+    listed: list[str] = field(default_factory=list)
+    disambiguation: bool = False
+    popularity: int | None = None
+    wikidata: str | None = None
     problem: str | None = None
 
 
@@ -36,7 +45,7 @@ def page_batches(pages: Iterable[Page], wiki: Wiki) -> Iterator[Batch]:
     """Pages of other namespaces than articles and categories are passed over."""
 
     def batch(table: str, columns: str, rows: Iterable[tuple[object, ...]], counted: bool = True) -> Batch:
-        schema = {name: {"line": pl.Int64, "hidden": pl.Boolean}.get(name, pl.String) for name in columns.split()}
+        schema = {name: _TYPES.get(name, pl.String()) for name in columns.split()}
         frame = pl.DataFrame(list(rows), schema=schema, orient="row")
         names = [name for name in schema if name in ("title", "category", "parent", "target")]
         frame = frame.with_columns(title(pl.col(names)))
@@ -59,8 +68,18 @@ def page_batches(pages: Iterable[Page], wiki: Wiki) -> Iterator[Batch]:
             (page.number, prefix + page.title, prefix + page.redirect) for page, prefix in moved if page.redirect
         )
         yield batch("redirects", "line title target", redirects)
-        aliases = ((page.number, alias, page.title) for page in articles for alias in page.aliases)
-        yield batch("redirects", "line title target", aliases, False)
+        redirects = ((page.number, name, page.title) for page in articles for name in page.redirects)
+        yield batch("redirects", "line title target", redirects, False)
+        details = (
+            (page.number, page.title, page.popularity, page.wikidata, page.disambiguation or None)
+            for page in articles
+            if page.disambiguation or page.wikidata or page.popularity is not None
+        )
+        yield batch("details", "line title popularity wikidata disambiguation", details, False)
+        anchors = Counter(anchor for page in articles for anchor in page.anchors if anchor[1].strip("_ "))
+        yield batch("anchors", "line name title weight", ((0, *each, count) for each, count in anchors.items()), False)
+        listed = ((page.number, page.title, target) for page in articles for target in page.listed if target)
+        yield batch("listed", "line title target", listed, False)
         for table, upper, members in (("memberships", "category", articles), ("subcategories", "parent", categories)):
             links = ((page.number, page.title, name) for page in members for name in page.categories)
             yield batch(table, f"line title {upper}", links, False)

@@ -23,7 +23,10 @@ _TABLES = {
     ),
     "categorylinks": ({"cl_from": "page", "cl_to": "category", "cl_target_id": "target_id"}, pl.lit(True)),
     "linktarget": ({"lt_id": "target_id", "lt_namespace": "namespace", "lt_title": "title"}, pl.col("namespace") == 14),
-    "page_props": ({"pp_page": "page", "pp_propname": "name"}, pl.col("name") == "hiddencat"),
+    "page_props": (
+        {"pp_page": "page", "pp_propname": "name", "pp_value": "value"},
+        pl.col("name").is_in(["hiddencat", "disambiguation", "wikibase_item"]),
+    ),
     "redirect": (
         {"rd_from": "page", "rd_namespace": "namespace", "rd_title": "target", "rd_interwiki": "interwiki"},
         pl.col("namespace").is_in([0, 14]) & pl.col("interwiki").is_null(),
@@ -54,6 +57,9 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     row = re.compile(rb"\(" + values + rb"\)[,;]?\s*|(.+)", re.S)
     for rows in in_chunks(_rows(source, row), _BATCH_ROWS):
         frame = pl.DataFrame(rows, schema=dict.fromkeys([*ours, "rest"], pl.Binary), orient="row")
+        if "value" in ours:
+            # Other properties are compressed, or cut short within a character.
+            frame = frame.with_columns(value=pl.when(pl.col("name").bin.contains(b"wikibase_item")).then("value"))
         try:
             frame = frame.select(_decoded(name) for name in ours)
         except pl.exceptions.PolarsError as error:

@@ -36,10 +36,14 @@ def join(tables: Tables) -> dict[str, pl.LazyFrame]:
     real = pages.filter(~pl.col("redirect"))
     is_article, is_category = pl.col("namespace") == ARTICLE, pl.col("namespace") == CATEGORY
     categories = real.filter(is_category).select("title", "file", hidden=False)
-    if "page_props" in usable:
-        hidden = usable["page_props"].join(real.filter(is_category).drop("file"), on="page")
-        categories = pl.concat([categories, hidden.select("title", "file", hidden=True)])
     joined = {"articles": real.filter(is_article).select("title", "file"), "categories": categories}
+    if "page_props" in usable:
+        properties, name = usable["page_props"].join(real.drop("file"), on="page"), pl.col("name")
+        hidden = properties.filter(is_category, name == "hiddencat")
+        joined["categories"] = pl.concat([categories, hidden.select("title", "file", hidden=True)])
+        joined["details"] = properties.filter(is_article).select(
+            "title", "file", wikidata="value", disambiguation=pl.when(name == "disambiguation").then(True)
+        )
     if "categorylinks" in usable:
         links = usable["categorylinks"]
         if "linktarget" in usable:

@@ -18,10 +18,19 @@ def category_title(column: pl.Expr) -> pl.Expr:
     return title(column.str.replace(r"^\s*(?i:category):", ""))
 
 
+def wikidata_id(column: pl.Expr) -> pl.Expr:
+    """Return ids such as `Q5296`, also from their addresses, and null for anything else."""
+    return column.str.to_uppercase().str.extract(r"(?:^|/)(Q\d+)$")
+
+
+def page_iri(title: str, base: str = "http://dbpedia.org/resource/") -> str:
+    """Return a page's IRI. As in DBpedia, only what an IRI cannot hold is escaped."""
+    return base + re.sub(r'["#%<>?\[\\\]^`{|}\x00-\x1f]', lambda match: quote(match[0]), title.replace(" ", "_"))
+
+
 def category_iri(title: str) -> str:
-    """Return a category's IRI in DBpedia, which escapes only what an IRI cannot hold."""
-    name = re.sub(r'["#%<>?\[\\\]^`{|}\x00-\x1f]', lambda match: quote(match[0]), title.replace(" ", "_"))
-    return f"http://dbpedia.org/resource/Category:{name}"
+    """Return a category's IRI in DBpedia."""
+    return page_iri(f"Category:{title}")
 
 
 def wiki_named(name: str, date: str | None = None) -> Wiki:

@@ -1,4 +1,4 @@
-"""The little that graphkb needs of wikitext: a page's categories, and its opening as plain text.
+"""The little that graphkb needs of wikitext: a page's categories and links, and its opening as plain text.
 
 A full parser takes hours over a large wiki, and expands no template either.
 """
@@ -18,6 +18,16 @@ _HIDDEN = re.compile(r"__HIDDENCAT__|\{\{\s*(hidden ?cat(egory)?|tracking catego
 _SOFT_REDIRECT = re.compile(
     r"\{\{\s*(?:category[ _]redirect|cat[ _]?redirect)\s*\|\s*(?:1=)?:?(?:category:)?([^|{}]+)", re.I
 )
+_LINK = re.compile(r"\[\[ *([^\[\]|{}<>#\n]{1,255})(#[^\[\]|]*)?(?:\|([^\[\]{}<>\n]*))?\]\]([a-zà-öø-ÿа-я]*)")
+_LISTED = re.compile(r"^[*#][^\[\n]{0,40}\[\[ *([^\[\]|{}<>#\n]{1,255})[|\]]", re.M)
+_PREFIXED = re.compile(r"[^:]*:\S")
+"""Files, categories and other languages have a prefix; in a title such as "Alien: Covenant", a space follows it."""
+_DISAMBIGUATION = re.compile(
+    r"__DISAMBIG__|\{\{\s*(?:[\w ]*disambiguation|disambig|disamb|dab|hndis|geodis|begriffsklärung|homonymie"
+    r"|desambiguación|desambiguação|disambigua|dp|ujednoznacznienie|неоднозначность|aimai)\s*[|}]",
+    re.I,
+)
+_MOST_NAME_CHARS = 100
 _OPENING_CHARS = 20_000
 
 
@@ -43,6 +53,27 @@ def capitalised(title: str) -> str:
 def is_hidden(text: str) -> bool:
     """Say whether a category's page marks it as hidden."""
     return bool(_HIDDEN.search(_COMMENT.sub("", text)))
+
+
+def is_disambiguation(text: str) -> bool:
+    """Say whether a page has one of the usual marks of a disambiguation page. Only `page_props` knows them all."""
+    return bool(_DISAMBIGUATION.search(text))
+
+
+def anchors(text: str) -> list[tuple[str | None, str]]:
+    """Return the text and the target of each link to an article. A link to a section names something else."""
+    found = []
+    for target, section, label, ending in _LINK.findall(_COMMENT.sub("", text)):
+        if ":" not in target or not _PREFIXED.match(target):
+            name = html.unescape((label or target).replace("''", "") + ending).strip("' ")
+            found.append((name if not section and 0 < len(name) <= _MOST_NAME_CHARS else None, capitalised(target)))
+    return found
+
+
+def listed(text: str) -> list[str]:
+    """Return the article that each line of a short page's lists starts with."""
+    targets = _LISTED.findall(text) if len(text) < _OPENING_CHARS else []
+    return [capitalised(target) for target in targets if not _PREFIXED.match(target)]
 
 
 def soft_redirect(text: str) -> str | None:
@@ -72,5 +103,4 @@ def _without_braces(text: str) -> str:
 
 def _link_text(link: re.Match[str]) -> str:
     target, _, label = link[1].partition("|")
-    # Files, categories and other languages have a prefix; in a title such as "Alien: Covenant", a space follows it.
-    return "" if re.match(r"[^:]+:\S", target) else label or target
+    return "" if _PREFIXED.match(target) and not target.startswith(":") else label or target

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree import ElementTree
 
 from graphkb_loaders.base import InputError, Options
@@ -22,6 +23,8 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     name = re.search(r"<dbname>(\w+)</dbname>", source.head)
     namespace = re.search(r'<namespace key="14"[^>]*>([^<]+)<', source.head)
     wiki = wiki_named(name[1] if name else source.path.name.partition("-")[0], dump_date(source.path.name))
+    if base := re.search(r"<base>(https?://[\w.:-]+/(?:[\w.-]+/)*)[^/<?]*</base>", source.head):
+        wiki = replace(wiki, url=base[1])
     return page_batches(_pages(source, wikitext.Wikitext(namespace[1] if namespace else "Category")), wiki)
 
 
@@ -62,5 +65,7 @@ def _page(number: int, element: ElementTree.Element, prefix: str, text: str, mar
         page.hidden = wikitext.is_hidden(text)
     if page.redirect is None:
         page.categories = markup.categories(text)
-        page.text = wikitext.opening(text, LEAD_CHARS) if page.namespace == ARTICLE else ""
+        if page.namespace == ARTICLE:
+            page.text, page.disambiguation = wikitext.opening(text, LEAD_CHARS), wikitext.is_disambiguation(text)
+            page.anchors, page.listed = wikitext.anchors(text), wikitext.listed(text)
     return page

@@ -6,11 +6,12 @@
 MATCH (page:Article|Category WHERE page.title IS NOT NULL)-[link:IN_CATEGORY|SUBCATEGORY_OF]->()
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
-MATCH (page:Article|Category|Redirect WHERE page.title IS NOT NULL)
+MATCH (page:Article|Category|Redirect|Alias WHERE page.title IS NOT NULL AND (NOT page:Alias OR page.key IS NOT NULL))
 CALL (page) {
   WITH page, size(labels(page)) > 1 OR any(key IN keys(page) WHERE $nodes[labels(page)[0]].properties[key] IS NULL)
          OR EXISTS { (page)-[link WHERE NOT coalesce($links[type(link)].derived, false)]-() } AS added_to
-  REMOVE page.text, page.hidden, page.shortcut, page.target
+  REMOVE page.text, page.popularity, page.wikidata, page.disambiguation, page.hidden, page.shortcut, page.target,
+         page.weight
   WITH page WHERE NOT added_to
   DETACH DELETE page
 } IN TRANSACTIONS OF 5000 ROWS

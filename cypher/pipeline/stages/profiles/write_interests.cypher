@@ -2,11 +2,17 @@
 // Parameter $user: a user's name. Example: "ada"
 // Parameter $topics: the rows of user_topics. Example: [{"term": "music", "weight": 1.0, "posts": 3}]
 // Parameter $categories: the rows of user_categories. Example: [{"term": "Jazz", "weight": 1.0, "posts": 3}]
+// Parameter $interests: the rows of user_interests. Example: [{"term": "Miles Davis", "weight": 1.0, "kind": "article", "posts": 3}]
 
 MATCH (user:User {name: $user})
 CALL (user) {
-  MATCH (user)-[old:INTERESTED_IN WHERE old.weight IS NOT NULL]->(:Topic|Category)
+  MATCH (user)-[old:INTERESTED_IN|ACTIVATES WHERE old.weight IS NOT NULL]->(:Topic|Category|Article)
   DELETE old
+}
+CALL (user) {
+  UNWIND [row IN $interests WHERE row.kind = 'category'] AS row
+  MATCH (category:Category {title: row.term})
+  CREATE (user)-[:ACTIVATES {weight: row.weight, posts: row.posts, articles: row.articles}]->(category)
 }
 CALL () {
   MATCH (subject:Topic {active: true})
@@ -15,6 +21,10 @@ CALL () {
   UNION ALL
   UNWIND $categories AS row
   MATCH (subject:Category {title: row.term})
+  RETURN subject, row
+  UNION ALL
+  UNWIND [row IN $interests WHERE row.kind = 'article'] AS row
+  MATCH (subject:Article {title: row.term})
   RETURN subject, row
 }
 CREATE (user)-[:INTERESTED_IN {weight: row.weight, posts: row.posts}]->(subject)

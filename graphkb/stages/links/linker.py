@@ -1,0 +1,123 @@
+"""Linking texts to the articles of a home's wiki."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+import polars as pl
+
+from graphkb.core.hashing import key_of
+from graphkb.core.progress import Advance
+from graphkb.core.types import Row
+from graphkb.stages.links import scoring
+from graphkb.stages.links.candidates import candidates
+from graphkb.stages.links.lexicon import ARTICLES, NAMES, Lexicon
+from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.store.files import ARTICLE_EMBEDDINGS, LEXICON, POST_EMBEDDINGS
+from graphkb.store.frames import Schema
+from graphkb.store.stages import LINKS
+from graphkb.store.status import wiki_version
+from graphkb.store.store import Store
+from graphkb.text.clean import for_embedding
+from graphkb.text.embedding import Vectors, load_embedder
+from graphkb.text.language import ENGLISH, quick_languages, readable_rows
+
+TEXTS_A_BATCH = 20_000
+LINK = pl.Struct({"start": pl.Int64, "end": pl.Int64, "title": pl.String, "score": pl.Float64})
+_PART_ROWS = 200_000
+_GIST_WORDS = 24
+
+
+@dataclass(frozen=True)
+class Text:
+    """A text with what the linker needs to know of it."""
+
+    text: str
+    language: str
+    embedding: Vectors | None
+    """None where the model cannot read it."""
+
+
+class Linker:
+    """Finds the articles that texts refer to. One text's links do not depend on the others in its batch."""
+
+    def __init__(self, store: Store, wiki: Row, model: str, keep: bool = True) -> None:
+        """Unless `keep` is set, no trace of the texts is left in the home."""
+        self._store, self._embedder = store, load_embedder(model, store.reporter)
+        self.lexicon = _lexicon(store, wiki)
+        self.language: str = wiki.get("language") or self.lexicon.language
+        self._reads_wiki = self._embedder.multilingual or self.language == ENGLISH
+        self._articles = embedding_file(store.home, ARTICLE_EMBEDDINGS, self._embedder) if keep else None
+        if not self.lexicon.has_aliases:
+            store.reporter.note(
+                f"{wiki['name']} has no aliases, so posts are linked by titles and redirects alone. For more links, "
+                "load its XML dump (again, if graphkb 0.2 read it) or an aliases.tsv, or run `fetch simplewiki`."
+            )
+
+    def read(self, texts: Sequence[str], author: str | None = None, advance: Advance = lambda _: None) -> list[Text]:
+        """Prepare one author's texts. An `author`'s embeddings are kept in the home, where other stages find them."""
+        languages, cleaned = quick_languages(texts), [for_embedding(text) for text in texts]
+        rows = readable_rows(cleaned, languages, self._embedder.multilingual) if self._reads_wiki else []
+        advance(len(texts) - len(rows))
+        file = None if author is None else embedding_file(self._store.home, POST_EMBEDDINGS, self._embedder, author)
+        vectors = cached_embeddings(file, self._embedder, [cleaned[row] for row in rows], self._store.workers, advance)
+        embeddings = dict(zip(rows, vectors, strict=True))
+        return [Text(text, languages[row], embeddings.get(row)) for row, text in enumerate(texts)]
+
+    def link(self, texts: Sequence[Text]) -> list[list[Row]]:
+        """Return each text's links in order, with the fields of `LINK`."""
+        links: list[list[Row]] = [[] for _ in texts]
+        coefficients = scoring.shipped()
+        for start in range(0, len(texts), TEXTS_A_BATCH):
+            batch = texts[start : start + TEXTS_A_BATCH]
+            found = self.with_cosines(scoring.shortlisted(self.candidates(batch), coefficients["alone"]), batch)
+            for link in scoring.chosen(found, coefficients["in_context"]).to_dicts():
+                links[start + link.pop("row")].append(link)
+        return links
+
+    def candidates(self, texts: Sequence[Text]) -> pl.DataFrame:
+        """Return a row for each phrase of these texts and each article that it may mean."""
+        return candidates(self.lexicon, [each.text for each in texts], [each.language for each in texts], self.language)
+
+    def with_cosines(self, found: pl.DataFrame, texts: Sequence[Text]) -> pl.DataFrame:
+        """Add the `cosine` of each candidate's text and the start of its article."""
+        embedded = pl.Series([each.embedding is not None for each in texts], dtype=pl.Boolean)
+        pairs = found.filter(embedded.gather(found["row"])).unique(["row", "title"])
+        articles = pairs.unique("title").sort("title")
+        gists = [
+            f"{title}. {' '.join((lead or categories or '').split()[:_GIST_WORDS])}"
+            for title, lead, categories in articles.select("title", "lead", "categories").iter_rows()
+        ]
+        vectors = cached_embeddings(self._articles, self._embedder, gists, self._store.workers)
+        cosines = [
+            float(np.dot(texts[row].embedding, vectors[article]))
+            for row, article in zip(pairs["row"], articles["title"].search_sorted(pairs["title"]), strict=True)
+        ]
+        pairs = pairs.select("row", "title", cosine=pl.Series(cosines, dtype=pl.Float64))
+        return found.join(pairs, on=["row", "title"], how="left", maintain_order="left")
+
+
+def _lexicon(store: Store, wiki: Row) -> Lexicon:
+    """It is written once for each content of the wiki."""
+    name = f"lexicon-{key_of(LINKS.version, wiki_version(wiki))[:16]}"
+    lexicon = Lexicon(store.home.file(LEXICON, name))
+    if not lexicon.is_whole:
+        with store.home.lock("fit"), store.reporter.task(f"Reading the names of {wiki['name']}"):
+            if not lexicon.is_whole:
+                for outdated in store.home.files(LEXICON):
+                    shutil.rmtree(outdated)
+                store.home.folder(lexicon.folder)
+                names = chain(store.graph.stream("stages/links/redirects"), store.graph.stream("stages/links/aliases"))
+                lexicon.write(_parts(store.graph.stream("stages/links/articles"), ARTICLES), _parts(names, NAMES))
+    return lexicon
+
+
+def _parts(records: Iterable[Sequence[object]], schema: Schema) -> Iterator[pl.DataFrame]:
+    """There is at least one."""
+    rows = map(tuple, records)
+    while True:
+        yield (part := pl.DataFrame(list(islice(rows, _PART_ROWS)), schema, orient="row"))
+        if len(part) < _PART_ROWS:
+            return
