@@ -1,4 +1,4 @@
-"""Generated wikis of real size: how long until they are ready to label with?"""
+"""Generated wikis of real size: how long until they are ready to label and link with?"""
 
 import bz2
 import gzip
@@ -32,7 +32,7 @@ def category_graph(categories, links, random):
 
 def write_links(folder, titles, children, parents):
     folder.mkdir()
-    links = pl.DataFrame({"child": titles.batches_from(children), "parent": titles.batches_from(parents)})
+    links = pl.DataFrame({"child": titles.gather(children), "parent": titles.gather(parents)})
     links.write_csv(folder / "categories.tsv", separator="\t", include_header=False, quote_style="never")
 
 
@@ -65,11 +65,7 @@ def simple_english(args):
     """As an XML dump, with templates, links and references in the text."""
     random = np.random.default_rng(0)
     titles, children, parents = category_graph(int(92_000 * args.scale), int(297_000 * args.scale), random)
-    above = (
-        pl.DataFrame({"child": titles.batches_from(children), "parent": titles.batches_from(parents)})
-        .group_by("child")
-        .all()
-    )
+    above = pl.DataFrame({"child": titles.gather(children), "parent": titles.gather(parents)}).group_by("child").all()
     page = "<page><title>{}</title><ns>{}</ns><revision><text>{}\n{}</text></revision></page>\n"
     with fresh_home() as kb:
         path = kb.home.with_name("genwiki-latest-pages-articles.xml.bz2")
@@ -109,6 +105,49 @@ def english_articles(args):
         ready(kb, folder)
 
 
+def ten_times_core(args):
+    """Ten times the articles, aliases and categories of the `core` wiki, and 20,000 posts that each name an article."""
+    random, count = np.random.default_rng(0), int(1_960_000 * args.scale)
+    categories, children, parents = category_graph(int(339_000 * args.scale), int(764_000 * args.scale), random)
+    words = pl.Series(wordfreq.top_n_list("en", 100_000)[2000:]).str.to_titlecase()
+
+    def names(size):
+        return (
+            words.gather(random.integers(len(words), size=size)) + " " + words.gather(random.integers(9000, size=size))
+        )
+
+    titles = names(count)
+    with fresh_home() as kb:
+        folder = kb.home.with_name("generated")
+        write_links(folder, categories, children, parents)
+        with gzip.open(folder / "articles.jsonl.gz", "wt", 1, encoding="utf-8") as file:
+            generated = zip(titles, articles(count, categories, 40, 2, random), random.zipf(1.8, count), strict=True)
+            for title, (_, text, homes), links in generated:
+                article = {"title": title, "text": " ".join(text), "categories": list(homes), "popularity": int(links)}
+                file.write(json.dumps(article) + "\n")
+        size = int(6_750_000 * args.scale)
+        aliases = [names(size), titles.gather(random.integers(count, size=size)), pl.Series(random.zipf(2, size))]
+        pl.DataFrame(dict(zip("abc", aliases, strict=True))).write_csv(
+            folder / "aliases.tsv", separator="\t", include_header=False, quote_style="never"
+        )
+        show("load, with the server's first start", command(kb.home, "load", folder))
+        show("the first link, which reads the wiki's names", command(kb.home, "link", titles[0]))
+        show("a later link", command(kb.home, "link", titles[1]))
+        posts = kb.home.with_name("posts.csv")
+        named = titles.gather(random.integers(2000, size=20_000))
+        texts = [
+            f"{' '.join(text)} {name}"
+            for (_, text, _), name in zip(articles(20_000, named, 15, 1, random), named, strict=True)
+        ]
+        pl.DataFrame({"text": texts}).with_columns(time=pl.lit("2024-01-01")).write_csv(posts)
+        kb.load(posts)
+        for what in ("20,000 posts, with their embedding", "again, given the embeddings"):
+            kb._store.graph.write_in_batches("stages/links/clear", keep=None)
+            show(what, command(kb.home, "analyze", "--only", "links"))
+        show("stored", kb.query("RETURN COUNT { (:Alias) } AS aliases, COUNT { ()-[:REFERS_TO]->() } AS links").rows[0])
+        show("on disk", f"{size_gb(kb.home)} GB")
+
+
 if __name__ == "__main__":
     parts = {"simple": simple_english, "categories": english_categories, "articles": english_articles}
-    arguments(__doc__, parts, needs_data=False)
+    arguments(__doc__, parts | {"aliases": ten_times_core}, needs_data=False)

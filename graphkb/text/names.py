@@ -1,8 +1,8 @@
-"""People, organisations and locations in a text: the articles that it refers to, and places from a gazetteer."""
+"""People, organisations and locations in a text: its links, the places of a gazetteer, and people by first names."""
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
@@ -50,26 +50,39 @@ def _openers() -> frozenset[str]:
     return frozenset(stop_words("en") - {"new", "great"})
 
 
-def find_names(text: str, links: Iterable[Row], kinds: Mapping[str, str | None]) -> list[Name]:
-    """`links` are the text's, and `kinds` has the kind of each of their articles."""
+def find_names(
+    text: str, links: Iterable[Row], kinds: Mapping[str, str | None], first_names: Container[str]
+) -> list[Name]:
+    """`links` are the text's, and `kinds` has the kind of each of their articles. `first_names` are in lower case."""
     found, taken = [], []
     for link in links:
-        kind = ORGANISATION if kinds[link["title"]] == PREMISES else kinds[link["title"]]
-        kind = LOCATION if link["title"] in gazetteer() else kind
-        # A word in lower case whose article is titled the same, such as `river`, names nothing.
-        if kind in KINDS and not (
-            " " not in link["title"]
-            and text[link["start"] : link["end"]].islower()
-            and _zipf(link["title"]) > 4
-            and link["title"] not in gazetteer()
-        ):
-            found.append(Name(link["start"], link["end"], kind, link["title"]))
-        taken += [(link["start"], link["end"])] * (kind is not None)
-    for start, end in (span for spans in _capitalised(text) for span in spans):
-        if text[start:end] in gazetteer() and all(end <= before or start >= after for before, after in taken):
-            found.append(Name(start, end, LOCATION, text[start:end]))
+        start, end, title = link["start"], link["end"], link["title"]
+        kind = LOCATION if title in gazetteer() else ORGANISATION if kinds[title] == PREMISES else kinds[title]
+        if kind in KINDS and not _is_common_noun(text[start:end], title):
+            found.append(Name(start - text[:start].endswith("#"), end, kind, title))
+        if kind is not None:
             taken.append((start, end))
+    for spans in _capitalised(text):
+        for start, end in spans:
+            written, whole = text[start:end], (start, end) == spans[0]
+            kind = (
+                LOCATION if written in gazetteer() else PERSON if whole and _is_person(written, first_names) else None
+            )
+            if kind and all(end <= before or start >= after for before, after in taken):
+                found.append(Name(start, end, kind, written))
+                taken.append((start, end))
     return sorted(found)
+
+
+def _is_common_noun(written: str, title: str) -> bool:
+    """The article `River` is about a kind of location, and names none."""
+    return written.islower() and title[1:].islower() and title not in gazetteer() and _zipf(title) > 4
+
+
+def _is_person(written: str, first_names: Container[str]) -> bool:
+    """Someone whom the wiki lacks: a first name, alone or before a surname that is no common word."""
+    first, *others = written.split()
+    return first.lower() in first_names and len(others) <= 2 and all(_zipf(word) < 4.8 for word in others)
 
 
 def _zipf(word: str) -> float:

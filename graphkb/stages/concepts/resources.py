@@ -7,6 +7,8 @@ import polars as pl
 
 from graphkb.core.types import Row
 from graphkb.read.articles import described
+from graphkb.stages.links.linker import lexicon_of
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb.tensor.tweetonomy import Resources, Tweetonomy
 from graphkb.text import tags
@@ -22,7 +24,9 @@ def names_in(store: Store, texts: Sequence[str], links: Sequence[Sequence[Row]])
     """Return the people, organisations and locations that each text names, given its links."""
     articles = described(store, (link["title"] for some in links for link in some))
     kinds = {title: article["kind"] for title, article in articles.items()}
-    return [find_names(text, some, kinds) for text, some in zip(texts, links, strict=True)]
+    wiki = current_wiki(store)
+    first_names = lexicon_of(store, wiki).first_names() if wiki else frozenset()
+    return [find_names(text, some, kinds, first_names) for text, some in zip(texts, links, strict=True)]
 
 
 def _names_of(store: Store, posts: pl.DataFrame, recogniser: str) -> list[list[Name]]:

@@ -5,12 +5,20 @@ from functools import cache
 
 import polars as pl
 
-from graphkb.stages.links.lexicon import Lexicon, short_title
+from graphkb.stages.links.lexicon import FIRST_NAME, Lexicon, short_title
+from graphkb.text.kinds import PERSON, article_kind
 from graphkb.text.phrases import folded, phrase_key, phrases_of, words_in, words_of
 
 MENTION = ["first", "size"]
 """The columns that tell one phrase from another. Its rows are its possible meanings."""
 _MOST_SENSES = 12
+_NO_NAME = (
+    r"^\d*((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?"
+    r"|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|utc|gmt|[ap]m|rt|lol|omg|wtf)(\d+(st|nd|rd|th)?)?$"
+)
+"""Posts use these keys to tell the time, to pass a post on, or to laugh."""
+_FIRST_NAME_OVERLAP = 3.0
+"""A first name alone is a friend's, unless the text shares two rare words or so with the article."""
 _COMMON_ZIPF = 5.6
 """Words such as `the` and `with` are at least this frequent. 3 is once in a million words, and 6 once in a thousand."""
 
@@ -25,10 +33,21 @@ def candidates(lexicon: Lexicon, texts: Sequence[str], languages: Sequence[str],
         # `the rapist` is no therapist. A hashtag has no spaces to go by.
         pl.col("sign").is_not_null()
         | pl.col("spellings").list.contains(pl.col("words").list.join(" "))
-        | (pl.col("is_title") & (pl.col("capitals") > 0))
+        | (pl.col("is_title") & (pl.col("capitals") > 0) & (pl.col("words").list.last() != "s"))
     )
     spelled = pl.when(pl.col("sign").is_null()).then("words").otherwise(pl.col("spellings").list.first().str.split(" "))
-    return _with_overlap(found.with_columns(words=spelled), words).sort(*MENTION, "title")
+    return _without_friends(_with_overlap(found.with_columns(words=spelled), words)).sort(*MENTION, "title")
+
+
+def _without_friends(found: pl.DataFrame) -> pl.DataFrame:
+    """A small wiki has too few texts to show what a first name is, so the start of a person's title counts as one."""
+    alone = (pl.col("words").list.len() == 1) & (pl.col("overlap") < _FIRST_NAME_OVERLAP)
+    found = found.filter(~(alone & pl.col("is_first_name")))
+    opens_title = ~pl.col("is_short_title") & (pl.col("title_words").list.first() == pl.col("key"))
+    doubtful = alone & opens_title & (pl.col("zipf") > 3.5)
+    articles = found.filter(doubtful).unique("title").select("title", "lead", "categories").iter_rows()
+    people = [title for title, lead, homes in articles if article_kind(title, lead, homes.split("; ")) == PERSON]
+    return found.filter(~(doubtful & pl.col("title").is_in(people)))
 
 
 @cache
@@ -63,7 +82,6 @@ def _described(words: pl.DataFrame, lexicon: Lexicon, languages: Sequence[str], 
             zipf=pl.max_horizontal("frequency", "usual", own, 3e-7).log10() + 9,
             upper=upper,
             opens=opens & plain,
-            foreign=pl.col("language") != wiki_language,
         )
     )
     # A word that the wiki hardly uses is more likely a name the rarer it is.
@@ -72,6 +90,7 @@ def _described(words: pl.DataFrame, lexicon: Lexicon, languages: Sequence[str], 
     return words.with_columns(
         name_share=(capital + guess) / (capital + lower + 1),
         first_name=pl.col("followed").fill_null(0) / (pl.col("uses").fill_null(0) + 2),
+        is_first_name=FIRST_NAME.fill_null(False),
         capital_rate=((upper & telling).sum() / (telling.sum() + 1)).over("row"),
     )
 
@@ -126,6 +145,7 @@ def _mentions(phrases: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     words = words.with_columns(
         after_capital=(close & (named & (~pl.col("opens") | (pl.col("name_share") > 0.5))).shift()).fill_null(False),
         before_capital=(close & named).shift(-1).fill_null(False),
+        after_time=pl.col("word").shift().over("row").str.contains(r"^(\d*[ap]m|\d\d?|noon|m)$").fill_null(False),
         joined_before=(run == run.shift()).fill_null(False),
         joined_after=(run == run.shift(-1)).fill_null(False),
         glued_before=(run == run.shift()).fill_null(False) & gap.is_in(["'", "’", "-", ".", "&"]),
@@ -135,7 +155,7 @@ def _mentions(phrases: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     )
     parts = phrases.with_columns(at=pl.int_ranges("first", pl.col("first") + pl.col("size"))).explode("at")
     inner_gap = pl.when(pl.col("at") > pl.col("first")).then(gap).otherwise(pl.lit(""))
-    starts = "key row start sign opens foreign capital_rate first_name after_capital joined_before glued_before"
+    starts = "key row start sign opens capital_rate first_name is_first_name after_time after_capital joined_before glued_before"
     return (
         parts.hstack(words[parts["at"]])
         .with_columns(written=inner_gap + pl.col("written"), rarity=10 ** -pl.col("zipf"))
@@ -157,6 +177,9 @@ def _mentions(phrases: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
         .filter(
             pl.col("key").str.contains(r"\p{L}"),
             pl.col("key").str.len_bytes() > 1,
+            ~pl.col("key").str.contains(_NO_NAME),
+            # A time zone, as in `8pm ET`.
+            ~(pl.col("after_time") & pl.col("key").str.contains(r"^[a-z]{1,3}t$") & (pl.col("size") == 1)),
             (pl.col("zipf") < _COMMON_ZIPF) | (pl.col("capitals") > 0),
         )
     )
@@ -166,23 +189,29 @@ def _with_overlap(found: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     """Add how many of the text's other words are in the article's title, lead and categories. Rare ones count most."""
     stem = pl.col("word").str.head(6)
     about = pl.concat_str("title", "lead", "categories", separator=" ", ignore_nulls=True)
-    theirs = found.unique("title").select("title", word=words_in(folded(about))).explode("word")
+    # Millions of rows are joined, which is several times quicker on numbers than on texts.
+    rows = found.lazy().with_row_index("at").with_columns(article=pl.col("title").hash())
+    theirs = (
+        rows.unique("article")
+        .select("article", word=words_in(folded(about)))
+        .explode("word")
+        .select(pair=pl.col("article").xor(stem.hash(1)))
+    )
     ours = (
-        words.filter(pl.col("zipf") < _COMMON_ZIPF, pl.col("word").str.len_bytes() > 2)
+        words.lazy()
+        .filter(pl.col("zipf") < _COMMON_ZIPF, pl.col("word").str.len_bytes() > 2)
         .group_by("row", stem)
         .agg(worth=(_COMMON_ZIPF + 0.4 - pl.col("zipf").max()).clip(upper_bound=2.5))
-    )
-    shared = (
-        found.select("row", "title")
-        .unique()
-        .join(ours, on="row")
-        .join(theirs.select("title", stem), on=["title", "word"], how="semi")
+        .with_columns(stem=pl.col("word").hash(1))
     )
     overlap = (
-        found.select(*MENTION, "row", "title", "key")
-        .join(shared, on=["row", "title"])
+        rows.select("at", "row", "article", "key")
+        .join(ours, on="row")
+        .with_columns(pair=pl.col("article").xor(pl.col("stem")))
+        .join(theirs, on="pair", how="semi")
         .filter(~pl.col("key").str.contains(pl.col("word"), literal=True))
-        .group_by(*MENTION, "title")
-        .agg(overlap=pl.col("worth").sum())
+        .group_by("at")
+        .agg(overlap=pl.col("worth").sum().round(3))
     )
-    return found.join(overlap, on=[*MENTION, "title"], how="left").with_columns(pl.col("overlap").fill_null(0.0))
+    joined = rows.join(overlap, on="at", how="left").drop("at", "article")
+    return joined.with_columns(pl.col("overlap").fill_null(0.0)).collect()

@@ -1,14 +1,10 @@
-"""The features of a candidate link. None depends on a wiki's size, and only `calendar` on its language."""
+"""The features of a candidate link. None depends on a wiki's size."""
 
 import polars as pl
 
 from graphkb.stages.links.candidates import MENTION
 
 _TOP_RANK = 100
-_CALENDAR = (
-    "monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat january february march april may "
-    "june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec"
-)
 _PUNCTUATION = r"[.,:/!]"
 _key, _written, _words, _title_words = pl.col("key"), pl.col("written"), pl.col("words"), pl.col("title_words")
 _zipf, _name_share, _cosine = pl.col("zipf") - 4, pl.col("name_share"), pl.col("cosine")
@@ -57,9 +53,9 @@ ALONE = {
     "name in the wiki": _name_share,
     "hardly a name in the wiki": (_name_share + 0.01).log(),
     "all names in the wiki": pl.col("mean_name_share"),
+    "common noun of one word": _single & (_name_share < 0.4) & pl.col("is_title"),
     "frequent name": _name_share * _zipf,
     "first name": _single * pl.col("first_name"),
-    "calendar": _key.is_in(_CALENDAR.split()),
     # How it is written here.
     "lower case": _lower,
     "lower case, as all the text": _lower & (pl.col("capital_rate") == 0),
@@ -67,6 +63,7 @@ ALONE = {
     "lower case, several words": _lower & ~_single,
     "all capitals": _shouted,
     "all capitals, as its name": _shouted & _as_named,
+    "all capitals, a common word": _shouted * (1 - _name_share) * (_key.str.len_bytes() > 3),
     "as its name": ~_lower & _as_named,
     "capital of a common word": (_capital & ~pl.col("opens")) * (1 - _name_share),
     "capital of a common word among many": _capital * pl.col("capital_rate") * (1 - _name_share),
@@ -91,7 +88,9 @@ ALONE = {
 _preference = (pl.col("odds") + 7 * _cosine).exp()
 IN_CONTEXT = ALONE | {
     "cosine": _cosine,
-    "cosine of a name": _cosine * _name_share,
+    "cosine of another name than the title": _cosine * ~_titled,
+    "cosine of a common noun": _cosine * (_name_share < 0.4),
+    "far from the article": (0.2 - _cosine).clip(lower_bound=0),
     "cosine behind a rival": _cosine - _cosine.max().over(MENTION),
     "share among rivals": (_preference / _preference.sum().over(MENTION)).log(),
     "within a likely name": pl.col("within"),

@@ -15,6 +15,11 @@ from graphkb.text.phrases import folded, phrase_key, words_in
 ARTICLES: Schema = {"title": pl.String, "lead": pl.String, "popularity": pl.Int64, "categories": pl.String}
 NAMES: Schema = {"name": pl.String, "title": pl.String, "weight": pl.Float64}
 """An alias has a weight. A redirect has none."""
+FIRST_NAME = (
+    (pl.col("people") >= 3) & (pl.col("followed") > 0.5 * pl.col("uses")) & (3 * pl.col("lower") < pl.col("uses"))
+)
+"""Whether a word starts the names of several people, mostly stands before a capital, and is rarely in lower case."""
+_BIOGRAPHY = r"^[^(]{0,60}\([^)]*(\d{4}[^)]*[-–—†][^)]*\d{4}|(?i:born|\*|geb|née?|nat[oa]|род)\W[^)]*\d{4})"
 _QUALIFIER = r" \([^()]*\)$|, .*"
 _SHORTENINGS = (
     r"^.+: (.+)$",  # A subtitle
@@ -73,7 +78,9 @@ class Lexicon:
         )
         ranks.write_parquet(self.folder / "ranks.parquet")
         step = 1 + int(counts["len"].sum()) // _SAMPLED_LEADS
-        leads = self._scan("articles").select("lead").gather_every(step).drop_nulls().collect(engine="streaming")
+        leads = (
+            self._scan("articles").select("title", "lead").gather_every(step).drop_nulls().collect(engine="streaming")
+        )
         with replacing(self.folder / "words.parquet") as partial:
             _word_counts(leads).write_parquet(partial)
 
@@ -92,6 +99,10 @@ class Lexicon:
     def words(self, words: pl.Series) -> pl.DataFrame:
         """Return how the wiki's texts write these folded words. `_word_counts` names the columns."""
         return self._matching("words", "word", words)
+
+    def first_names(self) -> frozenset[str]:
+        """Return the folded words that the wiki writes as it does first names."""
+        return frozenset(self._scan("words").filter(FIRST_NAME).collect()["word"])
 
     def _write_names(self, names: pl.DataFrame, part: str) -> None:
         keyed = names.select(*NAMES, "stated", key=phrase_key(pl.col("name")))
@@ -119,23 +130,25 @@ def _names_from_titles(articles: pl.DataFrame) -> pl.DataFrame:
 
 
 def _word_counts(leads: pl.DataFrame) -> pl.DataFrame:
-    """For each word: its `uses` and their `share` of all, those in `lower` case, those with a `capital` within a
-    sentence, and those `followed` by another word with a capital, as a first name is."""
+    """Count how each word is written.
+
+    The columns are its `uses` and their `share` of all; those in `lower` case; those with a `capital` within a
+    sentence; those `followed` by a word with a capital; and the `people` whose names start with it.
+    """
     written = pl.col("written")
     upper = written.str.contains(r"^\p{Lu}")
-    counts = [
-        pl.DataFrame(schema={"word": pl.String} | dict.fromkeys(["uses", "lower", "capital", "followed"], pl.UInt32))
-    ]
-    for part in leads.iter_slices(20_000):
+    people = leads.filter(pl.col("lead").str.contains(_BIOGRAPHY))
+    counts = [people.select(word=folded(pl.col("title").str.extract(r"^(\w+) \p{Lu}")), people=pl.lit(1, pl.UInt32))]
+    for part in [leads.clear(), *leads.iter_slices(20_000)]:
         pieces = part.select(written=(pl.col("lead") + " .").str.extract_all(r"\w+|[^\w\s]")).explode("written")
         marked = pieces.select(
             "written",
-            uses=pl.lit(True),
             lower=written.str.contains(r"^\p{Ll}"),
             # Some dumps write a lead's bold words in capitals, which tells nothing.
             capital=written.str.contains(r"^\p{Lu}.*\p{Ll}") & (written.shift(fill_value=".") != "."),
             followed=upper & upper.shift(-1, fill_value=False),
         )
-        counts.append(marked.group_by("written").sum().select(folded(written).alias("word"), pl.exclude("written")))
-    whole = pl.concat(counts).group_by("word").sum().filter(words_in(pl.col("word")).list.len() > 0)
+        counted = marked.group_by("written").agg(pl.all().sum(), uses=pl.len())
+        counts.append(counted.select(folded(written).alias("word"), pl.exclude("written")))
+    whole = pl.concat(counts, how="diagonal").group_by("word").sum().filter(words_in(pl.col("word")).list.len() > 0)
     return whole.with_columns(share=pl.col("uses") / pl.col("uses").sum())

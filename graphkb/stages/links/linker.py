@@ -24,7 +24,7 @@ from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
 from graphkb.text.language import ENGLISH, quick_languages, readable_rows
 
-TEXTS_A_BATCH = 20_000
+TEXTS_A_BATCH = 8000
 LINK = pl.Struct({"start": pl.Int64, "end": pl.Int64, "title": pl.String, "score": pl.Float64})
 _PART_ROWS = 200_000
 _GIST_WORDS = 24
@@ -46,7 +46,7 @@ class Linker:
     def __init__(self, store: Store, wiki: Row, model: str, keep: bool = True) -> None:
         """Unless `keep` is set, no trace of the texts is left in the home."""
         self._store, self._embedder = store, load_embedder(model, store.reporter)
-        self.lexicon = _lexicon(store, wiki)
+        self.lexicon = lexicon_of(store, wiki)
         self.language: str = wiki.get("language") or self.lexicon.language
         self._reads_wiki = self._embedder.multilingual or self.language == ENGLISH
         self._articles = embedding_file(store.home, ARTICLE_EMBEDDINGS, self._embedder) if keep else None
@@ -99,8 +99,8 @@ class Linker:
         return found.join(pairs, on=["row", "title"], how="left", maintain_order="left")
 
 
-def _lexicon(store: Store, wiki: Row) -> Lexicon:
-    """It is written once for each content of the wiki."""
+def lexicon_of(store: Store, wiki: Row) -> Lexicon:
+    """Return the lexicon of the home's wiki. It is written once for each content of the wiki."""
     name = f"lexicon-{key_of(LINKS.version, wiki_version(wiki))[:16]}"
     lexicon = Lexicon(store.home.file(LEXICON, name))
     if not lexicon.is_whole:
