@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import polars as pl
-from common import analysed_home, arguments, command, fresh_home, show, timed
+from common import analysed_home, arguments, command, core_home, fresh_home, show, timed
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
@@ -12,12 +12,19 @@ from graphkb.core.settings import TopicSettings
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Vectors
-from graphkb.stages.profiles.kinds import KINDS, terms
+from graphkb.stages.profiles.kinds import KINDS, STORED_INTERESTS, terms
 from graphkb.stages.profiles.similarity import COMBINED, combined
 from graphkb.store.stages import STAGES
 from graphkb.store.status import Status
 
 CENTRALITIES = [kind for kind in KINDS if kind.startswith(("strength", "eigenvector", "betweenness"))]
+
+
+def score_matrix(found, users):
+    scores = np.zeros((len(users), len(users)))
+    for user, other, score in found.select("user", "other", "score").iter_rows():
+        scores[users.index(user), users.index(other)] = score
+    return scores
 
 
 def by_category(scores, categories):
@@ -66,14 +73,15 @@ def similarity(args):
             if found.is_empty():
                 show(kind, "no profiles")
                 continue
-            scores = np.zeros((len(users), len(users)))
-            for user, other, score in found.select("user", "other", "score").iter_rows():
-                scores[users.index(user), users.index(other)] = score
+            scores = score_matrix(found, users)
             if kind == COMBINED:
+                interests = of_halves("interests").group_by("user").head(STORED_INTERESTS)
                 compared = combined(
                     of_halves("topics"),
-                    of_halves("interests"),
-                    lambda row: mean_embeddings.mean_embedding(store, *halves[int(row)], TopicSettings.model),
+                    interests,
+                    lambda row, interests=interests: mean_embeddings.mean_embeddings(
+                        store, *halves[int(row)], interests.filter(user=row), TopicSettings.model
+                    ),
                 )
                 kept, score = [int(row) for row in compared.users], compared.score
             else:
@@ -93,6 +101,21 @@ def similarity(args):
         "TF-IDF of all posts",
         f"{by_category(tf_idf(posts.values()), categories)}; halves {by_halves(tf_idf(part for _, part in halves))}",
     )
+
+
+def interests(args):
+    """The first ten of 15 accounts that are drawn by lot, to be read, and the default similarity. Both with the `core` wiki."""
+    accounts = pl.read_csv(args.data / "posts/accounts.csv").sort("user")
+    users = accounts["user"].to_list()
+    with core_home(args) as kb:
+        kb.load(args.data / "posts/timelines.jsonl.gz")
+        for user in np.random.default_rng(0).choice(users, 15, replace=False):
+            show(user, "; ".join(kb.profile(str(user), by="interests", top=10)["term"]))
+        for kind in (COMBINED, "interests"):
+            show(
+                kind,
+                by_category(score_matrix(kb.similar(by=kind, top=len(users)), users), accounts["category"].to_numpy()),
+            )
 
 
 def cohort(args):
@@ -116,7 +139,7 @@ def cohort(args):
                     for name, weight in zip(names, weights.tolist(), strict=True)
                 ]
                 run("stages/profiles/write_interests", user=user, topics=topics, categories=[], interests=[])
-                mean_embeddings.keep(store, user, random.normal(size=384).astype(np.float32))
+                mean_embeddings.keep(store, user, random.normal(size=(2, 384)).astype(np.float32))
                 for stage in ("links", "topics", "profiles"):
                     status.fingerprint(STAGES[stage], user).record(run, user)
 
@@ -131,4 +154,4 @@ def cohort(args):
 
 
 if __name__ == "__main__":
-    arguments(__doc__, {"similarity": similarity, "cohort": cohort})
+    arguments(__doc__, {"similarity": similarity, "interests": interests, "cohort": cohort})

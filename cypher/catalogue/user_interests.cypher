@@ -8,24 +8,24 @@ MATCH (:User {name: $user})-[:POSTED]->(post)
 WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
 MATCH (post)-[link:REFERS_TO]->(article:Article)
-// A doubtful link counts little, since the same mistake comes back in post after post.
 WITH article, post, share, link.score AS score, toLower(substring(post.text, link.start, link.end - link.start)) AS words,
      toLower(split(split(article.title, ' (')[0], ', ')[0]) AS name
+// A doubtful link counts little, since the same mistake comes back in post after post.
 WITH article, post, share, max(score) ^ 2 AS sure,
-     max(score >= 0.9 OR size(words) >= 0.6 * size(name)
-         OR (score >= 0.7 AND size(words) > 3 AND NOT name ENDS WITH words)) AS clear
-WITH article, date(post.time) AS day, max(share) AS share, sum(sure) AS sure, max(clear) AS clear,
+     max(toInteger(score >= 0.9 OR size(words) >= 0.6 * size(name)
+                   OR (score >= 0.7 AND size(words) > 3 AND NOT name ENDS WITH words))) AS clear
+WITH article, date(post.time) AS day, max(share) AS share, sum(sure) AS sure, max(sure) AS best, sum(clear) AS clear,
      collect(post.key) AS posts
 // However many posts a day has, it counts at most as two days with one sure link each.
-WITH article, sum(share * 2 * sure / (sure + 1)) AS activation, sum(sure) AS sure, max(clear) AS clear,
-     reduce(all = [], some IN collect(posts) | all + some) AS posts
-// "Reds" and "UCL" may mean much that the wiki lacks, so an article counts little unless some post names it clearly.
-// Countries count less too, since they come up whatever the subject.
-WITH article, sure, posts, activation * CASE WHEN clear THEN 1 ELSE 0.1 END * CASE
+WITH article, sum(share * 2 * sure / (sure + 1)) AS activation, max(best) >= 0.16 AND sum(sure) >= 0.4 AS likely,
+     10.0 * sum(clear) / sum(size(posts)) AS clear, reduce(all = [], some IN collect(posts) | all + some) AS posts
+// "Reds" and "UCL" may mean much that the wiki lacks, so an article counts in full only if a tenth of its posts name it
+// clearly. Countries count less too, since they come up whatever the subject.
+WITH article, likely, posts, activation * CASE WHEN clear < 1 THEN 0.1 + 0.9 * clear ^ 2 ELSE 1 END * CASE
   WHEN EXISTS { (article)-[:IN_CATEGORY]->(home WHERE home.title =~ '(?i)(.*[ /])?(countries|member states)\\b.*') }
   THEN 0.3 ELSE 1 END AS activation
 ORDER BY activation DESC, article.title LIMIT 500
-WITH collect({article: article, activation: activation, posts: posts, returning: size(posts) > 1 AND sure >= 0.5}) AS active
+WITH collect({article: article, activation: activation, posts: posts, returning: likely AND size(posts) > 1}) AS active
 WITH active, [each IN active WHERE each.returning] AS returning
 
 CALL (active) {

@@ -7,7 +7,8 @@ from graphkb.export.local_places import article_may_be_local, category_may_be_lo
 from graphkb.text.kinds import article_kind
 
 TOPICS = """PREFIX wi: <http://purl.org/ontology/wi/core#> PREFIX gkb: <urn:graphkb:vocabulary#>
-SELECT ?topic WHERE { [] wi:preference [ wi:topic ?topic ; gkb:kind ?kind ] FILTER(?kind IN ("article", "gathering")) }"""
+SELECT ?topic
+WHERE { [] wi:preference [ wi:topic ?topic ; gkb:kind ?kind ] FILTER(?kind IN ("article", "gathering")) }"""
 LOCAL = ["Quarry Lane", "Otterby", "Fenwick Academy", "Gallow Tarn"]
 
 

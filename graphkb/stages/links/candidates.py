@@ -155,13 +155,14 @@ def _mentions(phrases: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     )
     parts = phrases.with_columns(at=pl.int_ranges("first", pl.col("first") + pl.col("size"))).explode("at")
     inner_gap = pl.when(pl.col("at") > pl.col("first")).then(gap).otherwise(pl.lit(""))
-    starts = "key row start sign opens capital_rate first_name is_first_name after_time after_capital joined_before glued_before"
+    starts = "key row start sign opens capital_rate first_name is_first_name"
+    before = "after_time after_capital joined_before glued_before"
     return (
         parts.hstack(words[parts["at"]])
         .with_columns(written=inner_gap + pl.col("written"), rarity=10 ** -pl.col("zipf"))
         .group_by(MENTION)
         .agg(
-            pl.col(starts.split()).first(),
+            pl.col(*starts.split(), *before.split()).first(),
             pl.col("end", "before_capital", "joined_after", "glued_after").last(),
             "written",
             words="word",

@@ -16,6 +16,7 @@ from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
 INTERESTS = "interests"
+STORED_INTERESTS = 200
 # Each kind's query in the catalogue, and its parameters.
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     INTERESTS: ("user_interests", {}),

@@ -1,18 +1,17 @@
 """Who is like whom."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
-from graphkb.core.arrays import Floats
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.read.selection import Selection
-from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
-from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, kind_named, profiles
+from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, STORED_INTERESTS, kind_named, profiles
+from graphkb.stages.profiles.mean_embeddings import kept, mean_embeddings
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
@@ -20,7 +19,7 @@ from graphkb.text.embedding import unit
 
 COMBINED = "combined"
 STORED_NEAREST = 10
-MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE = 0.45, 0.35, 0.2
+MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE = 0.5, 0.25, 0.25
 _USERS_A_TRANSACTION = 1000
 _ROWS: Schema = {
     "user": pl.String,
@@ -50,27 +49,22 @@ class Comparison:
         return interests + (terms[:_SHARED_TOPICS] if interests else terms), interests
 
 
-def combined(topics: pl.DataFrame, interests: pl.DataFrame, meaning: Callable[[str], np.ndarray]) -> Comparison:
-    """Mix the cosines of users' mean embeddings, of their topic weights, and of their interests' weights.
+def combined(topics: pl.DataFrame, interests: pl.DataFrame, embeddings: Callable[[str], np.ndarray]) -> Comparison:
+    """Mix the cosines of the mean embeddings of posts, of the square roots of topic weights, and of those of interests.
 
-    What the whole cohort has in common is taken off the embeddings; less of it in a small cohort, where two people
-    would otherwise always be opposites. Square roots keep one strong topic or interest from deciding alone. Two people
-    of whom one has no interests are compared by the rest.
+    Interests are compared by the embeddings of their titles, so that two teams or two phones count as alike. What the
+    whole cohort has in common is taken off the embeddings; less of it in a small cohort, where two people would
+    otherwise always be opposites.
     """
     broad = Vectors.of(topics)
-    specific = Vectors.of(interests.with_columns(pl.col("weight").sqrt()), broad.users)
-    meanings = _stacked([meaning(user) for user in broad.users])
-    centred = unit(meanings - meanings.sum(axis=0) / (len(meanings) + 2)) * meanings.any(axis=1, keepdims=True)
-    joined = np.hstack(
-        [np.sqrt(MEANING_SHARE) * centred, np.sqrt(TOPIC_SHARE) * unit(np.sqrt(broad.weights.toarray()))]
+    means = np.array([embeddings(user) for user in broad.users] or np.zeros((0, 2, 1)), np.float64)
+    centred = unit(means - means.sum(axis=0) / (len(means) + 2)) * means.any(axis=2, keepdims=True)
+    parts = (centred[:, 0], unit(np.sqrt(broad.weights.toarray())), centred[:, 1])
+    shares = np.sqrt([MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE])
+    joined = unit(np.hstack([share * part for share, part in zip(shares, parts, strict=True)])).astype(np.float64)
+    return Comparison(
+        broad.users, lambda rows: joined[list(rows)] @ joined.T, broad, Vectors.of(interests, broad.users)
     )
-    cosines, has_any = specific.scorer(shared_only=False), specific.weights.sum(axis=1) > 0
-
-    def score(rows: Sequence[int]) -> Floats:
-        whole = 1 - INTEREST_SHARE * ~np.outer(has_any[list(rows)], has_any)
-        return np.asarray((joined[list(rows)] @ joined.T + INTEREST_SHARE * cosines(rows)) / whole)
-
-    return Comparison(broad.users, score, broad, specific)
 
 
 def _stored_combined(store: Store, users: Mapping[str, Fingerprint]) -> Comparison:
@@ -79,11 +73,7 @@ def _stored_combined(store: Store, users: Mapping[str, Fingerprint]) -> Comparis
         to_frame(((row["user"], *pair) for row in stored for pair in row[name]), _WEIGHTS, "row")
         for name in ("topics", "interests")
     )
-    return combined(topics, interests, lambda user: mean_embeddings.kept(store, user))
-
-
-def _stacked(vectors: Sequence[np.ndarray]) -> Floats:
-    return np.array(vectors, np.float64) if vectors else np.zeros((0, 1))
+    return combined(topics, interests, lambda user: kept(store, user))
 
 
 def store_nearest(store: Store, users: Mapping[str, Fingerprint], cohort_hash: str) -> None:
@@ -109,17 +99,20 @@ def comparison(
     shared_only = one_of("cosine", cosine, ["whole", "shared-terms"]) == "shared-terms"
     if by != COMBINED:
         vectors = Vectors.of(profiles(store, users, by, selection))
-        terms, interests = (None, vectors) if by == INTERESTS else (vectors, None)
-        return Comparison(vectors.users, vectors.scorer(shared_only), terms, interests)
+        terms, specific = (None, vectors) if by == INTERESTS else (vectors, None)
+        return Comparison(vectors.users, vectors.scorer(shared_only), terms, specific)
     if shared_only:
         raise GraphkbError("the combined similarity has no shared-terms cosine; choose a profile with --by")
     if selection == Selection():
         return _stored_combined(store, users)
     model = store.home.settings().topics.model
+    interests = profiles(store, users, INTERESTS, selection).filter(
+        pl.int_range(pl.len()).over("user") < STORED_INTERESTS
+    )
     return combined(
         profiles(store, users, "topics", selection),
-        profiles(store, users, INTERESTS, selection),
-        lambda user: mean_embeddings.mean_embedding(store, user, selection.posts(store, user), model),
+        interests,
+        lambda user: mean_embeddings(store, user, selection.posts(store, user), interests.filter(user=user), model),
     )
 
 
