@@ -104,7 +104,7 @@ def similarity(args):
 
 
 def interests(args):
-    """The first ten of 15 accounts that are drawn by lot, to be read, and the default similarity. Both with the `core` wiki."""
+    """With the `core` wiki: the first ten of 15 accounts that are drawn by lot, to be read, and the similarity."""
     accounts = pl.read_csv(args.data / "posts/accounts.csv").sort("user")
     users = accounts["user"].to_list()
     with core_home(args) as kb:

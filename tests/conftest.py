@@ -47,6 +47,12 @@ def _no_home_of_the_developer(tmp_path_factory):
     os.environ["GRAPHKB_HOME"] = str(tmp_path_factory.mktemp("unused"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_java():
+    """Half of the tests' time goes on starting Java, and a quarter of that on verifying jars whose sums are pinned."""
+    java.OPTIONS += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"

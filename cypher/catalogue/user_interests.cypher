@@ -21,7 +21,7 @@ WITH article, sum(share * 2 * sure / (sure + 1)) AS activation, max(best) >= 0.1
      10.0 * sum(clear) / sum(size(posts)) AS clear, reduce(all = [], some IN collect(posts) | all + some) AS posts
 // "Reds" and "UCL" may mean much that the wiki lacks, so an article counts in full only if a tenth of its posts name it
 // clearly. Countries count less too, since they come up whatever the subject.
-WITH article, likely, posts, activation * CASE WHEN clear < 1 THEN 0.1 + 0.9 * clear ^ 2 ELSE 1 END * CASE
+WITH article, likely, posts, activation * CASE WHEN clear < 1 THEN 0.03 + 0.97 * clear ^ 2 ELSE 1 END * CASE
   WHEN EXISTS { (article)-[:IN_CATEGORY]->(home WHERE home.title =~ '(?i)(.*[ /])?(countries|member states)\\b.*') }
   THEN 0.3 ELSE 1 END AS activation
 ORDER BY activation DESC, article.title LIMIT 500

@@ -57,7 +57,7 @@ FIRST, SECOND = datetime(2025, 3, 3, 10, tzinfo=UTC), datetime(2025, 4, 1, 20, t
 ANSWERS = {
     "analyses": [("topics", "{}", 1)],
     "betweenness": [("saxophone", "Word", 1, False), ("tour", "Word", 0, False)],
-    "category_contents": [("Article", "Saxophone"), ("Category", "Pianists")],
+    "category_contents": [("Category", "Pianists"), ("Article", "Saxophone")],
     "category_path": [(2, ["Jazz", "Music", "Musical instruments"])],
     "distinctive_interests": [("Mara Quill", "article", 0.75, 1, 1), ("Jazz", "category", 0.5, 0.5, 0)],
     # The leading eigenvector of the path tour - one - saxophone - two, with weights 1, 1 and 0.5.

@@ -123,4 +123,4 @@ def test_the_sparql_examples_of_the_docs_have_answers(demo):
         published = [len(select(endpoint, example)) for example in in_graphs]
     turtle = parsed(demo.export())
     assert published == [len(turtle.query(example)) for example in examples]
-    assert (len(published), min(published) > 0) == (3, True)
+    assert (len(published), min(published) > 0) == (4, True)

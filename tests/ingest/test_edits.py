@@ -3,15 +3,17 @@
 import pytest
 from helpers import ARTICLES, GOAL, JAZZ, column, posts, small_wiki
 
+ON_TEXTS = {"links", "topics", "profiles", "concepts"}
+
 
 @pytest.mark.parametrize(
     ("change", "stale"),
     [
-        ("MATCH (p:Post) WHERE p.text CONTAINS 'jazz' SET p.public = false", {"topics", "profiles", "concepts"}),
-        ("MATCH (:User)-->(p {repost: false}) SET p += {utc_offset_min: 60}", {"topics", "profiles", "concepts"}),
-        ("MATCH (p {repost: false}) WITH p LIMIT 1 DETACH DELETE p", {"topics", "profiles", "concepts"}),
+        ("MATCH (p:Post) WHERE p.text CONTAINS 'jazz' SET p.public = false", ON_TEXTS),
+        ("MATCH (:User)-->(p {repost: false}) SET p += {utc_offset_min: 60}", ON_TEXTS),
+        ("MATCH (p {repost: false}) WITH p LIMIT 1 DETACH DELETE p", ON_TEXTS),
         ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"places", "profiles", "concepts"}),
-        ("MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'", {"topics", "profiles", "concepts"}),
+        ("MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'", ON_TEXTS),
         ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"concepts"}),
         ("MATCH (u:User)-->(p:Post) SET u.arm = 'a', p.code = 1 CREATE (p)-[:CODED_AS]->(:Code)", set()),
         ("MATCH (a:Article) SET a.checked = true", set()),

@@ -70,6 +70,15 @@ def test_a_wiki_without_aliases_links_by_titles_and_says_how_to_do_better(kb, wr
     assert "has no aliases" in notes
 
 
+def test_long_texts_are_linked_in_batches_and_a_wiki_of_categories_links_nothing(kb, write, monkeypatch):
+    kb.load(write("thingwiki/categories.tsv", "Jazz\tMusic\n"))
+    assert linked(kb, "Jazz in Spain") == {"Jazz in Spain": {}}
+    kb.load(write_things(write))
+    monkeypatch.setattr("graphkb.stages.links.linker.CHARS_A_BATCH", 3000)
+    texts = ["and so it went on " * count + "with Omar Dessai" for count in (0, 400, 1, 900)]
+    assert linked(kb, *texts) == {text: {"Omar Dessai": "Omar Dessai"} for text in texts}
+
+
 @pytest.mark.parametrize(
     ("articles", "expected"),
     [

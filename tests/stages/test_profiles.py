@@ -95,8 +95,8 @@ def test_the_network_has_the_weights_of_equations_6_1_to_6_3(kb, write):
     )
 
 
-def test_all_eleven_profiles_are_scaled_and_compared(demo):
-    assert [demo.profile("ada", kind)["weight"].max() for kind in KINDS] == [1] * 11
+def test_the_eleven_profiles_and_the_interests_are_scaled_and_compared(demo):
+    assert [demo.profile("ada", kind)["weight"].max() for kind in KINDS] == [1] * 12
     row = demo.similar("ada", "chiara")
     assert row["by"].to_list() == ["combined", *KINDS, "routine"]
     assert row.filter(by="topics")["shared"].to_list() == [["music", "science"]]

@@ -29,6 +29,7 @@ def test_only_stale_users_are_analysed_and_old_answers_are_never_shown_as_curren
     assert "missing or out of date" in notes
     assert set(kb.profile("ada")["term"]) == {"music", "sports"}
     assert [(stage.stage, stage.analysed) for stage in kb.analyze()] == [
+        ("links", 0),
         ("topics", 0),
         ("places", 0),
         ("profiles", 0),

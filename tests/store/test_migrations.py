@@ -10,6 +10,7 @@ import pytest
 from helpers import FORMATS, GOAL, JAZZ, column, whole_graph
 
 from graphkb import Classifier, KnowledgeBase
+from graphkb.server import java
 from graphkb.store.graph import Graph
 
 ONE = FORMATS / "1"
@@ -20,6 +21,8 @@ def assert_answers_as_before(kb, cli):
     for question, before in ANSWERS.items():
         if question not in ("classify", "inputs"):
             now = cli(kb, *question.format(key=ONE / "study.key").split(), "--format", "json").json
+            if question == "query analyses":
+                now = [row for row in now if row["stage"] != "links"]
             assert [{name: row[name] for name in before[0]} for row in now] == approximately(before), question
     assert sorted(kb.manifest()["inputs"], key=str) == sorted(ANSWERS["inputs"], key=str)
 
@@ -42,6 +45,7 @@ def old_home(tmp_path_factory):
     home.chmod(0o755)
     (home / "exports" / "figure.svg").write_text("mine")
     with KnowledgeBase(home) as kb, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(java, "OPTIONS", [*java.OPTIONS, "-XX:TieredStopAtLevel=1"])
         session = Graph._session
 
         def dying(self, write):
@@ -67,9 +71,10 @@ def old_home(tmp_path_factory):
         kb.db.stop()
 
 
-def test_a_home_of_format_1_opens_whole_and_needs_no_analysis_even_after_interruptions(old_home, cli):
+def test_a_home_of_format_1_opens_whole_and_keeps_its_labels_and_places_even_after_interruptions(old_home, cli):
+    assert old_home.users()["topic_music"].null_count() == 0
+    assert [stage.stage for stage in old_home.analyze() if not stage.analysed] == ["topics", "places"]
     assert_answers_as_before(old_home, cli)
-    assert {stage.analysed for stage in old_home.analyze()} == {0}
     assert column(old_home, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]
     assert "size_m = 150" in (old_home.home / "graphkb.toml").read_text()
     assert stat.S_IMODE(old_home.home.stat().st_mode) == 0o700

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphkb.stages.links.candidates import MENTION
+from graphkb.stages.links.mentions import MENTION
 
 _TOP_RANK = 100
 _PUNCTUATION = r"[.,:/!]"

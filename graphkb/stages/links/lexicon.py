@@ -68,7 +68,7 @@ class Lexicon:
         for number, part in enumerate(articles):
             # Not every disambiguation page is marked as one.
             part = part.filter(~pl.col("lead").str.contains(_LIST_OF_MEANINGS).fill_null(False))
-            part.write_parquet(self.folder / f"articles.{number:06}.parquet")
+            self._write(part, f"articles.{number:06}")
             self._write_names(_names_from_titles(part), f"titles.{number:06}")
         for number, part in enumerate(names):
             self._write_names(part.with_columns(stated=True), f"others.{number:06}")
@@ -76,13 +76,12 @@ class Lexicon:
         ranks = counts.sort("popularity", descending=True).select(
             "popularity", rank=pl.col("len").cum_sum() - (pl.col("len") - 1) / 2
         )
-        ranks.write_parquet(self.folder / "ranks.parquet")
+        self._write(ranks, "ranks")
         step = 1 + int(counts["len"].sum()) // _SAMPLED_LEADS
         leads = (
             self._scan("articles").select("title", "lead").gather_every(step).drop_nulls().collect(engine="streaming")
         )
-        with replacing(self.folder / "words.parquet") as partial:
-            _word_counts(leads).write_parquet(partial)
+        self._write(_word_counts(leads), "words")
 
     def senses(self, keys: pl.Series) -> pl.DataFrame:
         """Return a row for each name that has one of these keys: `key`, the `NAMES`, the `ARTICLES` and `rank`.
@@ -105,8 +104,11 @@ class Lexicon:
         return frozenset(self._scan("words").filter(FIRST_NAME).collect()["word"])
 
     def _write_names(self, names: pl.DataFrame, part: str) -> None:
-        keyed = names.select(*NAMES, "stated", key=phrase_key(pl.col("name")))
-        keyed.write_parquet(self.folder / f"names.{part}.parquet")
+        self._write(names.select(*NAMES, "stated", key=phrase_key(pl.col("name"))), f"names.{part}")
+
+    def _write(self, table: pl.DataFrame, name: str) -> None:
+        with replacing(self.folder / f"{name}.parquet") as partial:
+            table.write_parquet(partial)
 
     def _scan(self, table: str) -> pl.LazyFrame:
         return pl.scan_parquet(sorted(self.folder.glob(f"{table}.*parquet")), glob=False)

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 import polars as pl
@@ -23,8 +23,9 @@ from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
 from graphkb.text.language import ENGLISH, quick_languages, readable_rows
+from graphkb.text.phrases import MOST_CHARS
 
-TEXTS_A_BATCH = 8000
+CHARS_A_BATCH = 1_200_000
 LINK = pl.Struct({"start": pl.Int64, "end": pl.Int64, "title": pl.String, "score": pl.Float64})
 _PART_ROWS = 200_000
 _GIST_WORDS = 24
@@ -70,11 +71,13 @@ class Linker:
         """Return each text's links in order, with the fields of `LINK`."""
         links: list[list[Row]] = [[] for _ in texts]
         coefficients = scoring.shipped()
-        for start in range(0, len(texts), TEXTS_A_BATCH):
-            batch = texts[start : start + TEXTS_A_BATCH]
+        batches = np.cumsum([min(len(each.text), MOST_CHARS) for each in texts]) // CHARS_A_BATCH
+        for _, some in groupby(range(len(texts)), key=batches.__getitem__):
+            rows = list(some)
+            batch = [texts[row] for row in rows]
             found = self.with_cosines(scoring.shortlisted(self.candidates(batch), coefficients["alone"]), batch)
             for link in scoring.chosen(found, coefficients["in_context"]).to_dicts():
-                links[start + link.pop("row")].append(link)
+                links[rows[link.pop("row")]].append(link)
         return links
 
     def candidates(self, texts: Sequence[Text]) -> pl.DataFrame:

@@ -7,8 +7,8 @@ from importlib import resources
 
 import polars as pl
 
-from graphkb.stages.links.candidates import MENTION
 from graphkb.stages.links.features import ALONE, IN_CONTEXT
+from graphkb.stages.links.mentions import MENTION
 
 LEAST_SCORE = 0.25
 """F1 is highest where the least probability is half of it (Lipton et al., 2014)."""

@@ -9,7 +9,7 @@ from graphkb.core.background import write_in_background
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
-from graphkb.stages.links.linker import TEXTS_A_BATCH, Linker, Text
+from graphkb.stages.links.linker import Linker, Text
 from graphkb.stages.topics.stage import embed_ahead
 from graphkb.store.graph import Graph, Run
 from graphkb.store.stages import LINKS
@@ -17,6 +17,7 @@ from graphkb.store.status import Fingerprint, current_wiki
 from graphkb.store.store import Store
 
 _POSTS_A_TRANSACTION = 10_000
+_POSTS_TOGETHER = 5000
 _EMBEDDING_SHARE = 0.8
 """Of the progress bar."""
 
@@ -50,7 +51,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
         waiting: dict[str, list[_Post]] = {}
         for number, user in enumerate(users, 1):
             waiting[user] = _read(graph, linker, user, lambda done: advance(done * _EMBEDDING_SHARE))
-            if number == len(users) or sum(map(len, waiting.values())) >= TEXTS_A_BATCH / 2:
+            if number == len(users) or sum(map(len, waiting.values())) >= _POSTS_TOGETHER:
                 links = iter(linker.link([post.text for posts in waiting.values() for post in posts]))
                 for name, posts in waiting.items():
                     yield partial(write, name, posts, list(islice(links, len(posts))), advance)
