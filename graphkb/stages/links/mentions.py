@@ -6,6 +6,7 @@ from functools import cache
 import polars as pl
 
 from graphkb.stages.links.lexicon import FIRST_NAME, Lexicon
+from graphkb.text.phrases import folded
 
 MENTION = ["first", "size"]
 """The columns that tell one phrase from another. Its rows are its possible meanings."""
