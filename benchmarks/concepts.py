@@ -74,7 +74,7 @@ def names(args):
         )
 
     with core_home(args) as kb:
-        score("gazetteer alone", lambda: names_in(kb._store, texts, [[] for _ in texts]))
+        score("the gazetteer and first names alone", lambda: names_in(kb._store, texts, [[] for _ in texts]))
         score("with core", lambda: names_in(kb._store, texts, kb.link(*texts)["links"].to_list()))
     if find_spec("transformers"):
         score("neural", lambda: find_names_neurally(texts))

@@ -20,14 +20,12 @@ def article_may_be_local(article: Row, language: str) -> bool:
         return False
     if kind in _PLACES or any(map(_holds_places, article["categories"])):
         return True
-    if kind == ORGANISATION:
+    if kind in (ORGANISATION, OTHER):
         return False
     if _lies_somewhere(defined, "in|near|at|on") or any(
         _lies_somewhere(each, "in|near") for each in article["categories"]
     ):
         return True
-    if kind == OTHER:
-        return False
     words = title.split()
     if title[1:] == title[1:].lower() and all(is_common_word(word.lower(), language) for word in words):
         return False

@@ -40,11 +40,10 @@ _NOUNS = {
     """,
     OTHER: """
         film movie series show program programme sitcom episode book novel poem play musical album song single game
-        sport software application platform system device computer smartphone console language protocol currency
-        cryptocurrency planet star moon galaxy comet spacecraft telescope satellite rocket mission element disease
-        disorder virus drug vaccine food dish bread drink fruit vegetable plant animal species breed instrument genre
-        style theory science religion holiday award prize championship tournament competition war election car
-        automobile aircraft law act index
+        sport software application device computer smartphone console language protocol currency cryptocurrency planet
+        star moon galaxy comet spacecraft satellite rocket element disease disorder virus drug vaccine food dish bread
+        drink fruit vegetable animal species breed instrument genre style theory science religion holiday award prize
+        championship tournament competition war election car automobile aircraft law act index
     """,
 }
 _KIND_OF = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}

@@ -147,7 +147,7 @@ def _why_unknown(source: Source, table: Table | None) -> str:
     if source.head.startswith("PK"):
         return "a spreadsheet or document; save it as CSV"
     if "alias" in source.path.name.lower():
-        return "aliases need tabs between alias, title and weight, or a header with `alias` and `title`"
+        return "aliases need an alias, a title and a weight on each line, or a header with `alias` and `title`"
     if table and table.columns:
         return (
             f"a table with the columns {_some(table.headings)}, but posts need `text` and `time`, fixes `time`, `lat`"

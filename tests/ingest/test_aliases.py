@@ -86,6 +86,8 @@ def test_dbpedia_gives_what_it_has_also_in_a_later_load(kb, write):
         ("aliases.tsv", "sax\tAlto_sax\t0.5\nhorn\tHorn\n"),
         ("Aliases.txt", "\ufeff\r\nsax \t Alto sax\t0,5\r\n\t\t\r\nhorn\tHorn\t1\r\n"),
         ("aliases.csv", 'Our names\n\nTitle;ALIAS;Probability\n"Alto sax";sax;0,5\nHorn;horn;\n'),
+        ("aliases.tsv", '"sax"\t"Alto sax"\t"0.500"\n"horn"\t"Horn"\t"1.000"\n'),
+        ("aliases.csv", "sax;Alto sax;0,5\n\nhorn;Horn;1\n"),
         ("names.jsonl", [{"alias": "sax", "title": "Alto sax", "count": 0.5}, {"alias": "horn", "title": "Horn"}]),
     ],
 )
@@ -97,6 +99,9 @@ def test_a_table_of_aliases_is_read_however_it_was_saved(write, name, content):
 def test_bad_aliases_and_popularities_are_named_by_their_line(write):
     _, skipped = read(write("aliases.tsv", "a\tA\t1\nalone\nb\tB\tmany\nc\tC\t-1\nd\tD\t1\tmore\n"))
     assert [line for line, _ in skipped] == [2, 3, 4, 5]
+    tables, _ = read(write("aliases.tsv", "a\tA\t1,200\nb\tB\t1.000\nc\tC\t2.5\n"))
+    assert [row["weight"] for row in tables["aliases"]] == [1200, 1000, 2.5]
+    assert "posts" in read(write("posts-by-alias.csv", "alias,time,text\nada,2025-03-03,hello\n"))[0]
     tables, skipped = read(write("articles.csv", 'title,categories,popularity\nA,X,"1,200"\nB,X,high\n'))
     assert [row["popularity"] for row in tables["details"]] == [1200]
     assert [row["title"] for row in tables["articles"]] == ["A", "B"]
