@@ -40,11 +40,12 @@ def run(args):
 def versions(args):
     """The main job and the quick commands, beside the version that is installed for --against.
 
-    A shared machine's speed drifts. So the long runs go at the same time, and the short ones take turns.
+    A shared machine's speed drifts. So the long runs go at the same time, and the short ones take turns. With --home,
+    this version's result is kept there.
     """
     pythons = {"this version": sys.executable, "the other": args.against or sys.executable}
     with fresh_home() as one, fresh_home() as other, ThreadPoolExecutor() as pool:
-        homes = dict(zip(pythons, (one.home, other.home), strict=True))
+        homes = dict(zip(pythons, (args.home or one.home, other.home), strict=True))
 
         def seconds(words, name):
             line = [pythons[name], "-P", "-m", "graphkb", "--home", homes[name], *words]

@@ -14,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 UV = "uv==0.14.0"
+# Starting Java uses one core, and many tests wait for that.
+TWO_WORKERS = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
 
@@ -45,7 +47,7 @@ def main(words):
     """Run the tests, the linters or a graphkb command."""
     if words[:1] == ["test"]:
         install(".[cluster]", "--group", "test")
-        run(PROGRAMS / "pytest", *words[1:])
+        run(PROGRAMS / "pytest", *(words[1:] or TWO_WORKERS))
     elif words == ["lint"]:
         install(".[cluster]", "--group", "lint")
         for program, *options in LINTERS:
