@@ -40,7 +40,7 @@ def utc(*parts):
         "user,date,time,lat,lon\n007,15/03/2024,10:00,47.5,8.25\n007,02/03/2024,11:30,-47.625,8.375\n",
         "user,time,lat,lon\n007,3/15/24 10:00 AM,47.5,8.25\n007,3/2/24 11:30 AM,-47.625,8.375\n",
         "user,time,lat,lon\n007,1710496800,47.5,8.25\n007,1709379000000,-47.625,8.375\n",
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         json.dumps(list(csv.DictReader(io.StringIO(CLEAN))), indent=1),
         list(csv.DictReader(io.StringIO(CLEAN))),
     ],
