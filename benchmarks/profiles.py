@@ -80,7 +80,7 @@ def similarity(args):
                     of_halves("topics"),
                     interests,
                     lambda row, interests=interests: mean_embeddings.mean_embeddings(
-                        store, *halves[int(row)], interests.filter(user=row), TopicSettings.model
+                        store, *halves[int(row)], interests.filter(user=row), TopicSettings()
                     ),
                 )
                 kept, score = [int(row) for row in compared.users], compared.score

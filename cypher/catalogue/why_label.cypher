@@ -1,6 +1,6 @@
-// Why does a post have its topics? The article or category that it matches, and the path from there to the anchor.
+// Why does a post have its topics? The words that carried each, and the path to its anchor from a page that it names.
 // Parameter $id: a post's id, or its key. Example: "ada-1"
-// Returns: user, text, topic, score, match, path
+// Returns: user, text, topic, score, match, words, path
 
 CALL () {
   MATCH (post:Post {id: $id}) RETURN post
@@ -13,5 +13,6 @@ OPTIONAL MATCH path = (:Category {title: matched.via})
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
   ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 RETURN user.name AS user, post.text AS text, topic.name AS topic, about.score AS score, matched.score AS match,
+       about.words AS words,
        [node IN [evidence] WHERE node:Article | node.title] + [node IN nodes(path)[..-1] | node.title] AS path
 ORDER BY user, about.rank

@@ -33,18 +33,18 @@ class Evaluation:
         news_days: float | None = None,
         news_part: str | None = None,
     ) -> Scores:
-        """Score the topics: P@1 to P@3, NDCG, macro-F1 and confusion.
+        """Score the topics: precision, recall and F1, also for each topic; P@1 to P@3, NDCG and confusion.
 
         It takes the options of `classify` that choose how posts are labelled.
 
         Args:
-            file: Labelled posts, where a blank label means no topic; or a graded sheet.
+            file: Labelled posts, where a blank label or `none` means no topic; or a graded sheet.
             columns: Which column of the table holds a field, such as text=Inhalt.
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
 
         Returns:
-            One row of scores, with the confusion matrix as a detail. With `sample`, the sheet's name.
+            One row of scores, with the details `topics` and `confusion`. With `sample`, the sheet's name.
         """
         from graphkb.evaluation.topic_evaluation import evaluate_topics, write_label_sheet
         from graphkb.stages.choosing import Labelling
@@ -129,6 +129,7 @@ class Study:
         sample: int | None = None,
         out: StrPath = "topics-sheet.csv",
         topics: StrPath | None = None,
+        enrich_from: str | None = None,
     ) -> Scores:
         """Run the thesis's eight experiments on topics.
 
@@ -141,6 +142,7 @@ class Study:
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
             topics: The topic set. The default is the one in graphkb.toml.
+            enrich_from: A SearXNG server to run the first three experiments with. The texts' words are sent to it.
 
         Returns:
             A row for each arm of each experiment, with bootstrap intervals. With `sample`, the sheet's name.
@@ -154,12 +156,12 @@ class Study:
         store = self._store
         store.require_home()
         if sample is not None:
-            write_study_sheet(store, _size(sample, file, plot, columns), Path(out), experiments, topics)
+            write_study_sheet(store, _size(sample, file, plot, columns), Path(out), experiments, topics, enrich_from)
             return _sheet(out)
         check_plot_name(plot)
         settings, topic_set = Labelling(topics).resolved(store)
         judged = read_judged(store, _required(file), topic_set, columns).sample(limit)
-        scores = TopicStudy(store, settings, topic_set, experiments).run(judged)
+        scores = TopicStudy(store, settings, topic_set, experiments, enrich_from).run(judged)
         if plot:
             plot_measures(scores.summary, "experiment", "arm", {"p_at_1": "P@1", "ndcg": "NDCG"}, Path(plot))
         return scores

@@ -5,6 +5,7 @@ from typing import Self
 
 from graphkb.api.database import Database
 from graphkb.api.evaluation import Evaluation, Study
+from graphkb.api.finding import Finding
 from graphkb.api.interests import Interests
 from graphkb.api.people import People
 from graphkb.api.querying import Querying
@@ -15,7 +16,7 @@ from graphkb.core.progress import Reporter
 from graphkb.core.types import StrPath
 
 
-class KnowledgeBase(Running, Tables, Interests, Texts, Querying, People):
+class KnowledgeBase(Running, Tables, Interests, Texts, Finding, Querying, People):
     """A home folder and its graph. There is a method for each command, with its options as keyword arguments.
 
     The server starts when it is first needed, and keeps running after `close`.

@@ -29,6 +29,7 @@ class Texts(Methods):
         cutoff: str | None = None,
         news_days: float | None = None,
         news_part: str | None = None,
+        enrich_from: str | None = None,
     ) -> pl.DataFrame:
         """Give the topics of texts with their evidence, and store nothing.
 
@@ -39,15 +40,16 @@ class Texts(Methods):
             file: A table with a text column, in place of texts.
             columns: Which column of the table holds a field, such as text=Inhalt.
             method: semantic (the default) or thesis.
+            enrich_from: A SearXNG server to enrich from, in place of the loaded news. The texts' words are sent to it.
 
         Returns:
-            The columns id, text, language, enriched, and topics: a list of topic, score, path and kind.
+            The columns id, text, language, enriched, and topics: a list of topic, score, path, kind and words.
         """
         from graphkb.stages.choosing import Labelling
         from graphkb.stages.topics.classify import classify
 
         labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
-        return classify(self._store, texts, file, columns, labelling)
+        return classify(self._store, texts, file, columns, labelling, enrich_from)
 
     def link(self, *texts: str, file: StrPath | None = None, columns: Mapping[str, str] | None = None) -> pl.DataFrame:
         """Give the articles that texts refer to, and store nothing.
@@ -77,7 +79,7 @@ class Texts(Methods):
         """Fit a topic set to labelled posts.
 
         Args:
-            labels: A table with `text`, and `label` or `labels`. A blank label, or `none`, means no topic.
+            labels: A graded sheet, or a table with `text` and `label`, where a blank or `none` means no topic.
             save: Also write the classifier to this file, for use without a database.
             topics: The topic set. The default is the one in graphkb.toml.
             model: The embedding model. The default is the one in graphkb.toml.
@@ -87,12 +89,13 @@ class Texts(Methods):
         Returns:
             The columns topic and examples, which counts all that the topic now has.
         """
-        from graphkb.ingest.training import add_examples, labelled_rows, texts_in
+        from graphkb.evaluation.topic_judgements import read_judged
+        from graphkb.ingest.training import add_examples
         from graphkb.stages.choosing import Labelling
 
         store = self._store
         _, topic_set = Labelling(topics, model=model).resolved(store)
-        rows = labelled_rows(texts_in(labels, columns, store.reporter), topic_set, labels, store.reporter)
+        rows = read_judged(store, labels, topic_set, columns).labelled()
         store.home.create()
         with store.home.writing():
             counts = add_examples(store, rows, topic_set, reset)
@@ -115,4 +118,4 @@ class Texts(Methods):
         from graphkb.stages.topics.fitted import fitted_classifier
 
         settings, topic_set = Labelling(topics, model=model).resolved(self._store)
-        return fitted_classifier(self._store, topic_set, settings.model)
+        return fitted_classifier(self._store, topic_set, settings)

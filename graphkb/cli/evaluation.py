@@ -6,7 +6,7 @@ from cyclopts import App, Parameter
 
 from graphkb.api.evaluation import Evaluation, Study
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Columns, Count, File, Format, Kb, LabelOptions, Name, PlaceSize, pairs
+from graphkb.cli.options import Columns, Count, File, Format, Kb, LabelOptions, Name, PlaceSize, Url, pairs
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
 from graphkb.core.results import Rows, Scores
@@ -77,13 +77,16 @@ def study_topics(
     columns: Columns = None,
     experiments: Annotated[list[str] | None, Parameter(name="--experiment")] = None,
     topics: Name = None,
+    enrich_from: Url = None,
     limit: Count = 300,
     plot: File = None,
     format: Format = "table",
     kb: Kb,
 ) -> None:
     plot = plot or (None if sample else _PLOT)
-    scores = kb.study.topics(file, plot, experiments, limit, pairs(columns), sample=sample, out=out, topics=topics)
+    scores = kb.study.topics(
+        file, plot, experiments, limit, pairs(columns), sample=sample, out=out, topics=topics, enrich_from=enrich_from
+    )
     _show(scores, format, "study topics", plot)
 
 

@@ -1,5 +1,6 @@
 """Options that several commands share. Each has the name and the default of its method's argument."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -18,6 +19,13 @@ def pairs(given: Sequence[str] | None) -> dict[str, str]:
     return {name.strip(): value for name, _, value in parts}
 
 
+def _no_option(_: object, text: str) -> None:
+    """A text may start with a dash, but a mistyped option is no text."""
+    if re.fullmatch(r"--[\w-]+(=.*)?", text):
+        raise ValueError("there is no such option")
+
+
+Text = Annotated[str, Parameter(allow_leading_hyphen=True, validator=_no_option)]
 Kb = Annotated[KnowledgeBase, Parameter(parse=False)]
 Pairs = Annotated[list[str] | None, Parameter(validator=lambda _, given: pairs(given), metavar="NAME=VALUE")]
 Columns = Annotated[Pairs, Parameter(name="--column")]

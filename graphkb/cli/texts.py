@@ -1,14 +1,11 @@
 """Commands about texts that are not stored as posts."""
 
-import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING
 
 from graphkb import KnowledgeBase
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Columns, File, Format, Kb, LabelOptions, Name, pairs
+from graphkb.cli.options import Columns, File, Format, Kb, LabelOptions, Name, Text, Url, pairs
 from graphkb.cli.output import TABLE_ROWS, print_rows
 from graphkb.cli.terminal import say
 from graphkb.core.results import Rows
@@ -16,15 +13,6 @@ from graphkb.core.types import Row
 
 if TYPE_CHECKING:
     import polars as pl
-
-
-def _no_option(_: object, text: str) -> None:
-    """A text may start with a dash, but a mistyped option is no text."""
-    if re.fullmatch(r"--[\w-]+(=.*)?", text):
-        raise ValueError("there is no such option")
-
-
-Text = Annotated[str, Parameter(allow_leading_hyphen=True, validator=_no_option)]
 
 
 def _print_texts(texts: "pl.DataFrame", format: str, columns: list[str], found: Callable[[Row], list[Row]]) -> None:
@@ -61,12 +49,15 @@ def classify(
     file: str | None = None,
     columns: Columns = None,
     method: str | None = None,
+    enrich_from: Url = None,
     format: Format = "table",
     labelling: LabelOptions = LabelOptions(),
     kb: Kb,
 ) -> None:
-    labelled = kb.classify(*texts, file=file, columns=pairs(columns), method=method, **vars(labelling))
-    _print_texts(labelled, format, ["topic", "score", "path"], lambda row: row["topics"])
+    labelled = kb.classify(
+        *texts, file=file, columns=pairs(columns), method=method, enrich_from=enrich_from, **vars(labelling)
+    )
+    _print_texts(labelled, format, ["topic", "score", "words", "path"], lambda row: row["topics"])
 
 
 @app.command

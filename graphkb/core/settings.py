@@ -43,6 +43,8 @@ class TopicSettings(_Section):
     set: str = "thesis20"
     method: str = _choice(*TOPIC_METHODS)
     model: str = "Xenova/all-MiniLM-L6-v2"
+    other_languages: str = _choice("read", "skip")
+    """Whether a second model reads the posts that an English `model` cannot."""
     enrichment: str = _choice("auto", "none", "append", "merge")
     """`auto` adds words from news that really matches, and leaves the labels as they are without news."""
     cutoff: str = _choice("dynamic", "fixed", "threshold")

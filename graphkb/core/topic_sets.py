@@ -38,11 +38,13 @@ class TopicSet:
     topics: tuple[Topic, ...]
     text: str
     """The TOML that it was read from."""
+    exhaustive: bool = False
+    """Whether every text is about one of the topics."""
 
     @property
     def key(self) -> str:
         """Changes with the set's meaning, but not with its comments or layout."""
-        return key_of(self.name, self.topics)[:16]
+        return key_of(self.name, self.topics, *["exhaustive"] * self.exhaustive)[:16]
 
     @property
     def names(self) -> list[str]:
@@ -66,17 +68,22 @@ def load_topic_set(name: str, folder: Path = Path()) -> TopicSet:
 
 def parse_topic_set(name: str, text: str) -> TopicSet:
     """Read a topic set from TOML, or raise an error that names what is wrong with it."""
-    tables = {key.lower(): value for key, value in tomllib.loads(text).items()}.get("topics")
+    document = {key.lower(): value for key, value in tomllib.loads(text).items()}
+    tables, exhaustive = document.get("topics"), document.get("exhaustive", False)
+    if not isinstance(exhaustive, bool):
+        raise GraphkbError("exhaustive must be true or false, without quotes")
     if not isinstance(tables, dict) or not tables:
         raise GraphkbError('no topics; each needs a heading like [topics.music], then categories = ["Music"]')
     if len(tables) > MAX_TOPICS:
         raise GraphkbError(f"{len(tables)} topics, and the limit is {MAX_TOPICS}")
-    return TopicSet(name, tuple(_topic(topic, table) for topic, table in tables.items()), text)
+    return TopicSet(name, tuple(_topic(topic, table) for topic, table in tables.items()), text, exhaustive)
 
 
 def _topic(name: str, table: object) -> Topic:
     if not isinstance(table, dict):
         table = {"categories": table}
+    if "exhaustive" in map(str.lower, table):
+        raise GraphkbError("exhaustive is said of the whole set; move that line above the first heading")
     keys = ("categories", "description", "wikis")
     fields = {one_of(f"key of topic {name}:", key.lower(), keys): value for key, value in table.items()}
     wikis = fields.get("wikis", {})

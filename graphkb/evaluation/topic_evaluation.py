@@ -27,7 +27,7 @@ def evaluate_topics(store: Store, file: StrPath, columns: Mapping[str, str] | No
         analyse(store, [TOPICS])
         stored = {row["key"]: row["topics"] for row in store.graph.read("evaluation/topics_of", keys=judged.keys)}
         if len(stored) == len(judged.keys):
-            return score_topics([stored[key] for key in judged.keys], judged.grades)
+            return score_topics([stored[key] for key in judged.keys], judged.grades, topic_set.names)
     if (trained := training_set_file(store.home, topic_set)).exists() and settings.method == "semantic":
         seen = judged.rows["text"].is_in(pl.read_parquet(trained, glob=False)["text"].implode()).sum()
         if seen:
@@ -35,7 +35,7 @@ def evaluate_topics(store: Store, file: StrPath, columns: Mapping[str, str] | No
     labeller = Labeller(store, settings, topic_set)
     posts = label_rows(store, labeller, judged.rows)
     labeller.finish()
-    return score_topics([[label.topic for label in post.labels] for post in posts], judged.grades)
+    return score_topics([[label.topic for label in post.labels] for post in posts], judged.grades, topic_set.names)
 
 
 def write_label_sheet(store: Store, size: int, out: Path) -> None:
@@ -46,11 +46,16 @@ def write_label_sheet(store: Store, size: int, out: Path) -> None:
 
 
 def write_study_sheet(
-    store: Store, size: int, out: Path, experiments: Sequence[str] | None, topics: StrPath | None
+    store: Store,
+    size: int,
+    out: Path,
+    experiments: Sequence[str] | None,
+    topics: StrPath | None,
+    enrich_from: str | None,
 ) -> None:
     """Write stored posts with every topic that any arm gives them, blinded, for someone to grade."""
     settings, topic_set = Labelling(topics).resolved(store)
     posts = sample_posts(store, size)
-    arms = [answers for _, answers in TopicStudy(store, settings, topic_set, experiments).answers(posts)]
+    arms = [answers for _, answers in TopicStudy(store, settings, topic_set, experiments, enrich_from).answers(posts)]
     proposed = [[topic for answers in arms for topic in answers[row]] for row in range(len(posts))]
     write_topic_sheet(posts, proposed, topic_set.names, out)

@@ -13,11 +13,15 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.evaluation.ranking import Grades
 from graphkb.evaluation.sheets import grade_of, write_sheet
-from graphkb.ingest.training import labelled_rows, texts_in
+from graphkb.ingest.training import labelled_rows, texts_in, topic_spellings
+from graphkb.stages.topics.labels import MAX_LABELS
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
 
+ANOTHER = "(another topic)"
+"""The last row of a post, where the set has too many topics to list them all."""
+MOST_LISTED = 8
 _ID_PREFIX = "post-"
 """Keeps a spreadsheet from taking a key for a number."""
 
@@ -36,6 +40,12 @@ class Judged:
         """The posts' keys, as the sheet's ids spell them."""
         return [each.removeprefix(_ID_PREFIX) for each in self.rows["id"]]
 
+    def labelled(self) -> pl.DataFrame:
+        """Return the rows with their relevant topics as `labels`, but for those whose topic nobody has named."""
+        labels = [[topic for topic, grade in each.items() if grade] for each in self.grades]
+        rows = self.rows.with_columns(labels=pl.Series(labels, dtype=pl.List(pl.String)))
+        return rows.filter(~pl.col("labels").list.contains(ANOTHER))
+
     def sample(self, size: int) -> "Judged":
         """Return a seeded sample of at most this many posts."""
         chosen = sorted(random.Random(0).sample(range(len(self.grades)), min(size, len(self.grades))))
@@ -50,11 +60,14 @@ def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mappi
         return Judged(rows, [dict.fromkeys(labels, 2) for labels in rows["labels"].to_list()], False)
     grades: dict[str, dict[str, int]] = {}
     unfinished = set()
-    for post, topic, written in rows.drop_nulls("topic").select("id", "topic", "grade").iter_rows():
+    named = rows.drop_nulls("topic")
+    spellings = topic_spellings(named["topic"].unique(maintain_order=True), [*topic_set.names, ANOTHER])
+    for post, spelled, written in named.select("id", "topic", "grade").iter_rows():
+        topic = spellings.get(spelled, spelled)
         if (grade := grade_of(written, 2, f"{path}, {post}")) is None:
             unfinished.add(post)
         else:
-            grades.setdefault(post, {})[topic] = grade
+            grades.setdefault(post, {}).update({} if topic is None else {topic: grade})
     rows = rows.filter(pl.col("id").is_in(list(grades.keys() - unfinished))).unique(
         "id", keep="first", maintain_order=True
     )
@@ -62,6 +75,11 @@ def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mappi
         raise GraphkbError(f"{path}: no post has all its topics graded; write 0, 1 or 2 in the `grade` column")
     if unfinished:
         store.reporter.note(f"Left out {counted(len(unfinished), 'post')} with an empty grade.")
+    if unnamed := sum(bool(grades[post].get(ANOTHER)) for post in rows["id"]):
+        store.reporter.note(
+            f"{ANOTHER} is relevant for {counted(unnamed, 'post')}. Write the topic's name in its place, or that "
+            "topic's recall is too high."
+        )
     return Judged(rows, [grades[post] for post in rows["id"]], True)
 
 
@@ -77,17 +95,19 @@ def sample_posts(store: Store, size: int) -> pl.DataFrame:
     return to_frame(store.graph.read("evaluation/sample_posts", size=size), schema)
 
 
-def write_topic_sheet(
-    posts: pl.DataFrame, proposed: Sequence[Iterable[str]], decoys: Sequence[str], path: Path
-) -> None:
-    """A row for each post and topic. It shows no score, rank or method, and one topic of each post is a decoy."""
+def write_topic_sheet(posts: pl.DataFrame, proposed: Sequence[Iterable[str]], names: Sequence[str], path: Path) -> None:
+    """A row for each post and topic, in which a grader can mark any topic that was missed. It shows no score or method.
+
+    A small set is listed whole. Of a larger one, each post has the proposed topics among decoys, and then `ANOTHER`.
+    """
     chance = random.Random(0)
     topics = []
-    for names in proposed:
-        listed = sorted(set(names))
-        others = [name for name in decoys if name not in listed]
-        listed += chance.sample(others, min(1, len(others)))
-        topics.append(chance.sample(listed, len(listed)))
+    for some in proposed:
+        listed = sorted(set(some))
+        others = [name for name in names if name not in listed]
+        decoys = len(others) if len(names) <= MOST_LISTED else min(len(others), max(1, MAX_LABELS - len(listed)))
+        listed += chance.sample(others, decoys)
+        topics.append(chance.sample(listed, len(listed)) + [ANOTHER] * (decoys < len(others)))
     sheet = posts.select(
         id=_ID_PREFIX + pl.col("id"), time="time", text="text", topic=pl.Series(topics, dtype=pl.List(pl.String))
     )

@@ -18,12 +18,15 @@ from graphkb.core.topic_sets import BUILT_IN, TopicSet, load_topic_set
 from graphkb.evaluation.ranking import Grades, interval, ndcg, precision_at
 from graphkb.evaluation.topic_judgements import Judged
 from graphkb.stages.topics.classify import label_rows
-from graphkb.stages.topics.enrichment import NewsFilter
 from graphkb.stages.topics.labelling import Labeller
+from graphkb.stages.topics.news import NewsFilter
+from graphkb.stages.topics.web_search import WebSearch
 from graphkb.store.store import Store
 from graphkb.text.words import content_words
 
 EXPERIMENTS = ("enrichment", "cutoff", "topic-set", "type", "volume", "variety", "structure", "freshness")
+WEB_EXPERIMENTS = EXPERIMENTS[:3]
+"""The thesis's 1b, 2 and 3. The others vary the loaded news."""
 _VARIETY_SAMPLE = 20_000
 
 
@@ -41,10 +44,19 @@ class Arm:
 class TopicStudy:
     """The thesis's experiments on topics, run on the home's wiki and news."""
 
-    def __init__(self, store: Store, settings: TopicSettings, topic_set: TopicSet, only: Sequence[str] | None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        settings: TopicSettings,
+        topic_set: TopicSet,
+        only: Sequence[str] | None,
+        enrich_from: str | None,
+    ) -> None:
         self._store, self._topic_set = store, topic_set
-        self._thesis = TopicSettings(settings.set, "thesis", settings.model, "merge", "dynamic")
-        self._experiments = [one_of("experiment", name, EXPERIMENTS) for name in only or EXPERIMENTS]
+        self._thesis = TopicSettings(settings.set, "thesis", settings.model, settings.other_languages, "merge")
+        known, what = (EXPERIMENTS, "experiment") if enrich_from is None else (WEB_EXPERIMENTS, "web experiment")
+        self._experiments = [one_of(what, name, known) for name in only or known]
+        self._web = None if enrich_from is None else WebSearch(enrich_from, store.reporter)
         self._outlets = store.graph.read("evaluation/outlets")
 
     def arms(self) -> list[Arm]:
@@ -65,7 +77,8 @@ class TopicStudy:
                 Arm("freshness", "a year earlier", news=NewsFilter(days_earlier=365)),
             ],
         }
-        if not self._outlets:
+        has_source = bool(self._outlets or self._web)
+        if not has_source:
             self._store.reporter.note("No dated news is loaded, so only the arms that need none are run.")
         elif len(kinds) == 1 and "type" in self._experiments:
             self._store.reporter.note(f"All news is of the kind {kinds[0]!r}, so the type experiment has one arm.")
@@ -73,10 +86,10 @@ class TopicStudy:
         for name in self._experiments:
             if name == "topic-set":
                 arms += [Arm(name, each, {"set": each}) for each in BUILT_IN]
-            elif self._outlets or name == "enrichment":
+            elif has_source or name == "enrichment":
                 arms += [
                     Arm(name, "no enrichment", {"enrichment": "none"}),
-                    *(with_news[name] if self._outlets else ()),
+                    *(with_news[name] if has_source else ()),
                 ]
             if name == "enrichment":
                 arms.append(Arm(name, "semantic", {"method": "semantic", "enrichment": "none"}))
@@ -109,7 +122,7 @@ class TopicStudy:
             for arm in arms:
                 settings = dataclasses.replace(self._thesis, **arm.changes)
                 if (settings, arm.news) not in known:
-                    labeller = Labeller(self._store, settings, self._set_of(arm), arm.news)
+                    labeller = Labeller(self._store, settings, self._set_of(arm), self._web or arm.news)
                     posts = label_rows(self._store, labeller, rows)
                     known[settings, arm.news] = [[label.topic for label in post.labels] for post in posts]
                 yield arm, known[settings, arm.news]

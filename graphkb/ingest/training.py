@@ -1,6 +1,6 @@
 """The training set: labelled posts that `train` adds to those that a topic set is fitted to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -18,7 +18,7 @@ from graphkb.store.training_set import training_set_file
 from graphkb_loaders.base import Options
 from graphkb_loaders.posts.table import read_texts
 
-NO_TOPIC = "none"
+NO_TOPIC = ("none", "(none)")
 
 
 def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
@@ -47,16 +47,22 @@ def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath, report
     blank = int((rows["labels"].list.len() == 0).sum())
     if blank == len(rows):
         raise GraphkbError(f"{path}: no row has a label; head that column `label` or `labels`")
-    spellings: dict[str, str | None] = {NO_TOPIC: None} | {_plain(name): name for name in topic_set.names}
     given = rows["labels"].explode().drop_nulls().unique(maintain_order=True).to_list()
-    if strange := [label for label in given if _plain(label) not in spellings]:
+    spellings = topic_spellings(given, topic_set.names)
+    if strange := [label for label in given if label not in spellings]:
         raise GraphkbError(f"{path}: {unknown(f'topic of {topic_set.name}:', strange[0], topic_set.names)}")
     if blank:
         reporter.note(
             f"{path}: read {counted(blank, 'blank label')} as no topic. Leave out rows that nobody has judged."
         )
-    proper = pl.element().replace_strict({label: spellings[_plain(label)] for label in given}, return_dtype=pl.String)
+    proper = pl.element().replace_strict(spellings, return_dtype=pl.String)
     return rows.with_columns(pl.col("labels").list.eval(proper.drop_nulls().unique(maintain_order=True)))
+
+
+def topic_spellings(labels: Iterable[str], names: Sequence[str]) -> dict[str, str | None]:
+    """Return the topic that each label means, in any letter case, or None for `none`. Unknown labels are left out."""
+    known: dict[str, str | None] = dict.fromkeys(NO_TOPIC) | {_plain(name): name for name in names}
+    return {label: known[_plain(label)] for label in labels if _plain(label) in known}
 
 
 def _plain(label: str) -> str:

@@ -61,6 +61,12 @@ class Pseudonyms:
                 for terms, titles in frame.select("shared", "interests").iter_rows()
             ]
             frame = frame.with_columns(shared=pl.Series(shared, dtype=frame["shared"].dtype))
+        if "topics" in frame.columns:
+            # A label's evidence is a page that the post names, and its words are the post's own.
+            label, titles = pl.element().struct, frame["topics"].explode().struct.field("evidence")
+            evidence = self._column(label.field("evidence"), "w", titles)
+            shown = pl.struct(label.field("topic"), label.field("score"), evidence)
+            frame = frame.with_columns(pl.col("topics").list.eval(shown))
         frame = frame.select(
             name for name in frame.columns if name in _KEPT | _HASHED.keys() or name.startswith("topic_")
         )

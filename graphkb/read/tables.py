@@ -12,7 +12,7 @@ from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
 
 _TEXT, _WHOLE, _REAL, _FLAG = pl.String, pl.Int64, pl.Float64, pl.Boolean
-_TOPICS = pl.List(pl.Struct({"topic": _TEXT, "score": _REAL, "evidence": _TEXT}))
+_TOPICS = pl.List(pl.Struct({"topic": _TEXT, "score": _REAL, "evidence": _TEXT, "words": pl.List(_TEXT)}))
 POSTS: Schema = {
     **{"id": _TEXT, "user": _TEXT, "time": TIME, "utc_offset_min": _WHOLE, "text": _TEXT, "repost": _FLAG},
     **{"topics": _TOPICS, "public": _FLAG, "language": _TEXT, "source": _TEXT, "lat": _REAL, "lon": _REAL},

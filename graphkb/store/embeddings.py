@@ -14,19 +14,46 @@ from graphkb.core.progress import Advance
 from graphkb.core.workers import Workers
 from graphkb.store.files import HomeFile
 from graphkb.store.home import Home
+from graphkb.store.store import Store
 from graphkb.text.embedding import Embedder, Vectors, embed_texts
+from graphkb.text.encoder import EmbedWith
 
 # So many texts are lost at most when a command is killed.
 _CHUNK = 1024
 
 
-def embedding_file(home: Home, kind: HomeFile, embedder: Embedder, user: str | None = None) -> Path:
-    """Return the file of this kind for a model's embeddings."""
-    return home.new_file(kind, f"embeddings-{key_of(embedder.version)[:16]}.f16", user)
+def embedding_file(home: Home, kind: HomeFile, version: str, user: str | None = None) -> Path:
+    """Return the file of this kind for the embeddings of a model's version."""
+    return home.new_file(kind, f"embeddings-{key_of(version)[:16]}.f16", user)
 
 
-def cached_embeddings(
-    file: Path | None, embedder: Embedder, texts: Sequence[str], workers: Workers, advance: Advance = lambda _: None
+def kept_in(
+    store: Store, kind: HomeFile | None, user: str | None = None, advance: Advance = lambda _: None
+) -> EmbedWith:
+    """Return a way of running models that keeps their embeddings in files of this kind, or nowhere."""
+
+    def embed_with(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+        file = None if kind is None else embedding_file(store.home, kind, embedder.version, user)
+        return _cached_embeddings(file, embedder, texts, store.workers, advance)
+
+    return embed_with
+
+
+def stored_embeddings(file: Path, dimensions: int, keys: NDArray[np.uint64]) -> NDArray[np.float16]:
+    """Return a row for each of these `text_keys`, all of which the file holds."""
+    records = _records(file, dimensions)
+    stored = np.array(records["key"])
+    order = stored.argsort()
+    return np.asarray(records["vector"][order[np.searchsorted(stored, keys, sorter=order)]])
+
+
+def text_keys(texts: Sequence[str]) -> NDArray[np.uint64]:
+    """Return the hashes by which texts are found in a file."""
+    return np.array([int(key_of(text)[:16], 16) for text in texts], np.uint64)
+
+
+def _cached_embeddings(
+    file: Path | None, embedder: Embedder, texts: Sequence[str], workers: Workers, advance: Advance
 ) -> Vectors:
     """One row for each text. Without a file, nothing is kept."""
     if file is None or not texts:
@@ -36,9 +63,7 @@ def cached_embeddings(
             advance(len(vectors))
         return np.vstack(parts)
     fill([(file, texts)], embedder, workers, advance)
-    records = _records(file, embedder)
-    rows = {key: row for row, key in enumerate(records["key"].tolist())}
-    return np.array(records["vector"][[rows[_key(text)] for text in texts]], np.float32)
+    return stored_embeddings(file, embedder.dimensions, text_keys(texts)).astype(np.float32)
 
 
 def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, workers: Workers, advance: Advance) -> None:
@@ -47,8 +72,9 @@ def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, worker
 
     def jobs() -> Iterator[Sequence[str]]:
         for file, texts in files:
-            stored = set(_records(file, embedder)["key"].tolist())
-            missing = [text for text in dict.fromkeys(texts) if _key(text) not in stored]
+            distinct = list(dict.fromkeys(texts))
+            stored = np.isin(text_keys(distinct), _records(file, embedder.dimensions)["key"])
+            missing = [distinct[row] for row in np.flatnonzero(~stored)]
             advance(len(texts) - len(missing))
             for chunk in _chunks(missing):
                 waiting.append((file, chunk))
@@ -56,8 +82,8 @@ def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, worker
 
     for vectors in workers.map(partial(embed_texts, embedder.model), jobs()):
         file, chunk = waiting.popleft()
-        records = np.empty(len(chunk), _record(embedder))
-        records["key"], records["vector"] = list(map(_key, chunk)), vectors
+        records = np.empty(len(chunk), _record(embedder.dimensions))
+        records["key"], records["vector"] = text_keys(chunk), vectors
         file.touch(mode=0o600)
         with file.open("rb+") as output:
             # This also overwrites half a record that a crash left.
@@ -72,15 +98,11 @@ def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     return (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
 
 
-def _key(text: str) -> int:
-    return int(key_of(text)[:16], 16)
+def _record(dimensions: int) -> np.dtype[np.void]:
+    return np.dtype([("key", "<u8"), ("vector", "<f2", dimensions)])
 
 
-def _record(embedder: Embedder) -> np.dtype[np.void]:
-    return np.dtype([("key", "<u8"), ("vector", "<f2", embedder.dimensions)])
-
-
-def _records(file: Path, embedder: Embedder) -> NDArray[np.void]:
-    record = _record(embedder)
+def _records(file: Path, dimensions: int) -> NDArray[np.void]:
+    record = _record(dimensions)
     count = file.stat().st_size // record.itemsize if file.exists() else 0
     return np.memmap(file, record, "r", shape=count) if count else np.empty(0, record)

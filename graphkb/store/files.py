@@ -60,6 +60,7 @@ NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, derived=Tr
 LEXICON = HomeFile(f"lexicon-{_hex(16)}", "fitted", derived=True)
 # Which articles were embedded tells what people wrote about.
 ARTICLE_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/articles", personal=True, derived=True)
+WORD_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/words", personal=True, derived=True)
 TRAINING_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/examples", personal=True, derived=True)
 OUTPUTS = HomeFile("graphkb-outputs.json", personal=True, without_people="graphkb.store.outputs:remove_outputs")
 DEMO_INPUT = HomeFile("demo-input", personal=True)
@@ -69,6 +70,7 @@ FIXES = HomeFile("[0-9]*.parquet", "fixes", per_person=True, backed_up=True)
 PLACE_IDS = HomeFile("places.json", per_person=True, backed_up=True)
 # Working these out again takes long.
 POST_EMBEDDINGS = HomeFile(_EMBEDDINGS, per_person=True, derived=True, backed_up=True)
+POST_INDEX = HomeFile("post-index.parquet", per_person=True, derived=True)
 MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, derived=True)
 PROFILE = HomeFile("*.parquet", "profiles", per_person=True, derived=True)
 

@@ -1,6 +1,7 @@
 """Between data frames and the rows that queries take and give. Times travel as milliseconds since 1970."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
@@ -17,6 +18,15 @@ Schema = Mapping[str, "PolarsDataType"]
 def to_rows(frame: pl.DataFrame) -> list[dict[str, Any]]:
     """Return a frame's rows as a query's parameters, with times in milliseconds since 1970."""
     return frame.with_columns(cs.datetime().dt.epoch("ms")).to_dicts()
+
+
+def in_parts(records: Iterable[Iterable[Any]], schema: Schema, rows: int) -> Iterator[pl.DataFrame]:
+    """Yield records as tables of so many rows. There is at least one."""
+    tuples = map(tuple, records)
+    while True:
+        yield (part := pl.DataFrame(list(islice(tuples, rows)), schema, orient="row"))
+        if len(part) < rows:
+            return
 
 
 def to_frame(rows: Iterable[Any], schema: Schema, orient: Literal["row"] | None = None) -> pl.DataFrame:

@@ -61,13 +61,14 @@ class RecordKind:
 
 HOME = RecordKind(
     "home",
-    "id schema_version:long news_digest:long restoring",
+    "id schema_version:long news_digest:long news_by_day restoring",
     "Home",
     working="indexed similar_hash unsettled edited migrating_from",
 )
 USERS = RecordKind(
     "users",
-    "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest",
+    "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest "
+    "post_days",
     "User",
     fingerprint="timezone",
     personal=True,

@@ -1,11 +1,11 @@
 """All source data of a graph, as Parquet tables in a folder."""
 
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
 
+from graphkb.store.frames import in_parts
 from graphkb.store.graph import Graph
 from graphkb.store.records import IN_GRAPH, LOADS, USERS, RecordKind
 
@@ -35,19 +35,14 @@ def read_out(graph: Graph, kind: RecordKind) -> Iterator[pl.DataFrame]:
     """Yield a kind's table in parts, of which there is at least one."""
     if kind.ends:
         keys = [next(each.identity for each in IN_GRAPH if each.label == label) for label in kind.ends]
-        links = graph.stream(
+        records: Iterable[Iterable[object]] = graph.stream(
             "store/snapshot/links", link=kind.link, label=kind.ends[0], end_label=kind.ends[1], keys=keys
         )
-        records = map(tuple, links)
     else:
         columns = [[name, CYPHER_TYPES[declared]] for name, declared in kind.types.items()]
         nodes = graph.stream("store/snapshot/nodes", columns=columns, **kind.parameters)
-        records = map(tuple, ((*content, user) if kind.link else content for user, content in nodes))
-    while True:
-        rows = list(islice(records, _PART_ROWS))
-        yield pl.DataFrame(rows, schema=table_schema(kind), orient="row")
-        if len(rows) < _PART_ROWS:
-            return
+        records = ((*content, user) if kind.link else content for user, content in nodes)
+    return in_parts(records, table_schema(kind), _PART_ROWS)
 
 
 def take_snapshot(graph: Graph, folder: Path, without: Collection[str] = ()) -> Snapshot:

@@ -88,10 +88,11 @@ LINKS = Stage(
 )
 TOPICS = Stage(
     name="topics",
-    version=2,
+    version=3,
     run="graphkb.stages.topics.stage:run",
     subjects=(POSTS,),
     reads=(WIKI, NEWS),
+    needs=(LINKS,),
     skips=lambda settings: (NEWS,) if settings.topics.enrichment == "none" else (),
     settings=_topic_settings,
     files=_training_set,
@@ -102,10 +103,10 @@ TOPICS = Stage(
         Nodes("Language", "code"),
         Links("Topic", "ANCHORED_AT", "Category"),
         Links("Category", "NEAREST_TOPIC", "Topic", "steps via"),
-        Links("Post", "ABOUT", "Topic", "score rank"),
+        Links("Post", "ABOUT", "Topic", "score rank words"),
         Links("Post", "MATCHES", "Article Category", "score topic via"),
         Links("Post", "USES", "Word", "weight enriched"),
-        Links("Post", "WRITTEN_IN", "Language", "words labels"),
+        Links("Post", "WRITTEN_IN", "Language", "words labels window terms"),
         Links("Post", "ENRICHED_BY", "News", "score"),
     ),
 )

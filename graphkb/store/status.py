@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphkb.core.hashing import key_of
 from graphkb.core.types import Row
-from graphkb.store.records import WIKI, RecordKind
+from graphkb.store.news_windows import NewsWindows
+from graphkb.store.records import NEWS, WIKI, RecordKind
 from graphkb.store.stages import PROFILES, STAGES, Stage
 from graphkb.store.store import Store
 
@@ -48,6 +50,7 @@ class Status:
         home, self._settings = store.home, store.home.settings()
         self._users: dict[str, Row] = {user["name"]: user for user in state["users"]}
         self._shared: Row = state["home"] | {WIKI.fingerprint: wiki_version(state["wiki"])}
+        self._news_of = cache(NewsWindows(self._shared.get("news_by_day"), self._settings.topics.news_days).of_days)
         self._chosen = {
             name: (json.dumps(stage.settings(home, self._settings), sort_keys=True), stage.files(home, self._settings))
             for name, stage in STAGES.items()
@@ -86,7 +89,7 @@ class Status:
         holder = self._users[user] if kind.personal else self._shared
         if kind.name in holder.get(_UNSETTLED, ()) or kind.name in self._shared.get("edited", ()):
             return _UNSETTLED
-        return holder.get(str(kind.fingerprint))
+        return self._news_of(self._users[user].get("post_days")) if kind is NEWS else holder.get(str(kind.fingerprint))
 
 
 def note_if_stale(store: Store, stages: Iterable[Stage], user: str | None, consequence: str) -> set[str]:

@@ -21,6 +21,11 @@ def plain(text: str) -> str:
     return _NAME_MASK.sub("", _NOISE.sub(" ", unicodedata.normalize("NFKC", html.unescape(text))))
 
 
+def without_markup(text: str) -> str:
+    """Without links and tags, and otherwise letter for letter as it was written."""
+    return _NOISE.sub(" ", text)
+
+
 def split_tag(tag: str) -> str:
     """WorldCup2022 -> World Cup 2022"""
     return _JOINT.sub(" ", tag)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.paths import cache_folder, replacing
 from graphkb.core.progress import Reporter
 from graphkb.core.settings import TopicSettings
 from graphkb.text.hub import model_folder, no_telemetry
@@ -17,7 +18,12 @@ from graphkb.text.hub import model_folder, no_telemetry
 Vectors = NDArray[np.float32]
 MAX_TOKENS = 96
 _MAX_CHARS = 2000
-_PINNED = {TopicSettings.model: "751bff37182d3f1213fa05d7196b954e230abad9"}
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_DIMENSIONS = 384
+_PINNED = {
+    TopicSettings.model: "751bff37182d3f1213fa05d7196b954e230abad9",
+    MULTILINGUAL_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 _ONNX_FILE = "onnx/model_quantized.onnx"
 _FILES = [_ONNX_FILE, "*.json", "model.safetensors", "*/model.safetensors", "sentencepiece.bpe.model", "vocab.txt"]
 # English models know about 30,000 word pieces, and multilingual ones over 100,000.
@@ -44,6 +50,10 @@ class Embedder(ABC):
             return np.empty((0, self.dimensions), np.float32)
         return unit(self._encode([text[:_MAX_CHARS] for text in texts])).astype(np.float16).astype(np.float32)
 
+    def has_words(self, text: str) -> bool:
+        """Say whether the model is known to have each word of a text whole in its vocabulary."""
+        return False
+
     @abstractmethod
     def _encode(self, texts: list[str]) -> Vectors: ...
 
@@ -51,7 +61,7 @@ class Embedder(ABC):
 class OnnxEmbedder(Embedder):
     """A model that ONNX Runtime runs, with no PyTorch."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, graph: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -60,10 +70,14 @@ class OnnxEmbedder(Embedder):
         self.tokenizer.enable_truncation(MAX_TOKENS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(folder / _ONNX_FILE, options, ["CPUExecutionProvider"])
+        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self.session.get_inputs()]
         self.multilingual = self.tokenizer.get_vocab_size() > _MULTILINGUAL_PIECES
         self.dimensions = len(self._encode_one(""))
+
+    def has_words(self, text: str) -> bool:
+        """Say whether the model has each word of a text whole in its vocabulary."""
+        return not any(piece.startswith("##") for piece in self.tokenizer.encode(text).tokens)
 
     def _encode(self, texts: list[str]) -> Vectors:
         # One text a call. A quantised model scales its numbers over the whole batch, so in a batch each text's
@@ -106,10 +120,26 @@ def load_embedder(model: str, reporter: Reporter | None = None) -> Embedder:
         folder = model_folder(model, _FILES, reporter or Reporter(), _PINNED.get(model))
         if not (folder / "config.json").exists():
             raise GraphkbError(f"{model} is not a sentence-transformers model: it has no config.json")
-        embedder = OnnxEmbedder(folder) if (folder / _ONNX_FILE).exists() else TorchEmbedder(folder)
+        graph = _converted(folder) if model == MULTILINGUAL_MODEL else folder / _ONNX_FILE
+        embedder = OnnxEmbedder(folder, graph) if graph.exists() else TorchEmbedder(folder)
         embedder.model, embedder.version = model, f"{model}@{folder.name}"
         _loaded[model] = embedder
     return _loaded[model]
+
+
+def pinned_version(model: str) -> str:
+    """Return the `version` of one of graphkb's own models, without loading it."""
+    return f"{model}@{_PINNED[model]}"
+
+
+def _converted(folder: Path) -> Path:
+    file = cache_folder() / "models" / f"{folder.name}.onnx"
+    if not file.exists():
+        from graphkb.text.bert import encoder_graph
+
+        with replacing(file) as partial:
+            partial.write_bytes(encoder_graph(folder))
+    return file
 
 
 def embed_texts(model: str, texts: Sequence[str]) -> Vectors:

@@ -73,12 +73,3 @@ def _read(text: str) -> tuple[str | None, frozenset[str]]:
     own_words = stop_words(best).intersection(word for word in words if len(word) > 1) - stop_words(ENGLISH)
     clear = chance > english * (_ODDS_WITH_STOP_WORD if own_words else _ODDS)
     return best if clear and (len(words) > 1 or not words[0].isascii()) else None, possible
-
-
-def readable_rows(cleaned: Sequence[str], languages: Sequence[str], multilingual: bool) -> list[int]:
-    """The texts that have words, in a language that the model knows. An English model would only guess at others."""
-    return [
-        row
-        for row, (text, language) in enumerate(zip(cleaned, languages, strict=True))
-        if (multilingual or language == ENGLISH) and any(map(str.isalpha, text))
-    ]

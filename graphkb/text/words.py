@@ -1,14 +1,17 @@
 """The words of a text that carry meaning."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
-from graphkb.text.clean import without_mentions
+from graphkb.text.clean import plain, split_tag, without_markup, without_mentions
 
 MAX_WORD_CHARS = 40
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]+)*")
 _ELIDED = regex.compile(r"^\p{L}{1,5}'(?=\p{L}{3})|'s$")
+_WRITTEN = regex.compile(r"&#?\w+;|([#@]?)(\w+(?:['’]\w+)*)")
+# Chinese and Japanese have no spaces. A change of script mostly ends a word, and hiragana is mostly grammar.
+_RUN = regex.compile(r"\p{Han}{1,4}|[\p{Katakana}ー]{2,}|[^\p{Han}\p{Katakana}\p{Hiragana}ー]{2,}")
 _ALWAYS_STOP = frozenset({"rt", "via", "amp"})
 # The stop lists also hold words like "computer" and "research". Only those that are this frequent in a language count.
 _STOP_FREQUENCY = 2.5e-4
@@ -30,6 +33,21 @@ def stop_words(language: str) -> frozenset[str]:
 def tokens(text: str) -> list[str]:
     """Return a text's words, in lower case."""
     return WORD.findall(text.replace("’", "'").lower())
+
+
+def spelled_words(text: str, language: str) -> list[tuple[str, str]]:
+    """Return each content word, and how the text spells it. A part of a hashtag or @name is spelled as the whole."""
+    written = _WRITTEN.findall(without_markup(text))
+    return list(dict.fromkeys(pair for sign, each in written for pair in _spelled(each, bool(sign), language)))
+
+
+@lru_cache(100_000)
+def _spelled(written: str, is_tag: bool, language: str) -> list[tuple[str, str]]:
+    return [
+        (word, run)
+        for run in _RUN.findall(written)
+        for word in content_words(split_tag(plain(run)) if is_tag else run, language) or [run] * (len(run) == 1)
+    ]
 
 
 def content_words(text: str, language: str = "en") -> list[str]:

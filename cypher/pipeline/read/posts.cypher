@@ -11,6 +11,7 @@ RETURN coalesce(post.id, post.key) AS id, $user AS user, post.time.epochMillis A
        COLLECT {
          MATCH (post)-[about:ABOUT]->(topic)
          OPTIONAL MATCH (post)-[:MATCHES {topic: topic.name}]->(evidence)
-         RETURN {topic: topic.name, score: about.score, evidence: evidence.title} ORDER BY about.rank
+         RETURN {topic: topic.name, score: about.score, evidence: evidence.title, words: about.words}
+         ORDER BY about.rank
        } AS topics
 ORDER BY post.time, post.key

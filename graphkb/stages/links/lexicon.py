@@ -34,11 +34,20 @@ _LIST_OF_MEANINGS = (
 _MOST_SHORTENED = 5
 """Of the articles in one part whose titles shorten to the same name, only the most popular count."""
 _SAMPLED_LEADS = 200_000
+_GIST_WORDS = 24
 
 
 def short_title(title: pl.Expr) -> pl.Expr:
     """Return a title without what tells it from its namesakes: `Mercury` for `Mercury (planet)`."""
     return title.str.replace(_QUALIFIER, "")
+
+
+def gists(articles: pl.DataFrame) -> list[str]:
+    """Return the text that stands for each of these `ARTICLES` in an embedding."""
+    return [
+        f"{title}. {' '.join((lead or categories or '').split()[:_GIST_WORDS])}"
+        for title, lead, categories in articles.select("title", "lead", "categories").iter_rows()
+    ]
 
 
 @dataclass(frozen=True)
@@ -92,8 +101,12 @@ class Lexicon:
         names = self._matching("names", "key", keys)
         totals = names.group_by("key", "title").agg(total=pl.col("weight").max()).group_by("key").agg(pl.sum("total"))
         names = names.join(totals, on="key")
-        articles = self._matching("articles", "title", names["title"]).with_columns(pl.col("popularity").fill_null(0))
+        articles = self.articles(names["title"]).with_columns(pl.col("popularity").fill_null(0))
         return names.join(articles.join(self._scan("ranks").collect(), on="popularity"), on="title")
+
+    def articles(self, titles: pl.Series) -> pl.DataFrame:
+        """Return the `ARTICLES` that have these titles."""
+        return self._matching("articles", "title", titles)
 
     def words(self, words: pl.Series) -> pl.DataFrame:
         """Return how the wiki's texts write these folded words. `_word_counts` names the columns."""

@@ -1,9 +1,9 @@
 """Linking texts to the articles of a home's wiki."""
 
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 
 import numpy as np
 import polars as pl
@@ -13,22 +13,21 @@ from graphkb.core.progress import Advance
 from graphkb.core.types import Row
 from graphkb.stages.links import scoring
 from graphkb.stages.links.candidates import candidates
-from graphkb.stages.links.lexicon import ARTICLES, NAMES, Lexicon
-from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.stages.links.lexicon import ARTICLES, NAMES, Lexicon, gists
+from graphkb.store.embeddings import kept_in
 from graphkb.store.files import ARTICLE_EMBEDDINGS, LEXICON, POST_EMBEDDINGS
-from graphkb.store.frames import Schema
+from graphkb.store.frames import in_parts
 from graphkb.store.stages import LINKS
 from graphkb.store.status import wiki_version
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
-from graphkb.text.language import ENGLISH, quick_languages, readable_rows
+from graphkb.text.language import ENGLISH, quick_languages
 from graphkb.text.phrases import MOST_CHARS
 
 CHARS_A_BATCH = 1_200_000
 LINK = pl.Struct({"start": pl.Int64, "end": pl.Int64, "title": pl.String, "score": pl.Float64})
 _PART_ROWS = 200_000
-_GIST_WORDS = 24
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,7 @@ class Linker:
         self._store, self._embedder = store, load_embedder(model, store.reporter)
         self.lexicon = lexicon_of(store, wiki)
         self.language: str = wiki.get("language") or self.lexicon.language
-        self._reads_wiki = self._embedder.multilingual or self.language == ENGLISH
-        self._articles = embedding_file(store.home, ARTICLE_EMBEDDINGS, self._embedder) if keep else None
+        self._embed_articles = kept_in(store, ARTICLE_EMBEDDINGS if keep else None)
         if not self.lexicon.has_aliases:
             store.reporter.note(
                 f"{wiki['name']} has no aliases, so posts are linked by titles and redirects alone. For more links, "
@@ -60,12 +58,16 @@ class Linker:
     def read(self, texts: Sequence[str], author: str | None = None, advance: Advance = lambda _: None) -> list[Text]:
         """Prepare one author's texts. An `author`'s embeddings are kept in the home, where other stages find them."""
         languages, cleaned = quick_languages(texts), [for_embedding(text) for text in texts]
-        rows = readable_rows(cleaned, languages, self._embedder.multilingual) if self._reads_wiki else []
+        rows = [row for row, text in enumerate(cleaned) if self._reads(languages[row]) and any(map(str.isalpha, text))]
         advance(len(texts) - len(rows))
-        file = None if author is None else embedding_file(self._store.home, POST_EMBEDDINGS, self._embedder, author)
-        vectors = cached_embeddings(file, self._embedder, [cleaned[row] for row in rows], self._store.workers, advance)
+        embed_with = kept_in(self._store, None if author is None else POST_EMBEDDINGS, author, advance)
+        vectors = embed_with(self._embedder, [cleaned[row] for row in rows])
         embeddings = dict(zip(rows, vectors, strict=True))
         return [Text(text, languages[row], embeddings.get(row)) for row, text in enumerate(texts)]
+
+    def _reads(self, language: str) -> bool:
+        """The coefficients were fitted to cosines within one model, so the second model is not used here."""
+        return self._embedder.multilingual or language == self.language == ENGLISH
 
     def link(self, texts: Sequence[Text]) -> list[list[Row]]:
         """Return each text's links in order, with the fields of `LINK`."""
@@ -89,11 +91,7 @@ class Linker:
         embedded = pl.Series([each.embedding is not None for each in texts], dtype=pl.Boolean)
         pairs = found.filter(embedded.gather(found["row"])).unique(["row", "title"])
         articles = pairs.unique("title").sort("title")
-        gists = [
-            f"{title}. {' '.join((lead or categories or '').split()[:_GIST_WORDS])}"
-            for title, lead, categories in articles.select("title", "lead", "categories").iter_rows()
-        ]
-        vectors = cached_embeddings(self._articles, self._embedder, gists, self._store.workers)
+        vectors = self._embed_articles(self._embedder, gists(articles))
         cosines = [
             float(np.dot(texts[row].embedding, vectors[article]))
             for row, article in zip(pairs["row"], articles["title"].search_sorted(pairs["title"]), strict=True)
@@ -113,14 +111,6 @@ def lexicon_of(store: Store, wiki: Row) -> Lexicon:
                     shutil.rmtree(outdated)
                 store.home.folder(lexicon.folder)
                 names = chain(store.graph.stream("stages/links/redirects"), store.graph.stream("stages/links/aliases"))
-                lexicon.write(_parts(store.graph.stream("stages/links/articles"), ARTICLES), _parts(names, NAMES))
+                articles = store.graph.stream("stages/links/articles")
+                lexicon.write(in_parts(articles, ARTICLES, _PART_ROWS), in_parts(names, NAMES, _PART_ROWS))
     return lexicon
-
-
-def _parts(records: Iterable[Sequence[object]], schema: Schema) -> Iterator[pl.DataFrame]:
-    """There is at least one."""
-    rows = map(tuple, records)
-    while True:
-        yield (part := pl.DataFrame(list(islice(rows, _PART_ROWS)), schema, orient="row"))
-        if len(part) < _PART_ROWS:
-            return

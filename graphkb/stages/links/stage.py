@@ -9,8 +9,8 @@ from graphkb.core.background import write_in_background
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
+from graphkb.stages.embedding_ahead import embed_ahead
 from graphkb.stages.links.linker import Linker, Text
-from graphkb.stages.topics.stage import embed_ahead
 from graphkb.store.graph import Graph, Run
 from graphkb.store.stages import LINKS
 from graphkb.store.status import Fingerprint, current_wiki
@@ -37,9 +37,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
             graph.transaction(partial(fingerprint.record, user=user))
         return
     linker = Linker(store, wiki, settings.topics.model)
-    total = graph.read("stages/topics/count_posts", users=list(users))[0]["posts"]
-    if store.workers.is_remote:
-        embed_ahead(store, settings.topics.model, users, total)
+    total = embed_ahead(store, settings.topics.model, users)
 
     def write(user: str, posts: list[_Post], links: list[list[Row]], advance: Advance) -> None:
         _write_links(graph, user, posts, links)

@@ -4,26 +4,38 @@ import numpy as np
 import polars as pl
 
 from graphkb.core.paths import replacing
-from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.core.settings import TopicSettings
+from graphkb.store.embeddings import kept_in
 from graphkb.store.files import MEAN_EMBEDDING, POST_EMBEDDINGS
+from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
-from graphkb.text.embedding import Vectors, load_embedder, unit
-from graphkb.text.language import readable_rows
+from graphkb.text.embedding import Vectors, unit
+from graphkb.text.encoder import Encoder
+from graphkb.text.language import ENGLISH
 
 
-def mean_embeddings(store: Store, user: str, posts: pl.DataFrame, interests: pl.DataFrame, model: str) -> Vectors:
+def mean_embeddings(
+    store: Store, user: str, posts: pl.DataFrame, interests: pl.DataFrame, settings: TopicSettings
+) -> Vectors:
     """Return a row for the posts and one for the titles of the interests, each of length 1, or 0 if there are none.
 
     Both tables have a `weight`. The posts have been embedded for their labels already.
     """
-    embedder = load_embedder(model, store.reporter)
-    texts = [for_embedding(text) for text in posts["text"]]
-    rows = readable_rows(texts, posts["language"].to_list(), embedder.multilingual)
-    file = embedding_file(store.home, POST_EMBEDDINGS, embedder, user)
-    vectors = cached_embeddings(file, embedder, [*(texts[row] for row in rows), *interests["term"]], store.workers)
-    of_posts = posts["weight"].to_numpy()[rows] @ vectors[: len(rows)]
-    return unit(np.array([of_posts, interests["weight"].sqrt().to_numpy() @ vectors[len(rows) :]]))
+    encoder, embed_with = Encoder(settings, store.reporter), kept_in(store, POST_EMBEDDINGS, user)
+    wiki_language = (current_wiki(store) or {}).get("language") or ENGLISH
+
+    def mean(texts: list[str], languages: list[str], weights: pl.Series) -> Vectors:
+        rows = encoder.readable(texts, languages)
+        vectors = encoder.embed([texts[row] for row in rows], [languages[row] for row in rows], embed_with)
+        return unit(weights.to_numpy()[rows] @ vectors)
+
+    return np.array(
+        [
+            mean([for_embedding(text) for text in posts["text"]], posts["language"].to_list(), posts["weight"]),
+            mean(interests["term"].to_list(), [wiki_language] * len(interests), interests["weight"].sqrt()),
+        ]
+    )
 
 
 def keep(store: Store, user: str, vector: Vectors) -> None:

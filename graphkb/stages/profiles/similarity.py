@@ -105,14 +105,14 @@ def comparison(
         raise GraphkbError("the combined similarity has no shared-terms cosine; choose a profile with --by")
     if selection == Selection():
         return _stored_combined(store, users)
-    model = store.home.settings().topics.model
+    chosen = store.home.settings().topics
     interests = profiles(store, users, INTERESTS, selection).filter(
         pl.int_range(pl.len()).over("user") < STORED_INTERESTS
     )
     return combined(
         profiles(store, users, "topics", selection),
         interests,
-        lambda user: mean_embeddings(store, user, selection.posts(store, user), interests.filter(user=user), model),
+        lambda user: mean_embeddings(store, user, selection.posts(store, user), interests.filter(user=user), chosen),
     )
 
 

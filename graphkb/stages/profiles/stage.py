@@ -24,7 +24,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
             interests = terms(store, user, INTERESTS).head(STORED_INTERESTS)
             if len(posts):
                 own = posts.filter(Selection().shown).with_columns(weight=1.0)
-                keep(store, user, mean_embeddings(store, user, own, interests, settings.topics.model))
+                keep(store, user, mean_embeddings(store, user, own, interests, settings.topics))
             during = dict(posts.drop_nulls("visit").group_by("visit").agg("key").iter_rows())
             store.graph.transaction(partial(_write_user, user, interests.to_dicts(), during, fingerprint))
             advance(1)

@@ -5,30 +5,31 @@ import json
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import replacing
+from graphkb.core.settings import TopicSettings
+from graphkb.core.topic_sets import Topic
 from graphkb.core.types import StrPath
 from graphkb.stages.topics.category_graph import Member
+from graphkb.stages.topics.evidence import Evidence
 from graphkb.stages.topics.labels import MAX_LABELS, Label
-from graphkb.stages.topics.neighbours import smooth
+from graphkb.stages.topics.readings import Readings, Text, read
 from graphkb.stages.topics.residual import ResidualModel
+from graphkb.stages.topics.rivals import Rivals, fit_rivals
+from graphkb.stages.topics.scoring import LEAST_SCORE, Signs, probabilities, signs_of
 from graphkb.stages.topics.semantic import TopicSpace
 from graphkb.text.clean import for_embedding
-from graphkb.text.embedding import Vectors, load_embedder
-from graphkb.text.language import detect_languages, readable_rows
+from graphkb.text.embedding import load_embedder
+from graphkb.text.encoder import Encoder
+from graphkb.text.language import detect_languages
 
-FORMAT = 1
-SHARPNESS = 25.0
-NO_TOPIC = 0.03
-"""The match of "none of these", which competes with the topics, so that a weak match is a low score in any post."""
-LEAST_SCORE = 0.15
-CHATTER_LEAD = 0.4
-"""A post that is this much nearer to small talk than to any topic has no topic, whatever its neighbours are about."""
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -38,57 +39,62 @@ class Classifier:
     model: str
     topics: list[str]
     space: TopicSpace
+    rivals: Rivals
     members: list[Member]
+    exhaustive: bool = False
+    other_languages: str = TopicSettings.other_languages
     residual: ResidualModel | None = None
 
     def classify(self, texts: Sequence[str]) -> list[list[Label]]:
-        """Label texts, best topic first. Similar texts in one call inform each other."""
-        embedder = load_embedder(self.model)
-        cleaned = [for_embedding(text) for text in texts]
-        readable = readable_rows(cleaned, detect_languages(texts), embedder.multilingual)
-        known = [cleaned[row] for row in readable]
-        labels = dict(zip(readable, self.label(known, embedder.embed(known)), strict=True))
+        """Label texts, best topic first. Similar texts in one call inform each other. No text is linked to the wiki."""
+        encoder = Encoder(TopicSettings(model=self.model, other_languages=self.other_languages))
+        cleaned, languages = [for_embedding(text) for text in texts], detect_languages(texts)
+        rows = encoder.readable(cleaned, languages)
+        readings = read(encoder, [Text(texts[row], cleaned[row], languages[row]) for row in rows])
+        labels = dict(zip(rows, self.label(readings), strict=True))
         return [labels.get(row, []) for row in range(len(texts))]
 
-    def label(self, texts: Sequence[str], vectors: Vectors) -> list[list[Label]]:
-        """Label cleaned texts by their embeddings. Repeats count as one text."""
+    def label(self, readings: Readings) -> list[list[Label]]:
+        """Label some texts of one author. Repeats count as one text."""
         first: dict[str, int] = {}
-        for row, text in enumerate(texts):
-            first.setdefault(text, row)
-        vectors = vectors[list(first.values())]
-        chances, best, cosines = self.chances(vectors)
-        if self.residual and first:
-            chances = self.residual.apply(list(first), vectors, chances)
-        ranked = np.argsort(-chances, axis=1, kind="stable")[:, :MAX_LABELS]
-        labels = {}
-        for row, (text, order) in enumerate(zip(first, ranked.tolist(), strict=True)):
-            scores = chances[row].tolist()
-            labels[text] = [
-                self._label(topic, scores[topic], best[row, topic], float(cosines[row, topic]))
-                for topic in order
-                if scores[topic] >= LEAST_SCORE
-            ]
-        return [labels[text] for text in texts]
+        places = [first.setdefault(text.cleaned, row) for row, text in enumerate(readings.texts)]
+        if not first:
+            return []
+        distinct = readings.take(list(first.values()))
+        signs = self.signs(distinct)
+        log_odds = signs.log_odds(self.exhaustive)
+        if self.residual:
+            chances = self.residual.apply(distinct, log_odds, self.exhaustive)
+        else:
+            chances = probabilities(log_odds, self.exhaustive)
+        ranked = np.lexsort((signs.features["behind"], -chances))[:, :MAX_LABELS]
+        chosen = {
+            row: [(topic, scores[topic]) for rank, topic in enumerate(order) if self._holds(rank, scores[topic])]
+            for row, order, scores in zip(first.values(), ranked.tolist(), chances.tolist(), strict=True)
+        }
+        return [
+            [self._evidence.label(readings, signs, row, topic, score) for topic, score in chosen[place]]
+            for row, place in enumerate(places)
+        ]
 
-    def chances(self, vectors: Vectors) -> tuple[Vectors, np.ndarray, Vectors]:
-        """Each text's score for each topic, with the best member and its cosine. Scores sum to less than 1."""
-        matches, best, cosines = self.space.match(vectors)
-        topical = self.space.chattiness(vectors) - matches.max(axis=1, initial=-1) < CHATTER_LEAD
-        matches[topical] = smooth(matches[topical], vectors[topical])
-        logits = SHARPNESS * np.column_stack([matches, np.full(len(matches), NO_TOPIC)])
-        chances = softmax(logits, axis=1)[:, :-1] if len(logits) else matches
-        return chances * topical[:, None], best, cosines
+    def signs(self, readings: Readings) -> Signs:
+        """Return what speaks for and against each topic in some texts."""
+        return signs_of(readings, self.topics, self.space, self.rivals)
 
-    def _label(self, topic: int, score: float, member: int, cosine: float) -> Label:
-        evidence = self.members[member]
-        return Label(self.topics[topic], round(score, 3), evidence.path, evidence.kind, round(cosine, 3))
+    def _holds(self, rank: int, score: float) -> bool:
+        return score >= LEAST_SCORE or (self.exhaustive and rank == 0)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self.topics, self.members, self.space)
 
     def save(self, path: StrPath) -> None:
         """Write one NumPy archive, without pickle."""
-        members = [[member.topic, member.kind, member.path] for member in self.members]
-        about = {"format": FORMAT, "model": self.model, "topics": self.topics, "members": members}
+        about = {name: getattr(self, name) for name in ("model", "topics", "exhaustive", "other_languages")}
+        about |= {"format": FORMAT, "members": [[member.topic, member.kind, member.path] for member in self.members]}
         with replacing(Path(path)) as partial, partial.open("wb") as file:
-            arrays = vars(self.space) | (vars(self.residual) if self.residual else {})
+            arrays = vars(self.space) | vars(self.rivals) | (vars(self.residual) if self.residual else {})
+            arrays = {name: array for name, array in arrays.items() if array is not None}
             np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
 
     @classmethod
@@ -97,11 +103,28 @@ class Classifier:
         try:
             with np.load(path, allow_pickle=False) as arrays:
                 about = json.loads(arrays["about"].tobytes())
-                if about["format"] > FORMAT:
+                if (version := about.pop("format")) > FORMAT:
                     raise GraphkbError(f"{path} was saved by a newer graphkb; upgrade graphkb")
-                space = TopicSpace(*(arrays[field.name] for field in dataclasses.fields(TopicSpace)))
-                learned = [arrays[field.name] for field in dataclasses.fields(ResidualModel) if field.name in arrays]
+                members = [Member(topic, kind, tuple(titles), "") for topic, kind, titles in about.pop("members")]
+                return cls(
+                    space=TopicSpace(*_fields(TopicSpace, arrays)),
+                    rivals=Rivals(*_fields(Rivals, arrays)) if version > 1 else _rivals_of_format_1(about, members),
+                    members=members,
+                    residual=ResidualModel(*_fields(ResidualModel, arrays)) if "weights" in arrays else None,
+                    **about,
+                )
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise GraphkbError(f"{path} is not a saved classifier: {error}") from error
-        members = [Member(topic, kind, tuple(titles), "") for topic, kind, titles in about["members"]]
-        return cls(about["model"], about["topics"], space, members, ResidualModel(*learned) if learned else None)
+
+
+def _fields(kind: Any, arrays: Any) -> list[Any]:
+    return [arrays[field.name] for field in dataclasses.fields(kind) if field.name in arrays]
+
+
+def _rivals_of_format_1(about: dict[str, Any], members: Sequence[Member]) -> Rivals:
+    """That format has none, but it has the topics' names and anchors, from which they follow."""
+    topics = [
+        Topic(name, tuple(each.path[0] for each in members if each.topic == name and len(each.path) == 1), (), {})
+        for name in about["topics"]
+    ]
+    return fit_rivals(topics, load_embedder(about["model"]).embed)

@@ -1,18 +1,20 @@
 """`classify`: labels for texts that are not stored."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
 from graphkb.ingest.training import given_texts
 from graphkb.stages.choosing import Labelling
 from graphkb.stages.topics.labelling import Labeller
 from graphkb.stages.topics.post import Post
+from graphkb.stages.topics.web_search import WebSearch
 from graphkb.store.store import Store
 
-LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "path": pl.List(pl.String), "kind": pl.String})
+_TEXTS = pl.List(pl.String)
+LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "path": _TEXTS, "kind": pl.String, "words": _TEXTS})
 
 
 def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Post]:
@@ -26,14 +28,27 @@ def label_rows(store: Store, labeller: Labeller, rows: pl.DataFrame) -> list[Pos
 
 
 def classify(
-    store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapping[str, str] | None, labelling: Labelling
+    store: Store,
+    texts: Sequence[str],
+    file: StrPath | None,
+    columns: Mapping[str, str] | None,
+    labelling: Labelling,
+    enrich_from: str | None,
 ) -> pl.DataFrame:
     """Label texts, or the rows of a table. `KnowledgeBase.classify` names the columns."""
     rows = given_texts(texts, file, columns, store.reporter)
-    labeller = Labeller(store, *labelling.resolved(store))
+    settings, topic_set = labelling.resolved(store)
+    if enrich_from is not None and settings.enrichment == "none":
+        raise GraphkbError("--enrich-from needs an --enrichment other than none")
+    labeller = Labeller(
+        store, settings, topic_set, None if enrich_from is None else WebSearch(enrich_from, store.reporter)
+    )
     posts = label_rows(store, labeller, rows)
     labeller.finish()
-    labels = [[dataclasses.asdict(label) | {"path": list(label.path)} for label in post.labels] for post in posts]
+    labels = [
+        [vars(label) | {"path": list(label.path), "words": list(label.words)} for label in post.labels]
+        for post in posts
+    ]
     return rows.select("id", "text").with_columns(
         language=pl.Series([post.language for post in posts], dtype=pl.String),
         topics=pl.Series(labels, dtype=pl.List(LABEL)),

@@ -1,7 +1,7 @@
 """The fitted state that labels depend on, kept in the home."""
 
 import dataclasses
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,20 +9,27 @@ import polars as pl
 
 from graphkb.core.hashing import key_of
 from graphkb.core.progress import counted
+from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import TopicSet
+from graphkb.core.types import Row
 from graphkb.stages.topics.category_graph import members
 from graphkb.stages.topics.classifier import FORMAT, Classifier
+from graphkb.stages.topics.readings import Text, read
+from graphkb.stages.topics.references import References
 from graphkb.stages.topics.residual import learn
-from graphkb.stages.topics.semantic import fit_space
-from graphkb.store.embeddings import cached_embeddings, embedding_file
+from graphkb.stages.topics.rivals import fit_rivals
+from graphkb.stages.topics.semantic import fit_space, names_of
+from graphkb.stages.topics.subjects import invented_posts
+from graphkb.store.embeddings import kept_in
 from graphkb.store.files import CLASSIFIER, TOPIC_EMBEDDINGS, TRAINING_EMBEDDINGS
 from graphkb.store.stages import TOPICS
 from graphkb.store.status import current_wiki, wiki_version
 from graphkb.store.store import Store
 from graphkb.store.training_set import training_set_file, training_version
 from graphkb.text.clean import for_embedding
-from graphkb.text.embedding import load_embedder
-from graphkb.text.language import ENGLISH
+from graphkb.text.embedding import Vectors
+from graphkb.text.encoder import Encoder
+from graphkb.text.language import ENGLISH, detect_languages
 
 NO_WIKI = (
     "No Wikipedia is loaded, so topics rest on their names alone. For better labels with evidence paths, "
@@ -30,35 +37,50 @@ NO_WIKI = (
 )
 
 
-def fitted_classifier(store: Store, topic_set: TopicSet, model: str) -> Classifier:
+def fitted_classifier(store: Store, topic_set: TopicSet, settings: TopicSettings) -> Classifier:
     """Fit once for each topic set, wiki, model and set of labelled posts."""
-    embedder, wiki = load_embedder(model, store.reporter), current_wiki(store)
-    key = key_of(FORMAT, TOPICS.version, topic_set.key, wiki_version(wiki), embedder.version)
+    encoder, wiki = Encoder(settings, store.reporter), current_wiki(store)
+    key = key_of(
+        FORMAT, TOPICS.version, topic_set.key, wiki_version(wiki), encoder.main.version, settings.other_languages
+    )
     file = store.home.new_file(CLASSIFIER, f"{key}.npz")
-    foreign = wiki is not None and wiki.get("language", ENGLISH) != ENGLISH and not embedder.multilingual
+    usable = wiki if wiki and encoder.reads(wiki.get("language", ENGLISH)) else None
     if not file.exists():
         with store.home.lock("fit"):
-            found = [] if wiki is None or foreign else members(store, topic_set)
-            with store.reporter.task(f"Fitting {topic_set.name}"):
-                cache = embedding_file(store.home, TOPIC_EMBEDDINGS, embedder)
-                embed = partial(cached_embeddings, cache, embedder, workers=store.workers)
-                space, ordered = fit_space(topic_set.topics, found, embed)
-            Classifier(model, topic_set.names, space, ordered).save(file)
+            _fit(store, topic_set, settings, usable).save(file)
     classifier = Classifier.load(file)
     unanchored = sorted({member.topic for member in classifier.members if member.kind == "name"})
     if wiki is None:
         store.reporter.note(NO_WIKI)
-    elif foreign:
-        store.reporter.note(f"{wiki['name']} is not in English, so it goes unused; choose a multilingual --model.")
+    elif usable is None:
+        store.reporter.note(f"{wiki['name']} is not in English, and other languages are skipped, so it goes unused.")
     elif unanchored:
         store.reporter.note(f"{wiki['name']} has no anchor of {', '.join(unanchored)}, so only the names are used.")
-    return _trained(store, classifier, topic_set, file)
-
-
-def _trained(store: Store, classifier: Classifier, topic_set: TopicSet, untrained: Path) -> Classifier:
     version = training_version(store.home, topic_set)
-    if version is None:
-        return classifier
+    return _trained(store, classifier, topic_set, settings, file, version) if version else classifier
+
+
+def _fit(store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row | None) -> Classifier:
+    encoder, found = Encoder(settings, store.reporter), members(store, topic_set) if wiki else []
+    # Topics and their rivals must be read by one model. The multilingual one reads the English among them too.
+    names = ". ".join(name for topic in topic_set.topics for name in names_of(topic))
+    languages = [(wiki or {}).get("language", ENGLISH), *detect_languages([names])]
+    language = next((each for each in languages if each != ENGLISH and encoder.reads(each)), ENGLISH)
+
+    def embed(texts: Sequence[str]) -> Vectors:
+        return encoder.embed(texts, [language] * len(texts), kept_in(store, TOPIC_EMBEDDINGS))
+
+    with store.reporter.task(f"Fitting {topic_set.name}"):
+        space, ordered = fit_space(topic_set.topics, found, embed)
+        rivals = fit_rivals(topic_set.topics, embed)
+    return Classifier(
+        settings.model, topic_set.names, space, rivals, ordered, topic_set.exhaustive, settings.other_languages
+    )
+
+
+def _trained(
+    store: Store, classifier: Classifier, topic_set: TopicSet, settings: TopicSettings, untrained: Path, version: str
+) -> Classifier:
     file = untrained.with_stem(f"{untrained.stem}-{version}")
     if not file.exists():
         rows = pl.read_parquet(training_set_file(store.home, topic_set), glob=False).select("text", "labels").rows()
@@ -67,18 +89,19 @@ def _trained(store: Store, classifier: Classifier, topic_set: TopicSet, untraine
             store.reporter.note(
                 f"Left out {counted(unusable, 'labelled post')} whose topic {topic_set.name} no longer has."
             )
-        examples = {for_embedding(text): labels for text, labels in usable}
-        if not examples:
+        examples = {for_embedding(text): (text, labels) for text, labels in usable}
+        encoder, cleaned, written = Encoder(settings), list(examples), [text for text, _ in examples.values()]
+        languages = detect_languages(written)
+        if not (readable := encoder.readable(cleaned, languages)):
             return classifier
-        answers = np.array(
-            [[(name in labels) / max(len(labels), 1) for name in classifier.topics] for labels in examples.values()],
-            np.float32,
-        )
-        embedder = load_embedder(classifier.model)
-        with store.home.lock("fit"), store.reporter.task("Learning from labelled posts", len(examples)) as advance:
-            cache = embedding_file(store.home, TRAINING_EMBEDDINGS, embedder)
-            vectors = cached_embeddings(cache, embedder, list(examples), store.workers, advance)
-            residual = learn(list(examples), vectors, classifier.chances(vectors)[0], answers)
+        references = References(store, settings, topic_set, keep=False).of(written)
+        texts = [Text(written[row], cleaned[row], languages[row], references[row]) for row in readable]
+        answers = np.array([[name in examples[text.cleaned][1] for name in classifier.topics] for text in texts])
+        with store.home.lock("fit"), store.reporter.task("Learning from labelled posts", len(texts)) as advance:
+            kept = kept_in(store, TRAINING_EMBEDDINGS, advance=advance), kept_in(store, TRAINING_EMBEDDINGS)
+            readings, exhaustive = read(encoder, texts, *kept), classifier.exhaustive
+            centre = kept_in(store, TOPIC_EMBEDDINGS)(encoder.main, invented_posts()).mean(axis=0)
+            residual = learn(readings, classifier.signs(readings).log_odds(exhaustive), answers, exhaustive, centre)
         for outdated in file.parent.glob(f"{untrained.stem}-*"):
             outdated.unlink(missing_ok=True)
         dataclasses.replace(classifier, residual=residual).save(file)

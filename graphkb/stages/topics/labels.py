@@ -13,13 +13,15 @@ class Label:
 
     topic: str
     score: float
-    """From 0 to 1."""
+    """The probability that the text is about the topic. With the `thesis` method, the topic's share of the weight."""
     path: tuple[str, ...]
     """From the evidence up through categories to one of the topic's anchors."""
     kind: EvidenceKind
     """What the path starts with. A `name` is an anchor that the wiki does not have."""
     match: float
     """How well the post matches that evidence."""
+    words: tuple[str, ...]
+    """The text's own words that carried the label, as it spells them, the strongest first."""
 
     @property
     def category(self) -> str | None:

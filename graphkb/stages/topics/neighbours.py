@@ -14,25 +14,26 @@ _ROUNDS = 2
 _BLOCK = 1024
 
 
-def smooth(scores: Vectors, vectors: Vectors) -> Vectors:
-    """Average each row of `scores` with those of the most similar rows of `vectors`.
+def smooth(scores: Vectors, vectors: Vectors) -> tuple[Vectors, Vectors]:
+    """Average each row of `scores` with those of the most similar rows of `vectors`. Also return those rows' share.
 
     A neighbour's pull is its cosine cubed, so that unrelated posts have next to none, however few posts there are.
     """
     runs = np.array_split(np.arange(len(vectors)), -(-len(vectors) // WINDOW) or 1)
-    return np.vstack([_smooth_run(scores[run], vectors[run]) for run in runs])
+    smoothed, pulls = zip(*(_smooth_run(scores[run], vectors[run]) for run in runs), strict=True)
+    return np.vstack(smoothed), np.vstack(pulls)
 
 
-def _smooth_run(scores: Vectors, vectors: Vectors) -> Vectors:
+def _smooth_run(scores: Vectors, vectors: Vectors) -> tuple[Vectors, Vectors]:
     if len(vectors) < 2:
-        return scores
+        return scores, np.zeros((len(vectors), 1), np.float32)
     weights = _nearest(vectors)
     total = np.asarray(weights.sum(axis=1)).reshape(-1, 1)
     pull = np.minimum(total / (1 + total), MOST_PULL)
     smoothed = scores
     for _ in range(_ROUNDS):
         smoothed = (1 - pull) * scores + pull * (weights @ smoothed) / np.maximum(total, 1e-9)
-    return np.asarray(smoothed, np.float32)
+    return np.asarray(smoothed, np.float32), pull
 
 
 def _nearest(vectors: Vectors) -> sparse.csr_array:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from graphkb.core.topic_sets import Topic
 from graphkb.stages.topics.category_graph import Member
-from graphkb.stages.topics.small_talk import CHATTER, FILLER
-from graphkb.stages.topics.subjects import posts_by_subject
+from graphkb.stages.topics.small_talk import SMALL_TALK
+from graphkb.stages.topics.subjects import invented_posts, posts_by_subject
 from graphkb.text.embedding import Vectors, unit
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -40,31 +40,26 @@ class TopicSpace:
     """Grouped by topic, in the order of the topics."""
     member_topics: NDArray[np.int64]
     member_steps: NDArray[np.int64]
-    chatter: Vectors
     offsets: Vectors
     """One for each topic."""
 
-    def match(self, vectors: Vectors) -> tuple[Vectors, NDArray[np.int64], Vectors]:
-        """For each text and topic: the score, the member that matches best, and that member's cosine."""
-        shape = (len(vectors), len(self.offsets))
-        scores, best, cosines = np.empty(shape, np.float32), np.empty(shape, np.int64), np.empty(shape, np.float32)
-        for topic in range(shape[1]):
+    def match(self, vectors: Vectors) -> Vectors:
+        """Return how like each topic each text is, shaped (texts, topics)."""
+        scores = np.empty((len(vectors), len(self.offsets)), np.float32)
+        for topic, offset in enumerate(self.offsets):
             anchors = self.anchors[self.anchor_topics == topic]
             by_anchor = ((vectors @ anchors.T).max(axis=1) + vectors @ unit(anchors.mean(axis=0))) / 2
             own = np.flatnonzero(self.member_topics == topic)
-            costs = (_STEP_COST * self.member_steps[own]).astype(np.float32)
-            matches = vectors @ self.members[own].T - costs
+            matches = vectors @ self.members[own].T - (_STEP_COST * self.member_steps[own]).astype(np.float32)
             top = min(_BEST_MEMBERS, len(own))
             by_member = np.partition(matches, -top, axis=1)[:, -top:].mean(axis=1)
-            scores[:, topic] = (1 - _MEMBER_SHARE) * by_anchor + _MEMBER_SHARE * by_member - self.offsets[topic]
-            nearest = matches.argmax(axis=1)
-            best[:, topic] = own[nearest]
-            cosines[:, topic] = matches.max(axis=1) + costs[nearest]
-        return scores, best, cosines
+            scores[:, topic] = (1 - _MEMBER_SHARE) * by_anchor + _MEMBER_SHARE * by_member - offset
+        return scores
 
-    def chattiness(self, vectors: Vectors) -> Vectors:
-        """Each text's cosine with the nearest greeting, thanks or exclamation."""
-        return np.asarray((vectors @ self.chatter.T).max(axis=1))
+
+def nearest_cosines(vectors: Vectors, points: Vectors, topics: NDArray[np.int64]) -> Vectors:
+    """Return each vector's cosine with the nearest point of each topic. The points are grouped by topic."""
+    return np.asarray(np.maximum.reduceat(vectors @ points.T, np.unique(topics, return_index=True)[1], axis=1))
 
 
 def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) -> tuple[TopicSpace, list[Member]]:
@@ -81,10 +76,8 @@ def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) ->
     kinds = np.array([member.kind for member in members])
     tops = np.array([member.path[-1] for member in members])
 
-    phrases = [(number, name) for number, topic in enumerate(topics) for name in _names(topic)]
-    said = embed([phrase.format(name) for name in [_NOTHING, *(name for _, name in phrases)] for phrase in _PHRASES])
-    said = said.reshape(len(phrases) + 1, len(_PHRASES), -1).mean(axis=1)
-    anchors = unit(said[1:] - said[0])
+    phrases = [(number, name) for number, topic in enumerate(topics) for name in names_of(topic)]
+    anchors = as_named([name for _, name in phrases], embed)
 
     # Titles and leads each have a tone of their own, which says nothing about their subject.
     vectors = embed([member.text for member in members])
@@ -98,29 +91,32 @@ def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) ->
             weights = 0.5 ** steps[below & (kinds == kind)]
             anchors[row] += _MEMBER_PULL * (weights @ vectors[below & (kinds == kind)]) / (weights.sum() + 0.5)
 
-    anchors = unit(anchors) + _SUBJECT_PULL * _as_posted([name for _, name in phrases], embed)
+    anchors = unit(anchors) + as_posted([name for _, name in phrases], embed)
 
-    small_talk = embed([*CHATTER, *FILLER])
     offsets = np.zeros(len(topics), np.float32)
     anchor_topics = np.array([number for number, _ in phrases])
-    space = TopicSpace(
-        unit(anchors), anchor_topics, unit(vectors), member_topics, steps, small_talk[: len(CHATTER)], offsets
-    )
-    offsets += _FILLER_SHARE * space.match(small_talk)[0].mean(axis=0)
+    space = TopicSpace(unit(anchors), anchor_topics, unit(vectors), member_topics, steps, offsets)
+    offsets += _FILLER_SHARE * space.match(embed(SMALL_TALK)).mean(axis=0)
     return space, members
 
 
-def _as_posted(names: Sequence[str], embed: Embed) -> Vectors:
-    """For each name, what sets the invented posts on it apart from all the others; zeros if there are none."""
-    subjects = posts_by_subject()
-    posts = sorted({post for some in subjects.values() for post in some})
+def as_named(names: Sequence[str], embed: Embed) -> Vectors:
+    """Return a vector of length 1 for each name of a subject."""
+    said = embed([phrase.format(name) for name in [_NOTHING, *names] for phrase in _PHRASES])
+    said = said.reshape(len(names) + 1, len(_PHRASES), -1).mean(axis=1)
+    return unit(said[1:] - said[0])
+
+
+def as_posted(names: Sequence[str], embed: Embed) -> Vectors:
+    """Return how the invented posts on each name move it: by what sets them apart from all the others, if any."""
+    subjects, posts = posts_by_subject(), invented_posts()
     vectors = embed(posts)
     chosen = np.array([np.isin(posts, subjects.get(name.lower(), ())) for name in names], np.float32)
-    return unit(chosen @ (vectors - vectors.mean(axis=0)))
+    return _SUBJECT_PULL * unit(chosen @ (vectors - vectors.mean(axis=0)))
 
 
-def _names(topic: Topic) -> list[str]:
-    """Everything that names the topic, once each."""
+def names_of(topic: Topic) -> list[str]:
+    """Return everything that names the topic, once each."""
     spoken = topic.name.replace("_", " ").replace("&", "and")
     names: dict[str, str] = {}
     for name in (*topic.categories, spoken, *topic.description):

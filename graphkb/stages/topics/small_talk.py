@@ -1,6 +1,6 @@
 """Invented posts about nothing, which show an embedding model what having no topic looks like."""
 
-CHATTER = [
+SMALL_TALK = [
     "good morning everyone",
     "good night",
     "thank you so much",
@@ -33,8 +33,7 @@ CHATTER = [
     "oh well",
     "follow me",
     "please retweet",
-]
-FILLER = [
+    # These have the tone of a post about something, without a subject.
     "Something happened today and I have thoughts about it",
     "Can't believe what I just saw",
     "Big news coming soon, stay tuned",
@@ -48,4 +47,3 @@ FILLER = [
     "So excited to finally share this with you",
     "Watch the video now",
 ]
-"""These have the tone of a post about something, without a subject."""

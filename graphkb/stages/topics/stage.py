@@ -1,23 +1,25 @@
 """The `topics` stage: each post's language, words and labels, into the graph."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from graphkb.core.background import write_in_background
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
 from graphkb.core.topic_sets import TopicSet, load_topic_set
-from graphkb.read.context import posts_of
+from graphkb.stages.embedding_ahead import embed_ahead
 from graphkb.stages.topics.category_graph import place_topics
 from graphkb.stages.topics.labelling import Labeller
-from graphkb.stages.topics.post import Post
-from graphkb.stages.topics.writing import write_posts
-from graphkb.store.embeddings import embedding_file, fill
+from graphkb.stages.topics.writing import Stored, read_posts, write_posts
+from graphkb.store.embeddings import kept_in
 from graphkb.store.files import POST_EMBEDDINGS
+from graphkb.store.post_index import write_index
+from graphkb.store.stages import TOPICS
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
-from graphkb.text.embedding import load_embedder
+from graphkb.text.encoder import Encoder
+from graphkb.text.language import ENGLISH
 
 _WRITING_SHARE = 0.2
 """Of the progress bar."""
@@ -27,19 +29,19 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
     """Label these users' posts, and store what differs."""
     graph = store.graph
     topic_set = load_topic_set(settings.topics.set, store.home.path)
-    labeller = Labeller(store, settings.topics, topic_set)
+    labeller, encoder = Labeller(store, settings.topics, topic_set, keep=True), Encoder(settings.topics, store.reporter)
     activate(store, topic_set)
-    total = graph.read("stages/topics/count_posts", users=list(users))[0]["posts"]
-    if store.workers.is_remote:
-        embed_ahead(store, settings.topics.model, users, total)
+    total = embed_ahead(store, settings.topics.model, users)
 
     def labelled(user: str, advance: Advance) -> Callable[[], None]:
-        stored = graph.read("stages/topics/posts", user=user)[0]["posts"]
-        posts = [Post(text, time, language, public) for _, text, time, language, public, _, _ in stored]
+        stored = read_posts(graph, user)
+        posts = [each.post for each in stored]
         labeller.label(posts, lambda done: advance(done * (1 - _WRITING_SHARE)), user)
+        graph.write("store/analysis/unrecord", users=[user], stages=[TOPICS.name])
+        _index(store, encoder, user, stored)
 
         def write() -> None:
-            write_posts(graph, user, topic_set.key, stored, posts)
+            write_posts(graph, topic_set.key, stored)
             graph.transaction(partial(users[user].record, user=user))
             advance(len(posts) * _WRITING_SHARE)
 
@@ -50,18 +52,20 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
     labeller.finish()
 
 
-def embed_ahead(store: Store, model: str, users: Iterable[str], total: int) -> None:
-    """Keep a cluster busy with many users' posts at once. A stage then finds their embeddings in place."""
-    embedder = load_embedder(model, store.reporter)
-    files = (
-        (
-            embedding_file(store.home, POST_EMBEDDINGS, embedder, user),
-            [for_embedding(text) for text in posts_of(store, user)["text"]],
-        )
-        for user in users
-    )
-    with store.reporter.task("Embedding on the cluster", total) as advance:
-        fill(files, embedder, store.workers, advance)
+def _index(store: Store, encoder: Encoder, user: str, stored: Sequence[Stored]) -> None:
+    """Make the posts searchable. They have been embedded already, unless they were labelled by other words."""
+    texts = [for_embedding(each.post.text) for each in stored]
+    languages = [each.post.language or ENGLISH for each in stored]
+    rows = encoder.readable(texts, languages)
+    texts, languages = [texts[row] for row in rows], [languages[row] for row in rows]
+    encoder.embed(texts, languages, kept_in(store, POST_EMBEDDINGS, user))
+    columns: dict[str, Sequence[object]] = {
+        "key": [stored[row].key for row in rows],
+        "public": [stored[row].post.public for row in rows],
+        "repost": [stored[row].repost for row in rows],
+        "bridged": list(map(encoder.is_bridged, languages)),
+    }
+    write_index(store.home, user, columns, texts)
 
 
 def activate(store: Store, topic_set: TopicSet) -> None:

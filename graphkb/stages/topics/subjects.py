@@ -4,6 +4,11 @@ from functools import cache
 from importlib import resources
 
 
+def invented_posts() -> list[str]:
+    """Return the posts of every subject, once each."""
+    return sorted({post for posts in posts_by_subject().values() for post in posts})
+
+
 @cache
 def posts_by_subject() -> dict[str, tuple[str, ...]]:
     """The invented posts of `subjects.txt`, under each title of their heading, in lower case."""

@@ -1,7 +1,7 @@
 // The posts that speak most clearly for each topic, among some users, with their paths.
 // Parameter $users: names. Example: ["ada"]
 // Parameter $top: how many for each topic. Example: 3
-// Returns: topic, user, time, text, score, path
+// Returns: topic, user, time, text, score, words, path
 
 MATCH (user:User WHERE user.name IN $users)
 // Each person's best first, so that a cohort's posts are never all sorted at once.
@@ -25,5 +25,6 @@ OPTIONAL MATCH path = (:Category {title: matched.via})
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
   ()<-[:ANCHORED_AT]-(top WHERE top = topic)
 RETURN topic.name AS topic, user.name AS user, post.time.epochMillis AS time, post.text AS text, score,
+       [(post)-[about:ABOUT]->(topic) | about.words][0] AS words,
        [node IN [evidence] WHERE node:Article | node.title] + [node IN nodes(path)[..-1] | node.title] AS path
 ORDER BY topic, score DESC, time DESC

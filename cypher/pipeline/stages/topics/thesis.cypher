@@ -15,8 +15,9 @@ CALL (all_words) {
   } AS words
   // 5.4: a search for each pair of words, both required, weighs 2. A post of one word is searched for by itself.
   UNWIND range(0, size(words) - 1) AS first
-  UNWIND CASE WHEN size(all_words) = 1 THEN [{text: words[0], weight: 1}]
-         ELSE [second IN words[first + 1..] | {text: '+' + words[first] + ' +' + second, weight: 2}] END AS search
+  UNWIND CASE WHEN size(all_words) = 1 THEN [{text: words[0], words: words, weight: 1}]
+         ELSE [second IN words[first + 1..] |
+               {text: '+' + words[first] + ' +' + second, words: [words[first], second], weight: 2}] END AS search
   CALL (search) {
     CALL db.index.fulltext.queryNodes('articles_text', search.text, {limit: $hits}) YIELD node, score
     WITH node ORDER BY score DESC, node.title
@@ -24,7 +25,8 @@ CALL (all_words) {
   }
   // 5.5 and 5.6: a hit weighs by its rank, and an article's weights add up.
   UNWIND range(0, size(hits) - 1) AS rank
-  WITH hits[rank] AS article, sum(search.weight * toFloat(size(hits) - rank) / size(hits)) AS weight
+  WITH hits[rank] AS article, sum(search.weight * toFloat(size(hits) - rank) / size(hits)) AS weight,
+       collect(search.words) AS pairs
   CALL (article) {
     // 5.7 and 5.8: the categories that are nearest to a topic, counted, over their mean distance. The step from the
     // article counts, so that no distance is 0.
@@ -37,8 +39,9 @@ CALL (all_words) {
     RETURN each.topic AS topic, each.category AS category
   }
   // 5.10: a topic gets the weight of its articles. The heaviest is its evidence.
-  WITH topic, article, category, weight ORDER BY weight DESC, article.title
-  WITH topic, round(sum(weight), 9) AS weight, collect({article: article, category: category, weight: weight})[0] AS best
+  WITH topic, article, category, weight, pairs ORDER BY weight DESC, article.title
+  WITH topic, round(sum(weight), 9) AS weight,
+       collect({article: article, category: category, weight: weight, pairs: pairs})[0] AS best
   ORDER BY weight DESC, topic.name
   WITH collect({topic: topic, weight: weight, best: best}) AS ranked, sum(weight) AS total
   UNWIND ranked[..$most] AS each
@@ -51,6 +54,7 @@ CALL (all_words) {
     topic: topic.name,
     score: round(each.weight / total, 3),
     match: round(each.best.weight / each.weight, 3),
+    words: reduce(all = [], pair IN each.best.pairs | all + pair),
     path: [each.best.article.title] + [node IN nodes(path)[..-1] | node.title]
   }) AS labels
 }

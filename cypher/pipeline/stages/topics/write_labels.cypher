@@ -1,7 +1,7 @@
 // Link posts to their topics, and to the evidence for each. `via` is the first category on the way to the anchor.
 // Parameter $key: the topic set's key. Example: "5e1b"
 // Parameter $evidence: kinds and titles. Example: [["article", "Miles Davis"]]
-// Parameter $rows: posts; a label is topic, score, position in the evidence, match, via. Example: [{"key": "9a1f", "digest": 5, "labels": [["music", 0.9, 0, 0.6, "Jazz"]]}]
+// Parameter $rows: posts; a label is topic, score, position in the evidence, match, via, words. Example: [{"key": "9a1f", "digest": 5, "labels": [["music", 0.9, 0, 0.6, "Jazz", ["Davis"]]]}]
 
 WITH COLLECT { MATCH (topic:Topic {key: $key}) RETURN topic } AS topics,
      COLLECT {
@@ -19,6 +19,6 @@ UNWIND range(1, size(labels)) AS rank
 WITH post, rank, labels[rank - 1] AS label, topics, names, found
 WITH post, rank, label, found[label[2]][0] AS evidence,
      topics[[i IN range(0, size(names) - 1) WHERE names[i] = label[0]][0]] AS topic
-CREATE (post)-[:ABOUT {score: label[1], rank: rank}]->(topic)
+CREATE (post)-[:ABOUT {score: label[1], rank: rank, words: label[5]}]->(topic)
 WITH post, label, evidence WHERE evidence IS NOT NULL
 CREATE (post)-[:MATCHES {score: label[3], topic: label[0], via: label[4]}]->(evidence)

@@ -1,0 +1,93 @@
+"""Finding things in the stored posts: search and discover."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphkb.api.base import Methods
+from graphkb.core.errors import GraphkbError
+from graphkb.core.types import StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Finding(Methods):
+    """The methods with which a codebook is written."""
+
+    def search(
+        self,
+        text: str,
+        *,
+        user: str | None = None,
+        top: int = 10,
+        language: str | None = None,
+        reposts: bool = False,
+        non_public: bool = False,
+    ) -> pl.DataFrame:
+        """Find posts by their meaning, in any language.
+
+        Args:
+            text: What to look for, in quotes.
+            user: One person. The default is everyone.
+            top: How many posts.
+            language: The text's language, such as de. The default is to detect it, which a word or two may not allow.
+            reposts: Include reposts.
+            non_public: Include posts that were not public.
+
+        Returns:
+            The columns user, id, time, text and score, which is a cosine. The nearest post comes first.
+        """
+        from graphkb.read.search import search
+        from graphkb.read.selection import Selection
+
+        users = self._labelled("a search", user, top)
+        return search(self._store, text, language, users, top, Selection(reposts=reposts, non_public=non_public))
+
+    def discover(
+        self,
+        *,
+        user: str | None = None,
+        top: int = 10,
+        save: StrPath | None = None,
+        choose: Sequence[str] | None = None,
+        reposts: bool = False,
+        non_public: bool = False,
+    ) -> pl.DataFrame:
+        """Find what the topic set misses: the subjects of the posts that have no topic.
+
+        Args:
+            user: One person. The default is everyone.
+            top: How many clusters.
+            save: Write the clusters to this new topic file.
+            choose: Save only the cluster of this name. Give it again for more.
+            reposts: Include reposts.
+            non_public: Include posts that were not public.
+
+        Returns:
+            The columns name, words, articles, posts, users and examples. The largest cluster comes first.
+        """
+        from graphkb.read.selection import Selection
+        from graphkb.stages.topics.discovery import check_new, discover, save_topics
+
+        if save is not None:
+            check_new(Path(save))
+        elif choose:
+            raise GraphkbError("--choose says which clusters to save; give --save too")
+        users = self._labelled("clusters of posts", user, top)
+        clusters = discover(self._store, users, top, Selection(reposts=reposts, non_public=non_public))
+        if save is not None:
+            save_topics(self._store, clusters, [choose] if isinstance(choose, str) else choose, Path(save))
+        return clusters
+
+    def _labelled(self, what: str, user: str | None, top: int) -> list[str]:
+        """Bring the topics up to date, and return the users who have posts."""
+        from graphkb.stages.runner import analysed
+        from graphkb.store.stages import TOPICS
+
+        self._not_pseudonymised(what)
+        if top < 1:
+            raise GraphkbError("top is a number from 1")
+        return list(analysed(self._store, TOPICS, user))

@@ -1,0 +1,58 @@
+"""Everything else that people write about, which each topic must beat."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import resources
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphkb.core.topic_sets import Topic
+from graphkb.stages.topics.semantic import Embed, as_named, as_posted, names_of
+from graphkb.text.embedding import Vectors, unit
+
+_SAME_SUBJECT = 0.7
+"""A name stands for the subject that is nearest to it, if their cosine is this high."""
+_SHARPNESS = 20.0
+_FIELD_SIZE = 5
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """The subjects of `rivals.toml`, in the space of one model, and which of them are a set's own topics."""
+
+    subjects: Vectors
+    covered: NDArray[np.bool_]
+    """For each subject and topic: whether the subject is the topic or part of it, and so no rival."""
+    phrases: Vectors
+    """Each topic's names and the parts of its descriptions, grouped by topic."""
+    phrase_topics: NDArray[np.int64]
+
+    @property
+    def fields(self) -> NDArray[np.bool_]:
+        """Whether each topic is a whole field, such as sports, which far more texts are about than a narrow one."""
+        return np.asarray(self.covered.sum(axis=0) >= _FIELD_SIZE)
+
+    def strength(self, vectors: Vectors) -> Vectors:
+        """Return a soft maximum of each vector's cosines with each topic's rivals, shaped (vectors, topics)."""
+        odds = np.exp(_SHARPNESS * (vectors @ self.subjects.T)) @ (~self.covered).astype(np.float32)
+        return np.asarray(np.log(np.maximum(odds, 1)) / _SHARPNESS, np.float32)
+
+
+def fit_rivals(topics: Sequence[Topic], embed: Embed) -> Rivals:
+    """Embed the subjects, and find those that each topic covers."""
+    fields = tomllib.loads(resources.files(__package__).joinpath("rivals.toml").read_text(encoding="utf-8"))
+    names = [name for field, narrower in fields.items() for name in (field, *narrower)]
+    field_of = [names.index(field) for field, narrower in fields.items() for _ in range(1 + len(narrower))]
+    subjects = as_named(names, embed)
+    covered, phrases = [], []
+    for topic in topics:
+        cosines = subjects @ as_named(names_of(topic), embed).T
+        same = ((cosines == cosines.max(axis=0)) & (cosines > _SAME_SUBJECT)).any(axis=1)
+        covered.append(same | same[field_of])
+        parts = [part for text in topic.description for part in re.split(r", and |, | and ", text)]
+        phrases.append(as_named([*names_of(topic), *parts], embed))
+    phrase_topics = np.repeat(np.arange(len(topics)), list(map(len, phrases)))
+    return Rivals(unit(subjects + as_posted(names, embed)), np.array(covered).T, np.vstack(phrases), phrase_topics)

@@ -1,0 +1,114 @@
+"""From what speaks for and against each topic to the probability that a text is about it."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+import numpy as np
+from scipy.special import expit, logit, softmax
+
+from graphkb.stages.topics.neighbours import smooth
+from graphkb.stages.topics.readings import Readings, Way
+from graphkb.stages.topics.rivals import Rivals
+from graphkb.stages.topics.semantic import TopicSpace, nearest_cosines
+from graphkb.text.embedding import Vectors
+
+LEAST_SCORE = 1 / 3
+"""F1 is highest where the least probability is half of it (Lipton et al., 2014), and it is near two thirds."""
+MOST_BEHIND = 0.04
+"""A topic that is this much further from a text than the nearest one is no label of it, unless training says so."""
+_BEHIND_COST = 1.0
+_STEP_DECAY = 0.8
+_ARTICLE_SLACK = 0.1
+"""An article speaks for a topic if the topic's rivals lead it by less than this."""
+_GRAPH_SHARE, _ARTICLE_SHARE = 0.05, 0.15
+_SHARPNESS = 25.0
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What speaks for and against each topic, in some texts."""
+
+    features: Mapping[str, Vectors]
+    """Each is shaped (texts, topics). `coefficients.toml` says what they are."""
+    words: Vectors
+    """The cosine of each word with each topic."""
+    articles: Mapping[str, Vectors]
+    """How far each article speaks for each topic; 0 if it does not."""
+
+    def log_odds(self, exhaustive: bool) -> Vectors:
+        """Return the log odds of each topic. In an exhaustive set, only the differences between them count."""
+        weights, behind = shipped(), self.features["behind"]
+        if exhaustive:
+            return -_SHARPNESS * behind
+        odds = weights["intercept"] + sum(weights[name] * values for name, values in self.features.items())
+        odds = np.where(behind < MOST_BEHIND, odds, np.minimum(odds, logit(LEAST_SCORE)) - _BEHIND_COST)
+        # No topic is likelier than one that is nearer to the text.
+        order = behind.argsort(axis=1, kind="stable")
+        np.put_along_axis(odds, order, np.minimum.accumulate(np.take_along_axis(odds, order, 1), axis=1), 1)
+        return np.asarray(odds, np.float32)
+
+
+def probabilities(log_odds: Vectors, exhaustive: bool) -> Vectors:
+    """In an exhaustive set a text has exactly one topic, so its probabilities sum to 1."""
+    return np.asarray(softmax(log_odds, axis=1) if exhaustive else expit(log_odds))
+
+
+@cache
+def shipped() -> dict[str, float]:
+    """Return the coefficients that `benchmarks/fit_topics.py` has fitted."""
+    return tomllib.loads(resources.files(__package__).joinpath("coefficients.toml").read_text(encoding="utf-8"))
+
+
+def signs_of(readings: Readings, topics: Sequence[str], space: TopicSpace, rivals: Rivals) -> Signs:
+    """Weigh some texts of one author, of which there is at least one."""
+    match, rival = space.match(readings.vectors), rivals.strength(readings.vectors)
+    nearby, pull = smooth(np.hstack([match, rival]), readings.vectors)
+    match_nearby, rival_nearby = np.hsplit(nearby, 2)
+    words = np.maximum(
+        nearest_cosines(readings.word_vectors, space.anchors, space.anchor_topics),
+        nearest_cosines(readings.word_vectors, rivals.phrases, rivals.phrase_topics),
+    )
+    articles, numbers = _article_leads(readings, space, rivals), {name: number for number, name in enumerate(topics)}
+    word, article, graph = (np.zeros_like(match) for _ in range(3))
+    for row, (text, own) in enumerate(zip(readings.texts, readings.words, strict=True)):
+        word[row] = words[[each.row for each in own]].max(axis=0, initial=0)
+        for reference in text.references:
+            article[row] = np.maximum(article[row], reference.score * articles[reference.title])
+            for name, way in reference.ways.items():
+                graph[row, numbers[name]] = max(graph[row, numbers[name]], reference.score * closeness(way))
+    nearness = match_nearby + _GRAPH_SHARE * graph + _ARTICLE_SHARE * article
+    lead, ones = match_nearby - rival_nearby, np.ones_like(match)
+    field, foreign = ones * rivals.fields, ones * readings.foreign[:, None]
+    features = {
+        "match": match,
+        "match_nearby": match_nearby,
+        "rival": rival,
+        "rival_nearby": rival_nearby,
+        "pull": ones * pull,
+        "pull_lead": pull * lead,
+        "word": word,
+        "article": article,
+        "graph": graph,
+        "behind": nearness.max(axis=1, keepdims=True) - nearness,
+        "field": field,
+        "field_lead": field * lead,
+        "field_word": field * word,
+        "foreign": foreign,
+        "foreign_match": foreign * match,
+    }
+    return Signs(features, words, articles)
+
+
+def closeness(way: Way) -> float:
+    """Return 1 for an article whose only category is an anchor, and less for one that is further off."""
+    return float(_STEP_DECAY ** (len(way.categories) - 1) * way.share**0.5)
+
+
+def _article_leads(readings: Readings, space: TopicSpace, rivals: Rivals) -> dict[str, Vectors]:
+    known = {reference.title: reference.vector for text in readings.texts for reference in text.references}
+    vectors = np.array(list(known.values()), np.float32).reshape(-1, readings.vectors.shape[1])
+    leads = nearest_cosines(vectors, space.anchors, space.anchor_topics) - rivals.strength(vectors)
+    return dict(zip(known, np.maximum(leads + _ARTICLE_SLACK, 0), strict=True))
