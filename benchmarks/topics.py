@@ -1,17 +1,162 @@
-"""Topic accuracy on TweetTopic and on the accounts, the study of enrichment, and speed beside a zero-shot model."""
+"""Topics on narrow codebooks, TweetTopic and the accounts; their evidence; search; and the study of enrichment."""
 
 import gzip
 import json
+import random
+import re
+import statistics
 from pathlib import Path
 
+import numpy as np
 import polars as pl
-from common import analysed_home, arguments, fresh_home, show, timed
+from codebooks import LANGUAGES, calibration_error, development, figures, renamed, without_examples
+from common import analysed_home, arguments, command, core_home, fresh_home, show, timed
 
 from graphkb.core.topic_sets import load_topic_set
 from graphkb.text.clean import for_embedding
 from graphkb.text.hub import no_telemetry
+from graphkb.text.words import spelled_words
 
 MODELS = ["sentence-transformers/all-mpnet-base-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"]
+
+
+EVERYDAY = ["diaries_&_daily_life", "relationships", "family"]
+
+
+def firsts(kb, texts, topics):
+    return [labels[0] if labels else None for labels in kb.classify(*texts, topics=topics)["topics"].to_list()]
+
+
+def score_firsts(kb, what, rows, topics):
+    """Precision, recall, F1 and the expected calibration error."""
+    given = [
+        (label, true) for label, true in zip(firsts(kb, rows["text"], topics), rows["labels"], strict=True) if label
+    ]
+    right, wanted = [label["topic"] in true for label, true in given], (rows["labels"].list.len() > 0).sum()
+    error = calibration_error([label["score"] for label, _ in given], right)
+    measures = np.mean(right), sum(right) / wanted, 2 * sum(right) / (len(given) + wanted), error
+    show(what, ", ".join(f"{each:.3f}" for each in measures))
+
+
+def codebooks(args):
+    with core_home(args) as kb:
+        for task in figures(args.data):
+            score_firsts(kb, f"{task.file.name} on {task.source}", task.rows, task.file)
+            with without_examples():
+                score_firsts(kb, "  without the invented examples", task.rows, renamed(task.file, kb.home.parent))
+        posts = pl.read_ndjson(args.data / "posts/xtopic_en.jsonl.gz")
+        everyday = posts["labels"].list.eval(pl.element().is_in(EVERYDAY)).list.all() & (posts["labels"].list.len() > 0)
+        none = pl.Series([label is None for label in firsts(kb, posts["text"], "thesis20")]).filter(everyday)
+        show(f"no thesis20 topic, of {len(none)} posts on daily life", f"{none.mean():.3f}")
+
+
+def fitted(args):
+    """The codebooks that the coefficients were fitted to."""
+    with core_home(args) as kb:
+        for task in development(args.data):
+            score_firsts(kb, f"{task.file.name} on {task.source}", task.rows, task.file)
+
+
+def evidence(args):
+    """How often a first label goes when its words are deleted, or as many others; and 50 labels to read."""
+    chance = random.Random(0)
+    timelines = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz").sample(1000, seed=0)["text"]
+    cases = [*((task.file, task.rows["text"]) for task in figures(args.data)[:2]), ("thesis20", timelines)]
+
+    def without(text, words):
+        return re.sub("|".join(rf"(?<!\w){re.escape(word)}(?!\w)" for word in words), " ", text) if words else text
+
+    def others(text, label):
+        words = list(dict.fromkeys(spelling for _, spelling in spelled_words(text, "en")))
+        return chance.sample(words, min(len(words), len(label["words"])))
+
+    with core_home(args) as kb:
+        for (topics, texts), shown in zip(cases, (17, 16, 17), strict=True):
+            pairs = list(zip(texts, firsts(kb, texts, topics), strict=True))
+            for name, words in (("its words", lambda _, label: label["words"]), ("as many at random", others)):
+                cut = [without(text, words(text, label)) if label else text for text, label in pairs]
+                after = kb.classify(*cut, topics=topics)["topics"].to_list()
+                gone = [
+                    label["topic"] not in (each["topic"] for each in labels)
+                    for (_, label), labels in zip(pairs, after, strict=True)
+                    if label
+                ]
+                show(f"{Path(topics).name}: the label goes without {name}", f"{np.mean(gone):.3f} of {len(gone)}")
+            labelled = [pair for pair in pairs if pair[1]]
+            show("words a label", f"{np.mean([len(label['words']) for _, label in labelled]):.1f}")
+            for text, label in chance.sample(labelled, shown):
+                print(" ", " ".join(text.split())[:200], "|", label["topic"], label["words"], " > ".join(label["path"]))
+
+
+def twenty(args):
+    """A topic's F1 and recall on the other texts, before and after `train` on twenty examples of it alone."""
+    rows = []
+    with core_home(args) as kb:
+        for task in figures(args.data)[:2]:
+            for topic in (
+                task.rows["labels"].explode().drop_nulls().value_counts().filter(pl.col("count") >= 40)["labels"].sort()
+            ):
+                examples = task.rows.filter(pl.col("labels").list.contains(topic)).sample(20, seed=0)
+                book, train, test = (kb.home.with_name(name) for name in (f"{topic}.toml", "train.csv", "test.jsonl"))
+                book.write_bytes(task.file.read_bytes())
+                examples.select("text", label=pl.lit(topic)).write_csv(train)
+                task.rows.join(examples, on="text", how="anti").write_ndjson(test)
+                before = kb.evaluate.topics(test, topics=book).details["topics"].filter(topic=topic)
+                kb.train(train, topics=book)
+                after = kb.evaluate.topics(test, topics=book).details["topics"].filter(topic=topic)
+                rows.append([each[name].item() for name in ("f1", "recall") for each in (before, after)])
+                show(topic, rows[-1])
+    show("mean", np.mean(rows, axis=0).round(3))
+
+
+def mixed(args):
+    """A cohort made of X-Topic: for each language and label, one account with the posts that have it."""
+    subjects = {
+        "sports": "sports",
+        "music": "music",
+        "film_tv_&_video": "films and television",
+        "gaming": "video games",
+    }
+    subjects |= {"news_&_social_concern": "politics and the news", "food_&_dining": "food"}
+    posts = pl.concat(
+        pl.read_ndjson(args.data / f"posts/xtopic_{language}.jsonl.gz").with_columns(code=pl.lit(language))
+        for language in LANGUAGES
+    )
+    posts = posts.with_columns(subject=pl.col("labels").list.set_intersection(list(subjects)))
+    posts = posts.filter(pl.col("subject").list.len() == 1).explode("subject")
+    with fresh_home() as kb:
+        posts.select("id", "time", "text", user=pl.format("{} {}", "code", "subject")).write_ndjson(
+            file := kb.home.with_name("mixed.jsonl")
+        )
+        kb.load(args.data / "wikipedia/simplewiki", file)
+        same = [user[3:] == other[3:] for user, other in kb.similar(top=1).select("user", "other").rows()]
+        show("nearest account has the same subject, in another language", f"{sum(same)} of {len(same)}")
+        found = pl.concat(kb.search(text, top=20).with_columns(asked=pl.lit(name)) for name, text in subjects.items())
+        found = found.with_columns(
+            code=pl.col("user").str.head(2), right=pl.col("user").str.slice(3) == pl.col("asked")
+        )
+        show("first 20 of six English searches: on the subject", f"{found['right'].mean():.2f}")
+        show(
+            "by language: posts, and their share on the subject",
+            found.group_by("code").agg(pl.len(), pl.mean("right").round(2)).sort("code").rows(),
+        )
+
+
+def search(args):
+    with analysed_home(args) as kb:
+        for text in ("rocket launch delayed", "Verstappen crashes in qualifying", "Wahlkampf und Präsidentschaft"):
+            seconds = statistics.median(command(kb.home, "search", text).seconds for _ in range(5))
+            show(
+                f"search {text!r}: the command; in Python",
+                f"{seconds:.2f} s; {min(timed(lambda text=text: kb.search(text))[1] for _ in range(2)):.2f} s",
+            )
+        show("discover", command(kb.home, "discover"))
+
+
+def exhaustive(args, kb):
+    path = kb.home.with_name("tweettopic.toml")
+    path.write_text("exhaustive = true\n" + (args.data / "posts/tweettopic-topics.toml").read_text(encoding="utf-8"))
+    return path
 
 
 def split(args, kb, name):
@@ -28,8 +173,8 @@ def score(kb, what, path, **choices):
 
 def tweettopic(args, model=None):
     """Accuracy / macro-F1."""
-    choices = {"topics": args.data / "posts/tweettopic-topics.toml", "model": model}
     with fresh_home() as kb:
+        choices = {"topics": exhaustive(args, kb), "model": model}
         development, test = split(args, kb, "train_2020"), split(args, kb, "train_2021")
         if model is None:
             score(kb, "train_2021, no wiki", test, **choices)
@@ -37,7 +182,8 @@ def tweettopic(args, model=None):
         score(kb, "train_2021", test, **choices)
         if model is None:
             score(kb, "train_2020, which the method was developed on", development, **choices)
-            score(kb, "both together", args.data / "posts/tweettopic_single.jsonl.gz", **choices)
+            with without_examples():
+                score(kb, "train_2021, no invented examples", test, topics=renamed(choices["topics"], kb.home.parent))
             score(kb, "train_2021, thesis method", test, **choices, method="thesis")
         lines = development.read_text(encoding="utf-8").splitlines(keepends=True)
         for count in (20, 200, len(lines)) if model is None else (len(lines),):
@@ -91,7 +237,7 @@ def zero_shot(args):
     peer = pipeline("zero-shot-classification", model="facebook/bart-large-mnli")
     with fresh_home() as kb:
         kb.load(args.data / "wikipedia/simplewiki")
-        test, six = split(args, kb, "train_2021"), args.data / "posts/tweettopic-topics.toml"
+        test, six = split(args, kb, "train_2021"), exhaustive(args, kb)
         rows = pl.read_ndjson(test)
         texts = [for_embedding(text) for text in rows["text"]]
         spoken = {name.replace("_", " "): name for name in load_topic_set("thesis20").names}
@@ -117,5 +263,20 @@ def zero_shot(args):
 if __name__ == "__main__":
     arguments(
         __doc__,
-        {"tweettopic": tweettopic, "accounts": accounts, "study": study, "models": models, "zero-shot": zero_shot},
+        {
+            part.__name__.replace("_", "-"): part
+            for part in (
+                codebooks,
+                fitted,
+                evidence,
+                twenty,
+                tweettopic,
+                accounts,
+                mixed,
+                search,
+                study,
+                models,
+                zero_shot,
+            )
+        },
     )

@@ -38,7 +38,7 @@ class Finding(Methods):
             non_public: Include posts that were not public.
 
         Returns:
-            The columns user, id, time, text and score, which is a cosine. The nearest post comes first.
+            The columns user, id, time, text and score, which is at most 1. The nearest post comes first.
         """
         from graphkb.read.search import search
         from graphkb.read.selection import Selection

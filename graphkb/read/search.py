@@ -10,11 +10,12 @@ from graphkb.store.frames import Schema, to_frame
 from graphkb.store.post_index import indexed_posts
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
-from graphkb.text.embedding import Vectors
 from graphkb.text.encoder import Encoder
 from graphkb.text.language import ENGLISH, detect_languages
 from graphkb_loaders.batches import TIME
 
+_BRIDGED_SHARE = 0.8
+"""The second model's embeddings keep only the gist, so they lie nearer to a short question than English posts do."""
 _POSTS: Schema = {"key": pl.String, "user": pl.String, "id": pl.String, "time": TIME, "text": pl.String}
 
 
@@ -23,11 +24,18 @@ def search(
 ) -> pl.DataFrame:
     """Return the `top` posts of these users that are nearest to a text. Their topics must be up to date."""
     encoder = Encoder(store.home.settings().topics, store.reporter)
-    asked = _embedded(encoder, for_embedding(text.encode(errors="replace").decode()), language)
+    if not any(map(str.isalpha, text := for_embedding(text.encode(errors="replace").decode()))):
+        raise GraphkbError("give some words to search for")
+    if not encoder.reads(language := (language or _language_of(text, encoder)).lower()):
+        raise GraphkbError(f"the text is in another language ({language}), and graphkb.toml says to skip those")
+    (asked,) = encoder.embed([text], [language])
+    share = pl.when(pl.col("bridged") & (not encoder.is_bridged(language))).then(_BRIDGED_SHARE).otherwise(1)
     best = [pl.DataFrame(schema={"key": pl.String, "score": pl.Float64})]
     for user in users:
         posts, vectors = indexed_posts(store.home, user, encoder, selection.shown)
-        best.append(_best(posts.select("key", score=pl.Series(vectors @ asked, dtype=pl.Float64).round(3)), top))
+        best.append(
+            _best(posts.select("key", score=(share * pl.Series(vectors @ asked, dtype=pl.Float64)).round(3)), top)
+        )
     found = _best(pl.concat(best), top)
     return posts_by_key(store, found["key"].to_list()).join(found, on="key", maintain_order="right").drop("key")
 
@@ -41,13 +49,8 @@ def _best(scored: pl.DataFrame, top: int) -> pl.DataFrame:
     return scored.sort("score", "key", descending=[True, False]).head(top)
 
 
-def _embedded(encoder: Encoder, text: str, language: str | None) -> Vectors:
-    if not any(map(str.isalpha, text)):
-        raise GraphkbError("give some words to search for")
-    if language is None:
-        # The English model's own words need no detection, whose tables take half a second to read.
-        language = ENGLISH if text.isascii() and encoder.main.has_words(text) else detect_languages([text])[0]
-    if not encoder.reads(language := language.lower()):
-        raise GraphkbError(f"the text is in another language ({language}), and graphkb.toml says to skip those")
-    vector: Vectors = encoder.embed([text], [language])[0]
-    return vector
+def _language_of(text: str, encoder: Encoder) -> str:
+    """Plain English needs no detection, whose tables take a second to read."""
+    known = [encoder.main.has_words(word) for word in text.split() if len(word) > 3]
+    plain = text.isascii() and (len(text.split()) == 1 or 2 * sum(known) >= len(known))
+    return ENGLISH if plain else detect_languages([text])[0]

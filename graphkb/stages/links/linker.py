@@ -49,9 +49,13 @@ class Linker:
         self.lexicon = lexicon_of(store, wiki)
         self.language: str = wiki.get("language") or self.lexicon.language
         self._embed_articles = kept_in(store, ARTICLE_EMBEDDINGS if keep else None)
+        self._wiki = wiki["name"]
+
+    def note_if_no_aliases(self) -> None:
+        """Say how to get more links, if the wiki has titles alone."""
         if not self.lexicon.has_aliases:
-            store.reporter.note(
-                f"{wiki['name']} has no aliases, so posts are linked by titles and redirects alone. For more links, "
+            self._store.reporter.note(
+                f"{self._wiki} has no aliases, so posts are linked by titles and redirects alone. For more links, "
                 "load its XML dump (again, if graphkb 0.2 read it) or an aliases.tsv, or run `fetch simplewiki`."
             )
 

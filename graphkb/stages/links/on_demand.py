@@ -18,6 +18,7 @@ def link(store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapp
     if (wiki := current_wiki(store)) is None:
         raise GraphkbError("there is no wiki to link to; run `fetch simplewiki`, or `load` a wiki")
     linker = Linker(store, wiki, store.home.settings().topics.model, keep=False)
+    linker.note_if_no_aliases()
     with store.reporter.task("Linking texts", len(rows), quiet=len(rows) < 100) as advance:
         links = linker.link(linker.read(rows["text"].to_list(), advance=advance))
     return rows.select("id", "text", links=pl.Series(links, dtype=pl.List(LINK)))

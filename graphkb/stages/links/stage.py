@@ -37,6 +37,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
             graph.transaction(partial(fingerprint.record, user=user))
         return
     linker = Linker(store, wiki, settings.topics.model)
+    linker.note_if_no_aliases()
     total = embed_ahead(store, settings.topics.model, users)
 
     def write(user: str, posts: list[_Post], links: list[list[Row]], advance: Advance) -> None:

@@ -102,7 +102,9 @@ def _described(
     posts = _contents(store, distinct["key"].gather_every(-(-len(distinct) // _DESCRIBED_POSTS)).to_list())
     words = telling([post["words"] for post in posts], usual["words"], total, _WORD_SHARE)[:_WORDS]
     articles = telling([post["articles"] for post in posts], usual["articles"], total, _ARTICLE_SHARE)[:_ARTICLES]
-    choices = [*(tokens(title) for title in articles[:1]), words[:2], words[:3]]
+    # Not dog_dogs.
+    unlike = [word for rank, word in enumerate(words) if word[:3] not in (earlier[:3] for earlier in words[:rank])]
+    choices = [*(tokens(title) for title in articles[:1]), unlike[:2], unlike[:3]]
     if not (names := [name for name in map("_".join, choices) if name and name not in taken]):
         return None
     examples = [post["text"] for post in posts[: len(posts) // 2 + _EXAMPLES : max(1, len(posts) // 6)][:_EXAMPLES]]

@@ -11,8 +11,8 @@ from graphkb.stages.topics.semantic import TopicSpace
 from graphkb.text.words import content_words
 
 MOST_WORDS = 5
-_LEAST_WORD_COSINE = 0.2
-_LEAST_WORD_SHARE = 0.4
+_LEAST_WORD_COSINE = 0.15
+_LEAST_WORD_SHARE = 0.25
 """Of the strongest word's cosine."""
 _LEAST_ARTICLE_COSINE = 0.2
 _LEAST_MEMBER_COSINE = 0.35
