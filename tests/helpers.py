@@ -252,3 +252,8 @@ def planted(count=150, seed=0, noise_only=False):
 
 
 ITALIAN = "Stasera la Juventus ha vinto la partita con un gol di rigore"
+
+
+def firsts(labelled):
+    """The first topic of each row, or None."""
+    return [topics[0]["topic"] if topics else None for topics in labelled["topics"].to_list()]

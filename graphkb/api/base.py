@@ -31,9 +31,9 @@ class Methods:
 
         return Pseudonyms(Path(file), self._store.reporter)
 
-    def _shown(self, table: pl.DataFrame, key_file: StrPath | None, words: bool = False) -> pl.DataFrame:
+    def _shown(self, table: pl.DataFrame, key_file: StrPath | None, by: str = "") -> pl.DataFrame:
         pseudonyms = self._pseudonyms(key_file)
-        return pseudonyms.table(table, words) if pseudonyms else table
+        return pseudonyms.table(table, by) if pseudonyms else table
 
     def _not_pseudonymised(self, what: str) -> None:
         if self._key_file is not None:

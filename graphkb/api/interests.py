@@ -70,7 +70,7 @@ class Interests(Methods):
             self._store.reporter.note("Interests are articles of a wiki; run `fetch simplewiki`, or `load` a wiki.")
         if top is not None:
             rows = rows.filter(pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top)
-        return self._shown(rows, pseudonymise, words="words" in kind or kind in ("enriched", INTERESTS))
+        return self._shown(rows, pseudonymise, kind)
 
     def similar(
         self,

@@ -3,20 +3,22 @@
 import dataclasses
 import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.types import Row
-from graphkb.export.local_places import article_may_be_local, category_may_be_local
 from graphkb.read import tables
 from graphkb.read.articles import described
 from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.read.themes import quotable_texts
 from graphkb.read.themes import themes as stored_themes
+from graphkb.stages.links.linker import lexicon_of
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb.text.language import ENGLISH
+from graphkb.text.local_places import article_may_be_local, category_may_be_local
 from graphkb.text.ordinary import ordinary_words
 from graphkb.text.words import stop_words, tokens
 
@@ -113,13 +115,15 @@ class _Pages:
 
     def __init__(self, store: Store, rows: Sequence[Row], shown: PrivacyFilter) -> None:
         self._articles = described(store, (title for row in rows for title in (row["term"], *row.get("articles", ()))))
-        language = (current_wiki(store) or {}).get("language") or ENGLISH
+        wiki = current_wiki(store)
+        language = wiki.get("language") or lexicon_of(store, wiki).language if wiki else ENGLISH
         self._all = shown.exact_places
         self._local = {title for title, each in self._articles.items() if article_may_be_local(each, language)}
 
     def shown(self, rows: Sequence[Row], venues: Sequence[Row]) -> list[Row]:
         """Filter one person's interests or categories, and add each article's `wikidata` id."""
-        hidden = self._local | {venue["name"] for venue in venues}
+        visited = {_bare(venue["name"]) for venue in venues}
+        hidden = self._local | {row["term"] for row in rows if _bare(row["term"]) in visited}
         return [
             row | {"wikidata": self._articles[row["term"]]["wikidata"] if row.get("kind") == "article" else None}
             for row in rows
@@ -130,6 +134,11 @@ class _Pages:
         if row.get("kind") == "article":
             return False
         return category_may_be_local(row["term"]) or ("articles" in row and len(set(row["articles"]) - self._local) < 2)
+
+
+def _bare(name: str) -> tuple[str, ...]:
+    """So that `the ritz` is `The Ritz (London)`."""
+    return tuple(word for word in tokens(re.split(r" \(|, ", name)[0]) if word != "the")
 
 
 def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[Profile]:

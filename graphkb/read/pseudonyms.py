@@ -1,6 +1,7 @@
 """`--pseudonymise`: keyed hashes for names and ids, and no text, mention, link or position."""
 
 import hmac
+import re
 import secrets
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _NETWORKS = (
     "weibo telegram fixes checkin"
 )
 _HARMLESS = {"source": f"(?i)^({'|'.join(_NETWORKS.split())})$", "language": r"^[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?$"}
+_OF_CATEGORIES = "categories|-topics"
 _NEVER = ("example", "mention", "link", "emitted")
 
 
@@ -52,8 +54,15 @@ class Pseudonyms:
     def _column(self, values: pl.Expr, prefix: str, known: pl.Series) -> pl.Expr:
         return values.replace({value: self.of(prefix, value) for value in known.drop_nulls().unique()})
 
-    def table(self, frame: pl.DataFrame, words: bool = False) -> pl.DataFrame:
-        """With `words`, the terms are the person's own words, which may be names, and so are hashed too."""
+    def _without_places(self, values: pl.Expr, categories: pl.Series) -> pl.Expr:
+        """A label's path starts at what the post names, so its categories may tell where someone lives."""
+        from graphkb.text.local_places import category_may_be_local
+
+        local = [title for title in categories.drop_nulls().unique() if category_may_be_local(title)]
+        return self._column(values, "w", pl.Series(local, dtype=pl.String))
+
+    def table(self, frame: pl.DataFrame, by: str = "") -> pl.DataFrame:
+        """`by` is the kind of profile that the terms are of. Words and titles may be names, and so are hashed too."""
         if "interests" in frame.columns:
             # Titles can be as telling as words. The topics beside them stay readable.
             shared = [
@@ -84,12 +93,20 @@ class Pseudonyms:
             frame = frame.filter(~pl.col("facet").is_in(_NEVER))
             hashed = self._column(pl.col("term"), "w", frame["term"])
             frame = frame.with_columns(term=pl.when(pl.col("facet") == "time").then("term").otherwise(hashed))
-        elif words and "term" in frame.columns:
+        elif re.search(_OF_CATEGORIES, by):
+            frame = frame.with_columns(self._without_places(pl.col("term"), frame["term"]))
+        elif re.search("words|enriched|interests", by):
             frame = frame.with_columns(self._column(pl.col("term"), "w", frame["term"]))
         if "shared" in frame.columns:
             hashed = pl.col("shared").list.eval(self._column(pl.element(), "w", frame["shared"].explode()))
+            of_categories = pl.col("by").str.contains(_OF_CATEGORIES)
+            titles = frame.filter(of_categories)["shared"].explode()
             frame = frame.with_columns(
-                shared=pl.when(pl.col("by").str.contains("words|enriched")).then(hashed).otherwise("shared")
+                shared=pl.when(pl.col("by").str.contains("words|enriched"))
+                .then(hashed)
+                .when(of_categories)
+                .then(pl.col("shared").list.eval(self._without_places(pl.element(), titles)))
+                .otherwise("shared")
             )
         # In the order of their real names, people could be told by their rank.
         return frame.sort("user", maintain_order=True) if "user" in frame.columns else frame

@@ -77,6 +77,18 @@ class Encoder:
         return np.asarray(np.load(file))
 
 
+def remembered(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+    """Embed texts that are graphkb's own, once for all homes."""
+    if not texts:
+        return embedder.embed(texts)
+    file = cache_folder() / "models" / f"texts-{key_of(embedder.version, *texts)}.npy"
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(file) as partial, partial.open("wb") as out:
+            np.save(out, embedder.embed(texts))
+    return np.asarray(np.load(file))
+
+
 def _fit_bridge(source: Embedder, target: Embedder) -> Vectors:
     """Ridge regression, on English words in random runs. Those serve as well as real posts do."""
     from wordfreq import top_n_list

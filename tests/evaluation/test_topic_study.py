@@ -4,11 +4,12 @@ import math
 import pytest
 from helpers import GOAL, JAZZ, posts
 
+from graphkb.evaluation.topic_judgements import ANOTHER
 from graphkb.evaluation.topic_scores import score_topics
 
 
 def test_scores_on_an_example_worked_by_hand():
-    scores = score_topics([["a", "b"], ["a", "b"], []], [{"a": 2}, {"b": 2}, {"b": 2}])
+    scores = score_topics([["a", "b"], ["a", "b"], []], [{"a": 2}, {"b": 2}, {"b": 2}], "ab")
     expected = {
         "accuracy": 1 / 3,
         "macro_f1": (2 / 3 + 0) / 2,
@@ -19,6 +20,34 @@ def test_scores_on_an_example_worked_by_hand():
     }
     assert scores.summary.select(*expected).row(0, named=True) == pytest.approx(expected, abs=1e-4)
     assert scores.details["confusion"].rows() == [("a", 1, 0, 0), ("b", 1, 0, 1)]
+
+
+def test_each_topic_has_its_precision_recall_and_share_with_wilson_intervals():
+    """Of 20 posts, 10 have the topic. It is given to 8 of those, and to 1 other."""
+    scores = score_topics([["a"]] * 9 + [[]] * 11, [{}] + [{"a": 2}] * 10 + [{}] * 9, "ab")
+    a, b = scores.details["topics"].to_dicts()
+    expected = {"precision": 8 / 9, "recall": 0.8, "f1": 16 / 19, "true_share": 0.5, "estimated_share": 0.45}
+    expected |= {"recall_low": 0.4902, "recall_high": 0.9433}
+    assert {name: a[name] for name in expected} == pytest.approx(expected, abs=1e-4)
+    assert a["f1_low"] < a["f1"] < a["f1_high"] < 1
+    assert (b["true"], b["precision"], b["f1_low"], b["true_share"]) == (0, None, None, 0)
+    assert scores.summary.select("precision", "recall").row(0) == (a["precision"], a["recall"])
+
+
+def test_a_sheet_of_a_large_set_has_unlabelled_posts_and_a_row_for_a_missed_topic(kb, write, notes, tmp_path):
+    kb.load(write("a.jsonl", posts("ada", JAZZ, "And I love it!", "Good morning")))
+    kb.evaluate.topics(sample=9, out=(sheet := tmp_path / "sheet.csv"))
+    rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
+    assert [row["topic"] == ANOTHER for row in rows] == [False, False, False, True] * 3
+    for row in rows:
+        right = (row["text"], row["topic"]) in ((JAZZ, "music"), ("And I love it!", ANOTHER))
+        row["grade"] = "" if row["text"] == "Good morning" else 2 * right
+    graded = write("graded.jsonl", rows)
+    assert kb.evaluate.topics(graded).summary.select("posts", "precision", "recall").row(0) == (2, 1, 0.5)
+    assert "1 post with an empty grade" in notes and "is relevant for 1 post" in notes
+    assert kb.train(graded).filter(examples=1)["topic"].to_list() == ["music"]
+    named = write("named.jsonl", [row | {"topic": "Video Games"} if row["grade"] == 2 else row for row in rows])
+    assert kb.evaluate.topics(named).details["topics"].filter(topic="video_games")["recall"].item() == 0
 
 
 def test_a_blinded_sheet_is_written_and_scored(kb, write, cli, two, tmp_path):

@@ -1,10 +1,12 @@
+import polars as pl
 import pytest
 from helpers import DAY, posts
 from rdflib import Graph
 from things import write_things
 
-from graphkb.export.local_places import article_may_be_local, category_may_be_local
+from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.text.kinds import article_kind
+from graphkb.text.local_places import article_may_be_local, category_may_be_local
 
 TOPICS = """PREFIX wi: <http://purl.org/ontology/wi/core#> PREFIX gkb: <urn:graphkb:vocabulary#>
 SELECT ?topic
@@ -38,6 +40,21 @@ def test_an_export_names_interests_by_their_own_iris_and_leaves_out_local_places
     hashed = kb.export(pseudonymise=write("key", "k" * 32))
     assert len(topics(hashed)) == 3
     assert not any(word in hashed for word in ("Hartvig", "Q42", "Otterby"))
+
+
+def test_an_interest_is_hidden_if_the_person_checks_in_there_however_the_venue_is_spelled(kb, write):
+    kb.load(write_things(write), write("a.jsonl", posts("ada", *["Go Lena Hartvig", "Go Omar Dessai"] * 4, step=DAY)))
+    kb.load(write("c.csv", "user,time,lat,lon,venue\nada,2025-03-03T12:00:00Z,53.8,-1.5,the LENA HARTVIG (bar)\n"))
+    assert [name in kb.export() for name in ("Lena_Hartvig", "Omar_Dessai")] == [False, True]
+
+
+def test_pseudonymised_tables_hash_the_categories_that_may_be_local(tmp_path, notes):
+    pseudonyms, titles = Pseudonyms(tmp_path / "key", notes), ["People from Otterby", "Jazz"]
+    expected = [pseudonyms.of("w", titles[0]), "Jazz"]
+    assert pseudonyms.table(pl.DataFrame({"term": titles}), "categories")["term"].to_list() == expected
+    assert pseudonyms.table(pl.DataFrame({"by": "strength-topics", "shared": [titles]}))["shared"].to_list() == [
+        expected
+    ]
 
 
 @pytest.mark.parametrize(

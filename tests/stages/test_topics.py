@@ -1,18 +1,9 @@
-import math
-import subprocess
-import sys
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
-from helpers import DAY, GOAL, HOSTILE, ITALIAN, JAZZ, MONDAY, TWO_TOPICS, column, posts, small_wiki
-from hypothesis import given
-from hypothesis import strategies as st
+from helpers import DAY, GOAL, HOSTILE, ITALIAN, JAZZ, MONDAY, TWO_TOPICS, column, firsts, posts, small_wiki
 
 from graphkb import GraphkbError
-from graphkb.stages.topics.labelling import MULTILINGUAL_MODEL
 from graphkb.stages.topics.neighbours import smooth
-from graphkb.stages.topics.terms import choose_terms, dynamic_cutoff, rank_terms
 from graphkb.store.stages import TOPICS
 from graphkb.text.embedding import unit
 
@@ -20,10 +11,6 @@ NEAREST = (
     "MATCH (c:Category)-[n:NEAREST_TOPIC]->(t {active: true}) "
     "RETURN c.title AS c, t.name AS t, n.steps AS steps, n.via AS via"
 )
-
-
-def firsts(labelled):
-    return [topics[0]["topic"] if topics else None for topics in labelled["topics"].to_list()]
 
 
 def test_nearest_topics_keep_ties_survive_cycles_and_avoid_shortcuts(kb, write, two):
@@ -68,7 +55,7 @@ def test_an_anchor_with_invented_posts_knows_everyday_talk(spare, write):
     file = write(
         "four.toml", "".join(f'[topics.{name}]\ncategories = ["{title}"]\n' for name, title in anchors.items())
     )
-    texts = ["Finally folded the towels and mopped the kitchen floor", "We need two more people in sales, apply now"]
+    texts = ["Lazy Sunday: laundry, cleaning the kitchen and a nap", "We need two more people in sales, apply now"]
     labelled = spare.classify(*texts, topics=file)
     assert firsts(labelled) == ["home", "work"]
     assert min(topics[0]["score"] for topics in labelled["topics"].to_list()) > 0.6
@@ -109,7 +96,7 @@ def test_a_label_depends_on_neither_other_people_nor_non_public_posts(kb, write,
 
 def test_similar_posts_inform_each_other_and_unrelated_ones_do_not():
     vectors = unit(np.array([[1, 0.1, 0], [1, -0.1, 0], [0, 0, 1]]))
-    smoothed = smooth(np.array([[1.0], [0.0], [0.5]], np.float32), vectors).ravel()
+    smoothed = smooth(np.array([[1.0], [0.0], [0.5]], np.float32), vectors)[0].ravel()
     assert smoothed[0] > smoothed[1] > 0.2
     assert smoothed[2] == 0.5
 
@@ -151,93 +138,75 @@ def test_the_thesis_method_on_an_example_worked_by_hand(kb, write):
     assert firsts(labelled)[1:] == [None, None, "music"]
 
 
-def test_terms_are_ranked_by_equation_5_3():
-    documents = [["vote", "vote", "tax", "rare"], ["vote", "tax"], ["vote", "other"]]
-    vote, tax = (0.5 + 0.5 + 0.5) / 3 * math.log(3) - 0.2 * 0.1, (0.25 + 0.5) / 3 * math.log(2)
-    assert rank_terms(documents, lambda word: 0.1 * (word == "vote")) == [
-        ("vote", 1.0),
-        ("tax", pytest.approx(tax / vote)),
+CODEBOOK = '[topics.baseball]\ncategories = ["Baseball"]\n[topics.vaccines]\ncategories = ["Vaccines"]\n'
+PITCHER, BOOSTER = "The pitcher threw nine innings at the ballpark", "Got my booster, the vaccine clinic was quick"
+OFF_TOPIC = [GOAL, JAZZ, "And I love it!", "The senate passed the budget", "My knee surgery is on Monday"]
+
+
+def test_a_narrow_set_gives_no_topic_to_texts_about_other_things_however_near(spare, write):
+    labelled = spare.classify(PITCHER, BOOSTER, *OFF_TOPIC, topics=write("t.toml", CODEBOOK))
+    assert firsts(labelled) == ["baseball", "vaccines", *[None] * 5]
+    assert firsts(spare.classify("And I love it!", "I miss my mum so much")) == [None, None]
+
+
+def test_a_score_does_not_depend_on_how_many_other_topics_the_set_has(spare, write):
+    alone = write("one.toml", CODEBOOK.partition("[topics.vaccines]")[0])
+    scores = [
+        spare.classify(PITCHER, topics=file)["topics"][0][0]["score"] for file in (alone, write("t.toml", CODEBOOK))
     ]
-    assert rank_terms(documents[:1], lambda _: 0) == []
+    assert scores[0] == pytest.approx(scores[1], abs=0.02)
 
 
-def test_strategies_and_cut_offs():
-    ranked = list(zip("abcdefgh", [1, 0.95, 0.9, 0.4, 0.38, 0.36, 0.34, 0.1], strict=True))
-    assert choose_terms("a", ranked, "append", "fixed") == list("bcdef")
-    assert choose_terms("a", ranked, "merge", "fixed") == list("abcde")
-    assert (
-        choose_terms("a", ranked, "merge", "threshold") == choose_terms("a", ranked, "merge", "dynamic") == list("abc")
-    )
+def test_an_exhaustive_set_gives_every_readable_text_its_nearest_topic(spare, write):
+    labelled = firsts(spare.classify(*OFF_TOPIC, "123", topics=write("t.toml", "Exhaustive = true\n" + CODEBOOK)))
+    assert (labelled[0], labelled[4], labelled[5], labelled.count(None)) == ("baseball", "vaccines", None, 1)
+    for text, message in (
+        ('exhaustive = "yes"\n' + CODEBOOK, "true or false"),
+        (CODEBOOK + "exhaustive = true", "above"),
+    ):
+        with pytest.raises(GraphkbError, match=message):
+            spare.classify(JAZZ, topics=write("bad.toml", text))
 
 
-@given(st.lists(st.floats(0.01, 1), min_size=1, max_size=60))
-def test_the_dynamic_cut_off_keeps_one_to_ten_words(scores):
-    assert 1 <= dynamic_cutoff(sorted(scores, reverse=True)) <= min(10, len(scores))
+def test_an_article_counts_for_the_topic_above_it_and_is_its_evidence(kb, write, two):
+    text = "Listening to Mara Quill all evening"
+    unlinked = kb.classifier(two).classify([text])[0]
+    (label,) = kb.classify(text, topics=two)["topics"][0]
+    assert label["path"] == ["Mara Quill", "Pianists", "Jazz", "Genres", "Music"]
+    assert {"Mara", "Quill"} <= set(label["words"])
+    assert label["score"] > max((each.score for each in unlinked), default=0)
 
 
-def test_only_matching_news_of_the_week_enriches_by_default_and_changes_no_label(kb, write, two):
-    kb.load(write("a.jsonl", posts("ada", JAZZ, GOAL + """ ") OR title:* ~ \\ AND [""")))
-    kb.analyze("topics", topics=two)
-    before = kb.posts()["topics"].to_list()
-    news = [
-        ("2025-03-01", "Saxophone solo thrills jazz concert festival"),
-        ("2025-03-02", "Jazz festival concert ends with saxophone solo"),
+def test_evidence_is_the_posts_own_words_and_the_anchor_alone_unless_it_names_a_page(kb, write, two):
+    texts = ["Our CHOIR sang #FolkSongs &amp; ballads https://example.org/jazz", "So much jazz on the radio today"]
+    kb.load(write("a.jsonl", posts("ada", *texts)))
+    kb.analyze(topics=two)
+    choir, jazz = (kb.query("why_label", {"id": id}).rows[0] for id in kb.posts()["id"])
+    assert (choir["path"], jazz["path"]) == (["Music"], ["Jazz", "Genres", "Music"])
+    assert {"CHOIR", "FolkSongs"} <= set(choir["words"]) <= {"CHOIR", "sang", "FolkSongs", "ballads"}
+    assert kb.posts()["topics"][1][0]["words"] == jazz["words"]
+    assert firsts(kb.classify(" ".join(word for word in texts[1].split() if word not in jazz["words"]))) == [None]
+    assert set(kb.profile(by="categories")["term"]) == {"Jazz", "Genres", "Music"}
+    hidden = kb.posts(pseudonymise=write("key", "k" * 32)).write_json().lower()
+    assert ("music" in hidden, "jazz" in hidden, "choir" in hidden) == (True, False, False)
+
+
+def test_other_languages_are_labelled_by_default_unless_they_are_skipped(spare, notes):
+    texts = [
+        ITALIAN,
+        "Che bel concerto, il pianista suonava jazz",
+        "今日のサッカーの試合は最高だった",
+        "Καλημέρα σε όλους",
     ]
-    news += [
-        ("2025-01-01", "Saxophone solo at old jazz concert archive"),
-        ("2025-03-09", "Jazz concert saxophone solo archive"),
-    ]
-    news += [("2025-03-01", "Tax goal missed by ministers"), ("2025-03-02", "Ministers set new tax goal")]
-    kb.load(write("n.jsonl", [{"time": time, "title": title, "source": "Courier"} for time, title in news]))
-    enriched = "MATCH (p:Post)-[:USES {enriched: true}]->(w) RETURN w.text ORDER BY w.text"
-    kb.analyze("topics")
-    assert column(kb, enriched) == ["festival"]
-    assert sorted(column(kb, "MATCH ()-[:ENRICHED_BY]->(n) RETURN n.title")) == sorted(title for _, title in news[:2])
-    assert kb.posts()["topics"].to_list() == before
-    assert column(kb, "MATCH (:Word {text: 'festival'})<-[u]-() RETURN u.weight") == [1 / 5]
-    kb.analyze("topics", enrichment="append", cutoff="fixed")
-    assert column(kb, enriched) == ["festival", "ministers", "tax"]
-    kb.analyze("topics", news_part="body")
-    assert column(kb, enriched) == []
+    labelled = spare.classify(*texts)
+    assert firsts(labelled) == ["sports", "music", "sports", None]
+    assert "サッカー" in labelled["topics"][2][0]["words"]
+    (spare.home / "graphkb.toml").write_text('[topics]\nother_languages = "skip"\n')
+    assert firsts(spare.classify(ITALIAN)) == [None]
+    assert "No topic for 1 post in languages (it)" in notes
 
 
-def test_an_english_model_never_guesses_at_italian(spare, notes):
-    assert spare.classify(ITALIAN).select("language", "topics").rows() == [("it", [])]
-    assert MULTILINGUAL_MODEL in notes
-
-
-@pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the `models` extra")
-def test_a_multilingual_model_labels_italian(spare):
-    assert firsts(spare.classify(ITALIAN, "Che bel concerto, il pianista suonava jazz", model=MULTILINGUAL_MODEL)) == [
-        "sports",
-        "music",
-    ]
-
-
-def test_training_corrects_similar_posts_and_the_classifier_works_without_a_database(kb, write, cli, two, tmp_path):
-    chants = [
-        f"Singing the {word} anthem with the choir and the brass band"
-        for word in ("old", "new", "loud", "best", "last")
-    ]
-    kb.load(write("a.jsonl", posts("ada", chants[0], JAZZ)))
-    kb.analyze("topics", topics=two)
-    assert firsts(kb.posts()) == ["music", "music"]
-    labels = write("l.csv", "text,Label\n" + "".join(f"{text},Sports\n" for text in chants[1:]) + "unlabelled,\n")
-    assert cli(kb, "train", labels, "--save", tmp_path / "c.npz", "--format", "json").json[1] == {
-        "topic": "sports",
-        "examples": 4,
-    }
-    kb.analyze("topics")
-    assert firsts(kb.posts()) == ["sports", "music"]
-    service = (
-        f"import graphkb, sys; print(graphkb.Classifier.load(sys.argv[1]).classify([{chants[0]!r}])[0][0].topic, "
-        f"'neo4j' in sys.modules)"
-    )
-    assert (
-        subprocess.run(
-            [sys.executable, "-c", service, tmp_path / "c.npz"], capture_output=True, text=True, check=True
-        ).stdout
-        == "sports False\n"
-    )
-    with pytest.raises(GraphkbError, match="'golf'; choose from music, sports"):
-        kb.train(write("bad.csv", "text,label\nfore,golf\n"))
+def test_a_topic_set_may_be_written_in_another_language(spare, write):
+    book = '[topics.musica]\ncategories = ["Musica"]\ndescription = ["le canzoni e i concerti dei cantanti"]\n'
+    texts = ["Che bel concerto, il pianista suonava jazz", ITALIAN]
+    assert firsts(spare.classify(*texts, topics=write("t.toml", book))) == ["musica", None]

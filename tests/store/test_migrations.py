@@ -23,8 +23,21 @@ def assert_answers_as_before(kb, cli):
             now = cli(kb, *question.format(key=ONE / "study.key").split(), "--format", "json").json
             if question == "query analyses":
                 now = [row for row in now if row["stage"] != "links"]
-            assert [{name: row[name] for name in before[0]} for row in now] == approximately(before), question
+            now = [{name: row[name] for name in before[0]} for row in now]
+            assert without_scores(now) == approximately(without_scores(before)), question
     assert sorted(kb.manifest()["inputs"], key=str) == sorted(ANSWERS["inputs"], key=str)
+
+
+def without_scores(rows):
+    """Posts are labelled again by today's method, which keeps their topics and gives other scores and evidence."""
+    return [
+        {
+            name: [label["topic"] for label in value] if name == "topics" else value
+            for name, value in row.items()
+            if name not in ("weight", "score")
+        }
+        for row in rows
+    ]
 
 
 def approximately(value):
@@ -71,9 +84,11 @@ def old_home(tmp_path_factory):
         kb.db.stop()
 
 
-def test_a_home_of_format_1_opens_whole_and_keeps_its_labels_and_places_even_after_interruptions(old_home, cli):
-    assert old_home.users()["topic_music"].null_count() == 0
-    assert [stage.stage for stage in old_home.analyze() if not stage.analysed] == ["topics", "places"]
+def test_a_home_of_format_1_opens_whole_and_keeps_its_places_even_after_interruptions(old_home, cli):
+    assert len(column(old_home, "MATCH (post:Post)-[:ABOUT {rank: 1}]->() RETURN post.key")) == sum(
+        bool(post["topics"]) for post in ANSWERS["posts"]
+    )
+    assert [stage.stage for stage in old_home.analyze() if not stage.analysed] == ["places"]
     assert_answers_as_before(old_home, cli)
     assert column(old_home, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]
     assert "size_m = 150" in (old_home.home / "graphkb.toml").read_text()
@@ -120,9 +135,11 @@ def test_a_backup_of_format_1_opens_whole(spare, cli):
     assert whole_graph(spare, records) == before
 
 
-def test_a_classifier_of_format_1_gives_its_labels():
-    ((label, *_),) = Classifier.load(ONE / "classifier.npz").classify([JAZZ])
-    before = ANSWERS["classify"][0]["topics"][0]
-    assert [label.topic, label.score, list(label.path)] == approximately(
-        [before[name] for name in ("topic", "score", "path")]
-    )
+def test_a_classifier_of_format_1_keeps_its_topics_and_its_training_also_when_saved_again(tmp_path):
+    old = Classifier.load(ONE / "classifier.npz")
+    labels = old.classify([JAZZ, GOAL])
+    assert [some[0].topic for some in labels] == [ANSWERS["classify"][0]["topics"][0]["topic"], "sports"]
+    old.save(tmp_path / "again.npz")
+    again = Classifier.load(tmp_path / "again.npz")
+    assert again.classify([JAZZ, GOAL]) == labels
+    assert again.residual.weights.any()

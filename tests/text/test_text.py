@@ -1,8 +1,15 @@
 from helpers import GOAL, HOSTILE, ITALIAN, JAZZ
+from hypothesis import given
+from hypothesis import strategies as st
 
 from graphkb.text.embedding import load_embedder
 from graphkb.text.language import detect_languages
-from graphkb.text.words import content_words
+from graphkb.text.words import content_words, spelled_words
+
+
+@given(st.text(), st.sampled_from(["en", "ja"]))
+def test_a_words_spelling_is_always_in_the_text(text, language):
+    assert all(word and spelling in text for word, spelling in spelled_words(text, language))
 
 
 def test_an_embedding_does_not_depend_on_its_neighbours_in_a_batch():

@@ -5,11 +5,12 @@ import json
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import replacing
@@ -18,15 +19,17 @@ from graphkb.core.topic_sets import Topic
 from graphkb.core.types import StrPath
 from graphkb.stages.topics.category_graph import Member
 from graphkb.stages.topics.evidence import Evidence
+from graphkb.stages.topics.examples import redescribed
 from graphkb.stages.topics.labels import MAX_LABELS, Label
 from graphkb.stages.topics.readings import Readings, Text, read
-from graphkb.stages.topics.residual import ResidualModel
+from graphkb.stages.topics.residual import ResidualModel, learn
 from graphkb.stages.topics.rivals import Rivals, fit_rivals
 from graphkb.stages.topics.scoring import LEAST_SCORE, Signs, probabilities, signs_of
 from graphkb.stages.topics.semantic import TopicSpace
+from graphkb.stages.topics.subjects import invented_posts
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
-from graphkb.text.encoder import Encoder
+from graphkb.text.encoder import Encoder, remembered
 from graphkb.text.language import detect_languages
 
 FORMAT = 2
@@ -81,6 +84,15 @@ class Classifier:
         """Return what speaks for and against each topic in some texts."""
         return signs_of(readings, self.topics, self.space, self.rivals)
 
+    def taught(self, examples: Readings, answers: NDArray[np.bool_]) -> "Classifier":
+        """Return the classifier as labelled texts change it. `answers` says which topics each has."""
+        centre = remembered(load_embedder(self.model), invented_posts()).mean(axis=0)
+        chances = probabilities(self.signs(examples).log_odds(self.exhaustive), self.exhaustive)
+        space, rivals = redescribed(self.space, self.rivals, examples, answers, chances, centre)
+        nearer = dataclasses.replace(self, space=space, rivals=rivals)
+        log_odds = nearer.signs(examples).log_odds(self.exhaustive)
+        return dataclasses.replace(nearer, residual=learn(examples, log_odds, answers, self.exhaustive, centre))
+
     def _holds(self, rank: int, score: float) -> bool:
         return score >= LEAST_SCORE or (self.exhaustive and rank == 0)
 
@@ -92,7 +104,7 @@ class Classifier:
         """Write one NumPy archive, without pickle."""
         about = {name: getattr(self, name) for name in ("model", "topics", "exhaustive", "other_languages")}
         about |= {"format": FORMAT, "members": [[member.topic, member.kind, member.path] for member in self.members]}
-        with replacing(Path(path)) as partial, partial.open("wb") as file:
+        with replacing(Path(path)) as unfinished, unfinished.open("wb") as file:
             arrays = vars(self.space) | vars(self.rivals) | (vars(self.residual) if self.residual else {})
             arrays = {name: array for name, array in arrays.items() if array is not None}
             np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
@@ -127,4 +139,5 @@ def _rivals_of_format_1(about: dict[str, Any], members: Sequence[Member]) -> Riv
         Topic(name, tuple(each.path[0] for each in members if each.topic == name and len(each.path) == 1), (), {})
         for name in about["topics"]
     ]
-    return fit_rivals(topics, load_embedder(about["model"]).embed)
+    embedder = load_embedder(about["model"])
+    return fit_rivals(topics, embedder.embed, partial(remembered, embedder))

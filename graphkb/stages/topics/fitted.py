@@ -1,6 +1,5 @@
 """The fitted state that labels depend on, kept in the home."""
 
-import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,10 +15,8 @@ from graphkb.stages.topics.category_graph import members
 from graphkb.stages.topics.classifier import FORMAT, Classifier
 from graphkb.stages.topics.readings import Text, read
 from graphkb.stages.topics.references import References
-from graphkb.stages.topics.residual import learn
 from graphkb.stages.topics.rivals import fit_rivals
 from graphkb.stages.topics.semantic import fit_space, names_of
-from graphkb.stages.topics.subjects import invented_posts
 from graphkb.store.embeddings import kept_in
 from graphkb.store.files import CLASSIFIER, TOPIC_EMBEDDINGS, TRAINING_EMBEDDINGS
 from graphkb.store.stages import TOPICS
@@ -28,7 +25,7 @@ from graphkb.store.store import Store
 from graphkb.store.training_set import training_set_file, training_version
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors
-from graphkb.text.encoder import Encoder
+from graphkb.text.encoder import Encoder, remembered
 from graphkb.text.language import ENGLISH, detect_languages
 
 NO_WIKI = (
@@ -70,9 +67,12 @@ def _fit(store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row |
     def embed(texts: Sequence[str]) -> Vectors:
         return encoder.embed(texts, [language] * len(texts), kept_in(store, TOPIC_EMBEDDINGS))
 
+    def embed_own(texts: Sequence[str]) -> Vectors:
+        return encoder.embed(texts, [language] * len(texts), remembered)
+
     with store.reporter.task(f"Fitting {topic_set.name}"):
-        space, ordered = fit_space(topic_set.topics, found, embed)
-        rivals = fit_rivals(topic_set.topics, embed)
+        space, ordered = fit_space(topic_set.topics, found, embed, embed_own)
+        rivals = fit_rivals(topic_set.topics, embed, embed_own)
     return Classifier(
         settings.model, topic_set.names, space, rivals, ordered, topic_set.exhaustive, settings.other_languages
     )
@@ -99,10 +99,8 @@ def _trained(
         answers = np.array([[name in examples[text.cleaned][1] for name in classifier.topics] for text in texts])
         with store.home.lock("fit"), store.reporter.task("Learning from labelled posts", len(texts)) as advance:
             kept = kept_in(store, TRAINING_EMBEDDINGS, advance=advance), kept_in(store, TRAINING_EMBEDDINGS)
-            readings, exhaustive = read(encoder, texts, *kept), classifier.exhaustive
-            centre = kept_in(store, TOPIC_EMBEDDINGS)(encoder.main, invented_posts()).mean(axis=0)
-            residual = learn(readings, classifier.signs(readings).log_odds(exhaustive), answers, exhaustive, centre)
+            classifier = classifier.taught(read(encoder, texts, *kept), answers)
         for outdated in file.parent.glob(f"{untrained.stem}-*"):
             outdated.unlink(missing_ok=True)
-        dataclasses.replace(classifier, residual=residual).save(file)
+        classifier.save(file)
     return Classifier.load(file)

@@ -41,12 +41,12 @@ class Rivals:
         return np.asarray(np.log(np.maximum(odds, 1)) / _SHARPNESS, np.float32)
 
 
-def fit_rivals(topics: Sequence[Topic], embed: Embed) -> Rivals:
-    """Embed the subjects, and find those that each topic covers."""
+def fit_rivals(topics: Sequence[Topic], embed: Embed, embed_own: Embed) -> Rivals:
+    """Embed the subjects with `embed_own`, and find those that each topic covers."""
     fields = tomllib.loads(resources.files(__package__).joinpath("rivals.toml").read_text(encoding="utf-8"))
     names = [name for field, narrower in fields.items() for name in (field, *narrower)]
     field_of = [names.index(field) for field, narrower in fields.items() for _ in range(1 + len(narrower))]
-    subjects = as_named(names, embed)
+    subjects = as_named(names, embed_own)
     covered, phrases = [], []
     for topic in topics:
         cosines = subjects @ as_named(names_of(topic), embed).T
@@ -55,4 +55,4 @@ def fit_rivals(topics: Sequence[Topic], embed: Embed) -> Rivals:
         parts = [part for text in topic.description for part in re.split(r", and |, | and ", text)]
         phrases.append(as_named([*names_of(topic), *parts], embed))
     phrase_topics = np.repeat(np.arange(len(topics)), list(map(len, phrases)))
-    return Rivals(unit(subjects + as_posted(names, embed)), np.array(covered).T, np.vstack(phrases), phrase_topics)
+    return Rivals(unit(subjects + as_posted(names, embed_own)), np.array(covered).T, np.vstack(phrases), phrase_topics)

@@ -62,8 +62,13 @@ def nearest_cosines(vectors: Vectors, points: Vectors, topics: NDArray[np.int64]
     return np.asarray(np.maximum.reduceat(vectors @ points.T, np.unique(topics, return_index=True)[1], axis=1))
 
 
-def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) -> tuple[TopicSpace, list[Member]]:
-    """Returns the space, and the members in its order. A topic with none in the wiki gets its anchors' names."""
+def fit_space(
+    topics: Sequence[Topic], found: Sequence[Member], embed: Embed, embed_own: Embed
+) -> tuple[TopicSpace, list[Member]]:
+    """Returns the space, and the members in its order. A topic with none in the wiki gets its anchors' names.
+
+    `embed_own` is for graphkb's own texts, which are the same in every home.
+    """
     members = [
         member
         for topic in topics
@@ -91,12 +96,12 @@ def fit_space(topics: Sequence[Topic], found: Sequence[Member], embed: Embed) ->
             weights = 0.5 ** steps[below & (kinds == kind)]
             anchors[row] += _MEMBER_PULL * (weights @ vectors[below & (kinds == kind)]) / (weights.sum() + 0.5)
 
-    anchors = unit(anchors) + as_posted([name for _, name in phrases], embed)
+    anchors = unit(anchors) + as_posted([name for _, name in phrases], embed_own)
 
     offsets = np.zeros(len(topics), np.float32)
     anchor_topics = np.array([number for number, _ in phrases])
     space = TopicSpace(unit(anchors), anchor_topics, unit(vectors), member_topics, steps, offsets)
-    offsets += _FILLER_SHARE * space.match(embed(SMALL_TALK)).mean(axis=0)
+    offsets += _FILLER_SHARE * space.match(embed_own(SMALL_TALK)).mean(axis=0)
     return space, members
 
 

@@ -7,7 +7,6 @@ import dataclasses
 import json
 import shutil
 import time
-from collections import namedtuple
 from functools import partial
 
 import polars as pl
@@ -24,29 +23,19 @@ from graphkb.store.loads import MIGRATED, Load
 from graphkb.store.migrations import INPUTS
 from graphkb.store.outputs import FOLDER, note_output
 from graphkb.store.records import ACCOUNTS, CHECKINS, CORRECTIONS, FIXES, NEWS, POSTS
-from graphkb.store.stages import STAGES
-from graphkb.store.status import Status, wiki_version
+from graphkb.store.stages import PLACES
+from graphkb.store.status import Status
 from graphkb.store.store import Store
 
 _WIKI_FORMATS = ("mediawiki-xml", "mediawiki-sql", "cirrussearch", "dbpedia", "category-links")
 _OUR_OUTPUT = (b"urn:graphkb:vocabulary#", b"<p>graphkb report</p>", b'"intensity_s": ')
-# How format 1 told that a person's results were up to date: each stage's version, what it read, and what it needed.
-_STAGES = {
-    "topics": (2, ("posts_digest",), ()),
-    "places": (1, ("fixes_digest", "checkins_digest", "corrections_digest"), ()),
-    "profiles": (1, ("posts_digest", "fixes_digest", "checkins_digest"), ("topics", "places")),
-    "concepts": (1, ("posts_digest", "fixes_digest", "checkins_digest", "timezone"), ()),
-}
-Stamp = namedtuple("Stamp", "stage settings input_hash")
 
 
 def run(store: Store) -> None:
     """Migrate the graph and the files of a home."""
     graph = store.graph
-    edited = _note_revised_posts(store)
-    graph.write(
-        "store/migrations/note_current", rows=[row for row in _current_results(store) if row["user"] not in edited]
-    )
+    _note_revised_posts(store)
+    graph.write("store/migrations/note_current", users=_with_current_places(store))
     users = store.users()
     loads = _loads(store, users)
     graph.write("ingest/load/claim", loads=[load.parameters() for load in loads.values()])
@@ -62,49 +51,34 @@ def run(store: Store) -> None:
     _migrate_files(store)
 
 
-def _note_revised_posts(store: Store) -> set[str]:
-    """Format 1 did not notice when an analyst changed a post, but its digest shows that. Returns whose they are."""
+def _note_revised_posts(store: Store) -> None:
+    """Format 1 did not notice when an analyst changed a post, but its digest shows that."""
     revised = [
-        (user, [element, digest])
-        for user, element, digest, content in store.graph.stream("store/migrations/posts")
+        [element, digest]
+        for _, element, digest, content in store.graph.stream("store/migrations/posts")
         if digest != digest_of(*content)
     ]
-    store.graph.write("store/records/set_digests", rows=[row for _, row in revised], revised=True)
-    return {user for user, _ in revised}
+    store.graph.write("store/records/set_digests", rows=revised, revised=True)
 
 
-def _current_results(store: Store) -> list[Row]:
-    """The stages that are up to date for each user. They stay so, and nobody waits for an analysis again."""
+def _with_current_places(store: Store) -> list[str]:
+    """The users whose places format 1 knew to be up to date. Every other stage has a new method since."""
     (state,) = store.graph.read("store/analysis/state")
-    home, settings, wiki = store.home, store.home.settings(), wiki_version(state["wiki"])
     try:
-        chosen = {name: json.dumps(STAGES[name].settings(home, settings), sort_keys=True) for name in _STAGES}
-        trained = STAGES["topics"].files(home, settings)
+        chosen = json.dumps(PLACES.settings(store.home, store.home.settings()), sort_keys=True)
     except GraphkbError:
         return []
-    news = state["home"].get("news_digest") if settings.topics.enrichment != "none" else None
-    shared = {"topics": (wiki, news, trained), "concepts": wiki}
 
-    def stamp(stage: str, user: Row) -> Stamp:
-        version, reads, needs = _STAGES[stage]
-        earlier = [stamp(needed, user) for needed in needs]
-        return Stamp(
-            stage, chosen[stage], key_of(version, [user.get(name) for name in reads], shared.get(stage), earlier)
-        )
+    def stamp(user: Row) -> list[str]:
+        records = [user.get(name) for name in ("fixes_digest", "checkins_digest", "corrections_digest")]
+        return [PLACES.name, chosen, key_of(PLACES.version, records, None, [])]
 
-    return [
-        {"user": user["name"], "stages": [name for name in _STAGES if list(stamp(name, user)) in user["fingerprints"]]}
-        for user in state["users"]
-    ]
+    return [user["name"] for user in state["users"] if stamp(user) in user["fingerprints"]]
 
 
 def _keep_current(status: Status, run: Run) -> None:
     for row in run("store/migrations/take_current"):
-        # A stage whose method has changed since must be worked out again, and so must those that need it.
-        kept = {name for name in row["stages"] if STAGES[name].version == _STAGES[name][0]}
-        for name in kept:
-            if all(needed.name in kept or not status.concerned(needed, row["user"]) for needed in STAGES[name].needs):
-                status.fingerprint(STAGES[name], row["user"]).record(run, row["user"])
+        status.fingerprint(PLACES, row["user"]).record(run, row["user"])
 
 
 def _load_id(owner: str) -> str:

@@ -20,7 +20,7 @@ CALL (user) {
 WITH count(*) AS done
 MATCH (:Post)-[link:WRITTEN_IN|ABOUT|MATCHES]->(:Language|Topic|Article|Category)
 CALL (link) {
-  REMOVE link.labels
+  REMOVE link.labels, link.window
   WITH link WHERE NOT link:WRITTEN_IN
   DELETE link
 } IN TRANSACTIONS OF 50000 ROWS

@@ -1,7 +1,5 @@
-// Note which of each user's results are up to date, before their fingerprints change. An earlier attempt's note holds.
-// Parameter $rows: users. Example: [{"user": "ada", "stages": ["topics"]}]
+// Note whose places are up to date, before their fingerprints change. An earlier attempt's note holds.
+// Parameter $users: names. Example: ["ada"]
 
-UNWIND $rows AS row
-MATCH (user:User {name: row.user})
-WHERE user.was_current IS NULL AND NOT (user)-[:LOADED]->()
-SET user.was_current = row.stages
+MATCH (user:User WHERE user.name IN $users AND NOT (user)-[:LOADED]->())
+SET user.was_current = true

@@ -1,7 +1,6 @@
-// Give and remove the notes of which results were up to date.
-// Returns: user, stages
+// Give and remove the notes of whose places were up to date.
+// Returns: user
 
 MATCH (user:User WHERE user.was_current IS NOT NULL)
-WITH user, user.was_current AS stages
 REMOVE user.was_current
-RETURN user.name AS user, stages
+RETURN user.name AS user
