@@ -51,10 +51,10 @@ def test_a_wiki_of_the_same_name_and_size_is_seen_to_be_another(kb, write):
     kb.load(small_wiki(write), write("a.jsonl", posts("ada", JAZZ)))
     kb.analyze("topics")
     other = small_wiki(write, "new/tinywiki")
-    write("new/tinywiki/articles.jsonl", [ARTICLES[0] | {"title": "Xylophone"}, *ARTICLES[1:]])
+    write("new/tinywiki/articles.jsonl", [ARTICLES[0] | {"title": "Saxophone solo"}, *ARTICLES[1:]])
     kb.query("MATCH (a:Article {title: 'Penalty kick'}) SET a.checked = true", write=True)
     kb.load(other, replace_wiki=True)
     kb.analyze("topics")
-    assert kb.posts()["topics"][0][0]["evidence"] == "Xylophone"
+    assert kb.posts()["topics"][0][0]["evidence"] == "Saxophone solo"
     assert column(kb, "MATCH (a:Article {checked: true})-->(c) RETURN c.title") == ["Football"]
     assert len(kb.loads().filter(kind="wikipedia")) == 2

@@ -3,9 +3,12 @@ import pytest
 from helpers import DAY, GOAL, HOSTILE, ITALIAN, JAZZ, MONDAY, TWO_TOPICS, column, firsts, posts, small_wiki
 
 from graphkb import GraphkbError
+from graphkb.core.settings import TopicSettings
 from graphkb.stages.topics.neighbours import smooth
+from graphkb.stages.topics.readings import Reference, Text, read
 from graphkb.store.stages import TOPICS
 from graphkb.text.embedding import unit
+from graphkb.text.encoder import Encoder
 
 NEAREST = (
     "MATCH (c:Category)-[n:NEAREST_TOPIC]->(t {active: true}) "
@@ -175,6 +178,13 @@ def test_an_article_counts_for_the_topic_above_it_and_is_its_evidence(kb, write,
     assert label["path"] == ["Mara Quill", "Pianists", "Jazz", "Genres", "Music"]
     assert {"Mara", "Quill"} <= set(label["words"])
     assert label["score"] > max((each.score for each in unlinked), default=0)
+
+
+def test_a_repeat_with_other_links_gets_the_same_topic(spare):
+    plain = Text(JAZZ, JAZZ, "en")
+    linked = plain._replace(references=[Reference("Saxophone", "saxophone", 0.9, np.ones(384, np.float32), {})])
+    first, repeat = spare.classifier().label(read(Encoder(TopicSettings()), [plain, linked]))
+    assert first == repeat and first[0].topic == "music"
 
 
 def test_evidence_is_the_posts_own_words_and_the_anchor_alone_unless_it_names_a_page(kb, write, two):

@@ -29,10 +29,10 @@ def assert_answers_as_before(kb, cli):
 
 
 def without_scores(rows):
-    """Posts are labelled again by today's method, which keeps their topics and gives other scores and evidence."""
+    """Posts are labelled again by today's method, which gives other scores and evidence, and no weak label."""
     return [
         {
-            name: [label["topic"] for label in value] if name == "topics" else value
+            name: [label["topic"] for label in value if label["score"] > 1 / 3] if name == "topics" else value
             for name, value in row.items()
             if name not in ("weight", "score")
         }

@@ -35,7 +35,9 @@ class Evidence:
     def label(self, readings: Readings, signs: Signs, row: int, topic: int, score: float) -> Label:
         """Return the label of one text, with its evidence."""
         vector = readings.vectors[row]
-        references = [each for each in readings.texts[row].references if signs.articles[each.title][topic]]
+        # A repeat of a text may be spelled otherwise, and so have links that were not weighed.
+        weighed = [each for each in readings.texts[row].references if each.title in signs.articles]
+        references = [each for each in weighed if signs.articles[each.title][topic]]
         references.sort(key=lambda each: -each.score * signs.articles[each.title][topic])
         ranked = sorted(readings.words[row], key=lambda word: -signs.words[word.row, topic])
         cosines = [signs.words[word.row, topic] for word in ranked]
