@@ -39,6 +39,19 @@ def kept_in(
     return embed_with
 
 
+def kept_in_memory(store: Store) -> EmbedWith:
+    """Return a way of running models that embeds each text once for as long as it lives, and writes no file."""
+    known: dict[tuple[str, str], Vectors] = {}
+
+    def embed_with(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+        new = [text for text in dict.fromkeys(texts) if (embedder.version, text) not in known]
+        vectors = kept_in(store, None)(embedder, new).astype(np.float16)
+        known.update(zip(((embedder.version, text) for text in new), vectors, strict=True))
+        return np.array([known[embedder.version, text] for text in texts], np.float32).reshape(-1, embedder.dimensions)
+
+    return embed_with
+
+
 def stored_embeddings(file: Path, dimensions: int, keys: NDArray[np.uint64]) -> NDArray[np.float16]:
     """Return a row for each of these `text_keys`, all of which the file holds."""
     records = _records(file, dimensions)

@@ -22,6 +22,7 @@ from graphkb.store.status import wiki_version
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
+from graphkb.text.encoder import EmbedWith
 from graphkb.text.language import ENGLISH, quick_languages
 from graphkb.text.phrases import MOST_CHARS
 
@@ -43,12 +44,13 @@ class Text:
 class Linker:
     """Finds the articles that texts refer to. One text's links do not depend on the others in its batch."""
 
-    def __init__(self, store: Store, wiki: Row, model: str, keep: bool = True) -> None:
-        """Unless `keep` is set, no trace of the texts is left in the home."""
+    def __init__(self, store: Store, wiki: Row, model: str, unsaved: EmbedWith | None = None) -> None:
+        """If `unsaved` is given, it runs the model, and no trace of the texts is left in the home."""
+        self._unsaved = unsaved
         self._store, self._embedder = store, load_embedder(model, store.reporter)
         self.lexicon = lexicon_of(store, wiki)
         self.language: str = wiki.get("language") or self.lexicon.language
-        self._embed_articles = kept_in(store, ARTICLE_EMBEDDINGS if keep else None)
+        self._embed_articles = unsaved or kept_in(store, ARTICLE_EMBEDDINGS)
         self._wiki = wiki["name"]
 
     def note_if_no_aliases(self) -> None:
@@ -65,7 +67,7 @@ class Linker:
         rows = [row for row, text in enumerate(cleaned) if self._reads(languages[row]) and any(map(str.isalpha, text))]
         advance(len(texts) - len(rows))
         embed_with = kept_in(self._store, None if author is None else POST_EMBEDDINGS, author, advance)
-        vectors = embed_with(self._embedder, [cleaned[row] for row in rows])
+        vectors = (self._unsaved or embed_with)(self._embedder, [cleaned[row] for row in rows])
         embeddings = dict(zip(rows, vectors, strict=True))
         return [Text(text, languages[row], embeddings.get(row)) for row, text in enumerate(texts)]
 

@@ -8,6 +8,7 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
 from graphkb.ingest.training import given_texts
 from graphkb.stages.links.linker import LINK, Linker
+from graphkb.store.embeddings import kept_in
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 
@@ -17,8 +18,8 @@ def link(store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapp
     rows = given_texts(texts, file, columns, store.reporter)
     if (wiki := current_wiki(store)) is None:
         raise GraphkbError("there is no wiki to link to; run `fetch simplewiki`, or `load` a wiki")
-    linker = Linker(store, wiki, store.home.settings().topics.model, keep=False)
+    linker = Linker(store, wiki, store.home.settings().topics.model, kept_in(store, None))
     linker.note_if_no_aliases()
-    with store.reporter.task("Linking texts", len(rows), quiet=len(rows) < 100) as advance:
-        links = linker.link(linker.read(rows["text"].to_list(), advance=advance))
+    with store.reporter.task("Linking texts", quiet=len(rows) < 100):
+        links = linker.link(linker.read(rows["text"].to_list()))
     return rows.select("id", "text", links=pl.Series(links, dtype=pl.List(LINK)))

@@ -28,7 +28,8 @@ class Evidence:
         for row, member in enumerate(members):
             if len(member.path) == 1:
                 self._anchors[member.topic].append(row)
-            elif stems := set(map(_stem, content_words(member.path[0]))):
+            # The words of `Driver (video game)` do not name it.
+            elif "(" not in member.path[0] and (stems := set(map(_stem, content_words(member.path[0])))):
                 for stem in stems:
                     self._named[member.topic, stem].append((row, stems))
 

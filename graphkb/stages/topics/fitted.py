@@ -17,7 +17,7 @@ from graphkb.stages.topics.readings import Text, read
 from graphkb.stages.topics.references import References
 from graphkb.stages.topics.rivals import fit_rivals
 from graphkb.stages.topics.semantic import fit_space, names_of
-from graphkb.store.embeddings import kept_in
+from graphkb.store.embeddings import kept_in, kept_in_memory
 from graphkb.store.files import CLASSIFIER, TOPIC_EMBEDDINGS, TRAINING_EMBEDDINGS
 from graphkb.store.stages import TOPICS
 from graphkb.store.status import current_wiki, wiki_version
@@ -94,7 +94,7 @@ def _trained(
         languages = detect_languages(written)
         if not (readable := encoder.readable(cleaned, languages)):
             return classifier
-        references = References(store, settings, topic_set, keep=False).of(written)
+        references = References(store, settings, topic_set, kept_in_memory(store)).of(written)
         texts = [Text(written[row], cleaned[row], languages[row], references[row]) for row in readable]
         answers = np.array([[name in examples[text.cleaned][1] for name in classifier.topics] for text in texts])
         with store.home.lock("fit"), store.reporter.task("Learning from labelled posts", len(texts)) as advance:

@@ -14,7 +14,7 @@ from graphkb.stages.topics.readings import Readings, Text, read
 from graphkb.stages.topics.references import References
 from graphkb.stages.topics.thesis import ThesisMethod
 from graphkb.stages.topics.web_search import WebSearch
-from graphkb.store.embeddings import kept_in
+from graphkb.store.embeddings import kept_in, kept_in_memory
 from graphkb.store.files import POST_EMBEDDINGS, WORD_EMBEDDINGS
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
@@ -34,14 +34,15 @@ class Labeller:
         source: NewsFilter | WebSearch | None = None,
         keep: bool = False,
     ) -> None:
-        """`source` is what enriches the posts: by default, all loaded news. `keep` lets the home keep embeddings."""
-        self._store, self._settings, self._keep = store, settings, keep
+        """`source` is what enriches the posts: by default, all loaded news. With `keep`, each call needs an author."""
+        self._store, self._settings = store, settings
+        self._unsaved = None if keep else kept_in_memory(store)
         self._enricher = Enricher(store, settings, source or NewsFilter())
         self._unread: Counter[str] = Counter()
         self._thesis = ThesisMethod(store, topic_set) if settings.method == "thesis" else None
         if self._thesis is None:
             self.classifier = fitted_classifier(store, topic_set, settings)
-            self._references = References(store, settings, topic_set, keep)
+            self._references = References(store, settings, topic_set, self._unsaved)
 
     def label(self, posts: Sequence[Post], advance: Advance = lambda _: None, author: str | None = None) -> None:
         """Fill in each post. Public posts never depend on the others. An `author`'s embeddings go into their folder."""
@@ -95,9 +96,10 @@ class Labeller:
         readings = read(
             encoder,
             [Text(posts[row].text, cleaned[row], languages[row], references[row]) for row in rows],
-            kept_in(store, None if author is None else POST_EMBEDDINGS, author, advance),
-            kept_in(store, WORD_EMBEDDINGS if self._keep else None),
+            self._unsaved or kept_in(store, POST_EMBEDDINGS, author, advance),
+            self._unsaved or kept_in(store, WORD_EMBEDDINGS),
         )
+        advance(len(rows) if self._unsaved else 0)
         return [posts[row] for row in rows], readings
 
     def finish(self) -> None:

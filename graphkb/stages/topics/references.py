@@ -16,22 +16,22 @@ from graphkb.store.files import ARTICLE_EMBEDDINGS
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb.text.embedding import Vectors
-from graphkb.text.encoder import Encoder
+from graphkb.text.encoder import EmbedWith, Encoder
 
 MOST_STEPS = 5
 """From an article's category up to an anchor."""
 
 
 class References:
-    """Looks each article up once. Unless `keep` is set, the home keeps no trace of which they were."""
+    """Looks each article up once. If `unsaved` is given, it runs the models, and the home keeps no trace."""
 
-    def __init__(self, store: Store, settings: TopicSettings, topic_set: TopicSet, keep: bool) -> None:
+    def __init__(self, store: Store, settings: TopicSettings, topic_set: TopicSet, unsaved: EmbedWith | None) -> None:
         self._store, self._key, self._encoder = store, topic_set.key, Encoder(settings, store.reporter)
-        self._embed_with = kept_in(store, ARTICLE_EMBEDDINGS if keep else None)
+        self._embed_with = unsaved or kept_in(store, ARTICLE_EMBEDDINGS)
         self._linker = None
         if wiki := current_wiki(store):
             place_topics(store, topic_set)
-            self._linker = Linker(store, wiki, settings.model, keep)
+            self._linker = Linker(store, wiki, settings.model, unsaved)
         self._known: dict[str, tuple[Vectors, dict[str, Way]]] = {}
 
     def of(self, texts: Sequence[str], links: Sequence[Sequence[Row]] | None = None) -> list[list[Reference]]:
