@@ -22,7 +22,11 @@ def assert_answers_as_before(kb, cli):
         if question not in ("classify", "inputs"):
             now = cli(kb, *question.format(key=ONE / "study.key").split(), "--format", "json").json
             if question == "query analyses":
-                now = [row for row in now if row["stage"] != "links"]
+                now = [
+                    row | {"settings": row["settings"].replace('"other_languages": "read", ', "")}
+                    for row in now
+                    if row["stage"] != "links"
+                ]
             now = [{name: row[name] for name in before[0]} for row in now]
             assert without_scores(now) == approximately(without_scores(before)), question
     assert sorted(kb.manifest()["inputs"], key=str) == sorted(ANSWERS["inputs"], key=str)
