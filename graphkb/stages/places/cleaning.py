@@ -5,7 +5,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from graphkb.core.arrays import Floats, Indices
-from graphkb.stages.places.track import Track
+from graphkb.stages.places.devices import carried
+from graphkb.stages.places.track import Track, apart
 
 GOOD_ACCURACY_M = 100.0
 USABLE_ACCURACY_M = 200.0
@@ -17,7 +18,7 @@ _BRIEF_S = 1500.0
 
 
 def clean(track: Track) -> Track:
-    """Return a track without its poor fixes and its jumps."""
+    """Return a track without its poor fixes, those of devices that were left behind, and its jumps."""
     good = ~(track.accuracy > GOOD_ACCURACY_M)
     fair = np.flatnonzero(~good & (track.accuracy <= USABLE_ACCURACY_M))
     if len(fair):
@@ -25,16 +26,19 @@ def clean(track: Track) -> Track:
         after = np.searchsorted(times, track.seconds[fair])
         good[fair] = np.minimum(times[after] - track.seconds[fair], track.seconds[fair] - times[after - 1]) > _LONELY_S
     track = track.only(good)
+    if track.devices is not None and len(track.seconds):
+        steady = np.ones(len(track.seconds), np.bool_)
+        for device in np.unique(track.devices):
+            own = np.flatnonzero(track.devices == device)
+            steady[own] = _without_jumps(track.seconds[own], track.points[own])
+        track = track.only(steady)
+        track = track.only(carried(track.seconds, track.points, track.devices))
     # What is left after one pass may show further jumps.
     for _ in range(2):
-        track = track.only(_without_jumps(track.seconds, track.points))
+        before, track = track, track.only(_without_jumps(track.seconds, track.points))
+        if track is before:
+            break
     return track
-
-
-@njit(cache=True, nogil=True)
-def apart(one: Floats, other: Floats) -> float:
-    """Return the metres between two points."""
-    return float(np.sqrt((one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2 + (one[2] - other[2]) ** 2))
 
 
 @njit(cache=True, nogil=True)
@@ -47,7 +51,7 @@ def _without_jumps(seconds: Floats, points: Floats) -> NDArray[np.bool_]:
     """
     keep = np.ones(len(seconds), np.bool_)
     starts = np.array(
-        [i for i in range(len(seconds) + 1) if i == 0 or i == len(seconds) or apart(points[i], points[i - 1]) > _JUMP_M]
+        [i for i in range(len(seconds) + 1) if i == 0 or i == len(seconds) or apart(points, i, points, i - 1) > _JUMP_M]
     )
     run = 1
     while run < len(starts) - 2:
@@ -69,16 +73,16 @@ def _without_jumps(seconds: Floats, points: Floats) -> NDArray[np.bool_]:
 
 @njit(cache=True, nogil=True)
 def _is_detour(seconds: Floats, points: Floats, first: int, after: int) -> bool:
-    out, back = apart(points[first - 1], points[first]), apart(points[after - 1], points[after])
-    returns = apart(points[first - 1], points[after]) < 0.5 * min(out, back)
+    out, back = apart(points, first - 1, points, first), apart(points, after - 1, points, after)
+    returns = apart(points, first - 1, points, after) < 0.5 * min(out, back)
     return bool(returns and seconds[after - 1] - seconds[first] < _BRIEF_S)
 
 
 @njit(cache=True, nogil=True)
 def _is_impossible(seconds: Floats, points: Floats, first: int, after: int) -> bool:
     """Whether a detour is too fast to be real, or is one fix that nothing confirms."""
-    out = apart(points[first - 1], points[first]) > _IMPOSSIBLE_M_S * (seconds[first] - seconds[first - 1])
-    back = apart(points[after - 1], points[after]) > _IMPOSSIBLE_M_S * (seconds[after] - seconds[after - 1])
+    out = apart(points, first - 1, points, first) > _IMPOSSIBLE_M_S * (seconds[first] - seconds[first - 1])
+    back = apart(points, after - 1, points, after) > _IMPOSSIBLE_M_S * (seconds[after] - seconds[after - 1])
     lone = after - first == 1 and seconds[after] - seconds[first - 1] < _BRIEF_S
     return bool(out or back or lone)
 
@@ -90,7 +94,7 @@ def _is_carried(points: Floats, starts: Indices, run: int, after: int) -> bool:
     steady = 0
     for each in range(run, after):
         side = (each - run) % 2
-        reach[side] = max(reach[side], apart(points[starts[each + 1] - 1], points[starts[run + side]]))
+        reach[side] = max(reach[side], apart(points, starts[each + 1] - 1, points, starts[run + side]))
         if side == 0 and each + 2 < after:
-            steady += 1 if apart(points[starts[each + 1] - 1], points[starts[each + 2]]) < _JUMP_M / 2 else -1
+            steady += 1 if apart(points, starts[each + 1] - 1, points, starts[each + 2]) < _JUMP_M / 2 else -1
     return bool(reach[0] > max(reach[1], _JUMP_M / 2) and steady >= 0)

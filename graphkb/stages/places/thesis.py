@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from graphkb.core.arrays import Floats, Indices
 from graphkb.core.sphere import EARTH_RADIUS_M, distances, to_degrees
-from graphkb.stages.places.cleaning import apart
-from graphkb.stages.places.track import Stays, Track
+from graphkb.stages.places.track import Stays, Track, apart
 
 DISTANCE_M = 50.0
 TIME_S = 50.0
@@ -82,7 +81,7 @@ def _anchors(seconds: Floats, points: Floats, may_leave: NDArray[np.bool_], time
     anchor = 0
     for j in range(len(seconds)):
         if j == 0 or (
-            may_leave[j] and apart(points[anchor], points[j]) > DISTANCE_M and seconds[j] - seconds[anchor] > time_s
+            may_leave[j] and apart(points, anchor, points, j) > DISTANCE_M and seconds[j] - seconds[anchor] > time_s
         ):
             starts[j], anchor = True, j
     return starts

@@ -5,10 +5,18 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from numba import njit
 from numpy.typing import NDArray
 
 from graphkb.core.arrays import Floats, Indices
-from graphkb.core.sphere import to_points
+from graphkb.core.sphere import distances, to_points
+
+
+@njit(cache=True, nogil=True, inline="always")
+def apart(points: Floats, one: int, others: Floats, other: int) -> float:
+    """Return the metres between a row of `points` and a row of `others`."""
+    x, y, z = points[one, 0] - others[other, 0], points[one, 1] - others[other, 1], points[one, 2] - others[other, 2]
+    return float(np.sqrt(x * x + y * y + z * z))
 
 
 @dataclass(frozen=True)
@@ -19,23 +27,30 @@ class Track:
     points: Floats
     accuracy: Floats
     speed: Floats
+    devices: Indices | None = None
+    """A number for the device of each fix, where there are several."""
 
     @classmethod
     def of(cls, fixes: pl.DataFrame) -> Self:
         """Make a track from a table of fixes that is in order of time."""
         unknown = pl.repeat(None, len(fixes), dtype=pl.Float64, eager=True)
+        named = fixes.get_column("device", default=unknown)
+        several = named.null_count() < len(named) and named.n_unique() > 1
         return cls(
             fixes["time"].dt.epoch("ms").to_numpy() / 1000,
             to_points(fixes["lat"].to_numpy(), fixes["lon"].to_numpy()),
             fixes.get_column("accuracy_m", default=unknown).to_numpy(writable=True),
             fixes.get_column("speed_m_s", default=unknown).to_numpy(writable=True),
+            named.rank("dense").fill_null(0).cast(pl.Int64).to_numpy(writable=True) if several else None,
         )
 
     def only(self, keep: NDArray[np.bool_]) -> "Track":
         """Return the fixes where `keep` is true."""
         if keep.all():
             return self
-        return Track(self.seconds[keep], self.points[keep], self.accuracy[keep], self.speed[keep])
+        rows = np.flatnonzero(keep)
+        devices = None if self.devices is None else self.devices[rows]
+        return Track(self.seconds[rows], self.points.take(rows, 0), self.accuracy[rows], self.speed[rows], devices)
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,16 @@ class Stays:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    @property
+    def seen_until(self) -> Floats:
+        """The time of each stay's last fix. The rest of it is inferred from silence."""
+        return self.track.seconds[self.last]
+
+    @property
+    def resumes_at(self) -> Floats:
+        """How many metres from each stay the next fix lies."""
+        return distances(self.track.points[np.minimum(self.last + 1, len(self.track.seconds) - 1)], self.centres)
 
     def only(self, keep: NDArray[np.bool_]) -> "Stays":
         """Return the stays that `keep` selects."""
