@@ -1,9 +1,10 @@
-"""How fast a large Records.json, and posts, load."""
+"""How fast a large Records.json, GeoLife's layout, and posts, load."""
 
 import json
 
 import numpy as np
-from common import arguments, command, fresh_home, show
+import polars as pl
+from common import arguments, command, fresh_home, show, size_gb
 
 
 def write_records(path, size):
@@ -55,6 +56,37 @@ def records(args):
         )
 
 
+def write_geolife(folder, size):
+    """As the real set: about a hundred files a person, of 1,300 fixes on average and very unequal. Returns the count."""
+    random, count, files = np.random.default_rng(0), 0, 0
+    header = "Geolife trajectory\r\nWGS 84\r\nAltitude is in Feet\r\nReserved 3\r\n0,2,255,My Track,0,0,2,8421376\r\n0\r\n"
+    while count < size:
+        fixes = int(np.clip(random.lognormal(6.4, 1.25), 3, 15_000))
+        seconds = 1_200_000_000 + files % 100 * 100_000 + np.cumsum(random.integers(1, 6, fixes))
+        lat, lon = (np.array([39.9, 116.3]) + np.cumsum(random.normal(0, 5e-5, (fixes, 2)), axis=0)).round(6).T
+        time = pl.Series(seconds * 1000).cast(pl.Datetime("ms"))
+        columns = {"lat": lat, "lon": lon, "zero": 0, "feet": random.integers(0, 500, fixes)}
+        columns |= {"days": (seconds / 86_400 + 25_569).round(10), "date": time.dt.date(), "time": time.dt.time()}
+        file = folder / f"Data/{files // 100:03}/Trajectory/{time[0]:%Y%m%d%H%M%S}.plt"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        rows = pl.DataFrame(columns).write_csv(include_header=False, line_terminator="\r\n", time_format="%H:%M:%S")
+        file.write_bytes((header + rows).encode())
+        count, files = count + fixes, files + 1
+    return count, files
+
+
+def geolife(args):
+    with fresh_home() as kb:
+        kb.db.start()
+        folder = kb.home.with_name("GeoLife")
+        count, files = write_geolife(folder, 7_500_000 * args.scale)
+        measured = command(kb.home, "load", folder)
+        show(
+            f"{size_gb(folder)} GB, {files:,} files, {count:,} fixes",
+            f"{measured}; {count / measured.seconds:,.0f} a second",
+        )
+
+
 def posts(args):
     with fresh_home() as kb:
         kb.db.start()
@@ -64,4 +96,4 @@ def posts(args):
 
 
 if __name__ == "__main__":
-    arguments(__doc__, {"records": records, "posts": posts})
+    arguments(__doc__, {"records": records, "geolife": geolife, "posts": posts})

@@ -44,7 +44,7 @@ class Interests(Methods):
             since: Count no post from before this date.
             until: Count no post from after this date.
             half_life_days: A post this many days older than the latest counts half.
-            at: Count only posts written at the `home` place, the `work` place, or a place of this name or id.
+            at: Count only posts written at the `home` place, the `work` place, or a place of this name, kind or id.
             hours: Count only posts written in these local hours, such as 19-23.
             reposts: Count reposts too.
             non_public: Count non-public posts too.

@@ -66,15 +66,17 @@ class Loading(Methods):
         url: str | None = None,
         topics: StrPath | None = None,
         depth: int = 2,
+        region: str | None = None,
         replace_wiki: bool = False,
     ) -> LoadReport:
-        """Download and load a wiki, DBpedia or a news feed.
+        """Download and load a wiki, DBpedia, a map or a news feed.
 
         Args:
-            source: A wiki such as simplewiki, dbpedia, or a feed's address.
-            url: A mirror of the dumps, or another SPARQL endpoint.
+            source: A wiki such as simplewiki, dbpedia, osm for a map, or a feed's address.
+            url: A mirror of the dumps or the maps, or another SPARQL endpoint.
             topics: For dbpedia, the topic set whose anchors to start from.
             depth: For dbpedia, how many steps to go below the anchors.
+            region: For osm, a region such as liechtenstein. The server learns which one you ask for.
             replace_wiki: Let a wiki take the place of the one that is loaded.
 
         Returns:
@@ -82,7 +84,7 @@ class Loading(Methods):
         """
         from graphkb.ingest.fetch.sources import fetch
 
-        return fetch(self._store, source, url, topics, depth, replace_wiki)
+        return fetch(self._store, source, url, topics, depth, replace_wiki, region)
 
     def loads(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List what has been loaded, the oldest first.

@@ -1,10 +1,11 @@
-"""What the knowledge base holds, as tables: users, posts, fixes, visits and places."""
+"""What the knowledge base holds, as tables: users, posts, fixes, visits, places and trips."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, overload
 
 from graphkb.api.base import Methods
+from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.types import StrPath
 
@@ -108,22 +109,57 @@ class Tables(Methods):
         Args:
             user: One person. The default is everyone.
             format: geojson or trackintel, for the text of such a file.
-            pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; positions go.
+            pseudonymise: A key file, made if it is missing. Ids become keyed hashes; names, kinds and positions go.
 
         Returns:
-            The columns user, place, name, role, lat and lon, and the measures that `docs/places.md` defines.
+            The columns user, place, name, role, lat, lon, kind, locality and country, and the others that
+            `docs/places.md` defines.
         """
         return self._located("places", user, format, pseudonymise)
+
+    @overload
+    def trips(
+        self, user: str | None = None, *, format: None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame: ...
+    @overload
+    def trips(self, user: str | None = None, *, format: GeoFormat, pseudonymise: StrPath | None = None) -> str: ...
+    def trips(
+        self, user: str | None = None, *, format: GeoFormat | None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame | str:
+        """List the trips between visits, a row for each leg.
+
+        Args:
+            user: One person. The default is everyone.
+            format: geojson or trackintel, for the text of such a file with each leg's line.
+            pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; places' names go.
+
+        Returns:
+            The columns user, trip, start, end, mode, distance_m, origin, destination, origin_name, destination_name
+            and stated.
+        """
+        return self._located("trips", user, format, pseudonymise)
 
     def _located(self, what: str, user: str | None, format: str | None, key_file: StrPath | None) -> pl.DataFrame | str:
         from graphkb.export import geodata
         from graphkb.read import tables
         from graphkb.stages.runner import analyse
-        from graphkb.store.stages import PLACES
+        from graphkb.store.files import MAP
+        from graphkb.store.stages import PLACES, TRIPS
 
-        writers = {"geojson": geodata.geojson, "trackintel": geodata.trackintel_csv}
-        if format is not None and one_of("format", format, writers) and self._pseudonyms(key_file):
+        store, writers = self._store, {"geojson": geodata.geojson, "trackintel": geodata.trackintel_csv}
+        pseudonyms = self._pseudonyms(key_file)
+        if format is not None and one_of("format", format, writers) and pseudonyms:
             raise GraphkbError(f"pseudonymised {what} have no positions, which {format} needs")
-        analyse(self._store, [PLACES], user)
-        rows = (tables.visits if what == "visits" else tables.places)(self._store, self._store.users(user))
-        return self._shown(rows, key_file) if format is None else writers[format](rows)
+        analyse(store, [TRIPS if what == "trips" else PLACES], user)
+        users = store.users(user)
+        if what == "trips":
+            rows = tables.trips(store, users, lines=format is not None)
+        else:
+            rows = (tables.visits if what == "visits" else tables.places)(store, users)
+        mapped = store.home.files(MAP) and not pseudonyms and tables.places(store, users)["osm"].is_not_null().any()
+        credit = MAP_CREDIT if mapped else None
+        if credit:
+            store.reporter.note(f"Names from the map are {credit}")
+        if format is None:
+            return pseudonyms.table(rows) if pseudonyms else rows
+        return geodata.geojson(rows, credit) if format == "geojson" else geodata.trackintel_csv(rows)

@@ -60,11 +60,13 @@ def fetch(
     url: Url = None,
     topics: Name = None,
     depth: Count = 2,
+    region: Name = None,
     replace_wiki: bool = False,
     format: Format = "table",
     kb: Kb,
 ) -> int:
-    return print_load(kb.fetch(source, url=url, topics=topics, depth=depth, replace_wiki=replace_wiki), format)
+    report = kb.fetch(source, url=url, topics=topics, depth=depth, region=region, replace_wiki=replace_wiki)
+    return print_load(report, format)
 
 
 @app.command

@@ -50,8 +50,27 @@ def visits(user: str | None = None, /, *, format: MapFormat = "table", pseudonym
 @helped_by(KnowledgeBase.places)
 def places(user: str | None = None, /, *, format: MapFormat = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
     rows = kb.places(user, format=_file_format(format), pseudonymise=pseudonymise)
-    columns = ["user", "place", "name", "role", "lat", "lon", "area_m", "intensity_s", "frequency", "important"]
+    columns = [
+        "user",
+        "place",
+        "name",
+        "role",
+        "kind",
+        "locality",
+        "lat",
+        "lon",
+        "intensity_s",
+        "frequency",
+        "important",
+    ]
     _print_located(rows, format, columns)
+
+
+@app.command
+@helped_by(KnowledgeBase.trips)
+def trips(user: str | None = None, /, *, format: MapFormat = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
+    rows = kb.trips(user, format=_file_format(format), pseudonymise=pseudonymise)
+    _print_located(rows, format, ["user", "start", "end", "mode", "distance_m", "origin_name", "destination_name"])
 
 
 def _file_format(format: MapFormat) -> Literal["geojson", "trackintel"] | None:

@@ -32,6 +32,12 @@ def local_axes(origins: Floats) -> tuple[Floats, Floats]:
     return east, north
 
 
+def surface_m(chords: Floats) -> Floats:
+    """Return the distances over the ground that go with straight ones."""
+    return np.asarray(2 * EARTH_RADIUS_M * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS_M), 1)))
+
+
 def distances(one: Floats, other: Floats) -> Floats:
     """Return the straight-line distances between points, in metres."""
-    return np.asarray(np.linalg.norm(one - other, axis=-1))
+    between = one - other
+    return np.asarray(np.sqrt(np.einsum("...x,...x->...", between, between)))

@@ -5,6 +5,7 @@ from importlib import resources
 
 import polars as pl
 
+from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.export.geodata import geojson
 from graphkb.export.linked_data import LinkedData
@@ -24,7 +25,7 @@ def export(store: Store, people: Sequence[Profile], format: str, base: str | Non
     places = pl.DataFrame([place for person in people for place in person.places], schema=tables.PLACES)
     if places["lat"].has_nulls():
         raise GraphkbError("a pseudonymised export has no positions, so there is no GeoJSON of it")
-    return geojson(places)
+    return geojson(places, MAP_CREDIT if places["osm"].is_not_null().any() else None)
 
 
 def schema(name: str) -> str:

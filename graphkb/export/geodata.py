@@ -1,4 +1,4 @@
-"""The tables of `KnowledgeBase.visits` and `.places` in the formats of other geographic tools."""
+"""The tables of `KnowledgeBase.visits`, `.places` and `.trips` in the formats of other geographic tools."""
 
 import json
 
@@ -6,29 +6,42 @@ import polars as pl
 import polars.selectors as cs
 
 from graphkb.core.csv_text import as_text
+from graphkb.core.types import Row
 
 _ISO = "%Y-%m-%dT%H:%M:%SZ"
 
 
-def geojson(rows: pl.DataFrame) -> str:
-    """A point for each row, with its other columns as properties."""
+def geojson(rows: pl.DataFrame, credit: str | None = None) -> str:
+    """A point or a line for each row, with its other columns as properties."""
     features = [
-        {
-            "type": "Feature",
-            "geometry": {"type": "Point", "coordinates": [row.pop("lon"), row.pop("lat")]},
-            "properties": row,
-        }
+        {"type": "Feature", "geometry": _take_geometry(row), "properties": row}
         for row in rows.with_columns(cs.datetime().dt.to_string(_ISO)).to_dicts()
     ]
-    return json.dumps({"type": "FeatureCollection", "features": features}, ensure_ascii=False) + "\n"
+    about = {"attribution": credit} if credit else {}
+    return json.dumps({"type": "FeatureCollection", **about, "features": features}, ensure_ascii=False) + "\n"
+
+
+def _take_geometry(row: Row) -> Row:
+    if "line" in row:
+        return {"type": "LineString", "coordinates": row.pop("line")}
+    return {"type": "Point", "coordinates": [row.pop("lon"), row.pop("lat")]}
+
+
+def line_wkt() -> pl.Expr:
+    """The column `line` as well-known text."""
+    pairs = pl.col("line").list.eval(pl.element().cast(pl.List(pl.String)).list.join(" "))
+    return pl.format("LINESTRING ({})", pairs.list.join(", "))
 
 
 def trackintel_csv(rows: pl.DataFrame) -> str:
-    """Visits for trackintel's `read_staypoints_csv`, or places for `read_locations_csv`, with `index_col="id"`."""
+    """Visits, places or legs, for trackintel's `read_staypoints_csv`, `read_locations_csv` or `read_triplegs_csv`."""
     point = pl.format("POINT ({} {})", "lon", "lat")
-    if "start" in rows.columns:
-        times = {"started_at": "start", "finished_at": "end"}
-        table = rows.select(id=pl.int_range(pl.len()), user_id="user", **times, geom=point, location_id="place")
+    names = {"user_id": "user", "started_at": "start", "finished_at": "end"}
+    span = {"id": pl.int_range(pl.len())} | {name: pl.col(column) for name, column in names.items()}
+    if "line" in rows.columns:
+        table = rows.select(**span, geom=line_wkt(), trip_id="trip", mode="mode", distance_m="distance_m")
+    elif "start" in rows.columns:
+        table = rows.select(**span, geom=point, location_id="place")
     else:
         table = rows.select(
             pl.col("place").alias("id"),

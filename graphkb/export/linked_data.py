@@ -14,6 +14,7 @@ from rdflib import Graph, Literal, URIRef
 from rdflib.namespace import DCTERMS, FOAF, GEO, PROV, RDF, RDFS, SKOS, XSD
 from rdflib.term import Node
 
+from graphkb.core.credit import MAP_CREDIT, MAP_LICENCE
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.topic_sets import BUILT_IN, load_topic_set
@@ -71,6 +72,8 @@ class LinkedData:
             self._theme(graph, profile, theme)
         for place in profile.places:
             self._place(graph, profile, place)
+        for leg in profile.legs:
+            self._leg(graph, profile, leg)
 
     def _interests(self, graph: Graph, profile: Profile) -> None:
         for row in profile.topics:
@@ -166,13 +169,19 @@ class LinkedData:
     def _place(self, graph: Graph, profile: Profile, place: Row) -> None:
         node = self.iri("user", profile.user, "place", place["place"])
         if place["lat"] is not None:
-            geometry = URIRef(f"{node}/geometry")
-            point = Literal(f"POINT({_digits(place['lon'])} {_digits(place['lat'])})", datatype=GEO.wktLiteral)
-            _add(graph, geometry, GEO.Geometry, {GEO.asWKT: point})
-            graph.add((node, GEO.hasGeometry, geometry))
+            _locate(graph, node, f"POINT({_digits(place['lon'])} {_digits(place['lat'])})")
+        if place["osm"]:
+            source = URIRef(f"https://www.openstreetmap.org/{place['osm']}")
+            _add(
+                graph, source, PROV.Entity, {DCTERMS.rights: Literal(MAP_CREDIT), DCTERMS.license: URIRef(MAP_LICENCE)}
+            )
+            graph.add((node, PROV.wasDerivedFrom, source))
         facts: dict[URIRef, Node | None] = {
             RDFS.label: _text(place["name"]),
             GKB.role: _text(place["role"]),
+            GKB.placeKind: _text(place["kind"]),
+            GKB.locality: _text(place["locality"]),
+            GKB.country: _text(place["country"]),
             GKB.areaMetres: _decimal(place["area_m"]),
             GKB.intensitySeconds: Literal(place["intensity_s"]),
             GKB.frequency: Literal(place["frequency"]),
@@ -183,13 +192,32 @@ class LinkedData:
         graph.add((node, RDF.type, GEO.Feature))
         graph.add((self.iri("user", profile.user), GKB.visited, node))
 
+    def _leg(self, graph: Graph, profile: Profile, leg: Row) -> None:
+        trip = self.iri("user", profile.user, "trip", leg["trip"])
+        ends = {
+            GKB[end]: leg[end] and self.iri("user", profile.user, "place", leg[end])
+            for end in ("origin", "destination")
+        }
+        _add(graph, trip, GKB.Trip, ends | {PROV.wasGeneratedBy: self._activity(graph, profile, "trips")})
+        graph.add((self.iri("user", profile.user), GKB.travelled, trip))
+        node = URIRef(f"{trip}/{leg['start']:%Y%m%dT%H%M%S}")
+        times = {GKB.start: Literal(leg["start"]), GKB.end: Literal(leg["end"])}
+        _add(
+            graph,
+            node,
+            GKB.Leg,
+            times | {GKB.mode: Literal(leg["mode"]), GKB.distanceMetres: Literal(leg["distance_m"])},
+        )
+        _locate(graph, node, leg["wkt"])
+        graph.add((trip, GKB.leg, node))
+
     def _activity(self, graph: Graph, profile: Profile, stage: str) -> URIRef:
         settings = dict(profile.settings[stage])
         if "model" in settings and PurePath(settings["model"]).is_absolute():
             settings["model"] = PurePath(settings["model"]).name
         text = json.dumps(settings, sort_keys=True)
         node, agent = self.iri("user", profile.user, "analysis", stage, key_of(text)[:8]), self.iri("software")
-        source = self.iri("user", profile.user, "locations" if stage == "places" else "posts")
+        source = self.iri("user", profile.user, "locations" if stage in ("places", "trips") else "posts")
         _add(graph, agent, PROV.SoftwareAgent, {RDFS.label: Literal("graphkb")})
         _add(graph, source, PROV.Entity, {PROV.wasAttributedTo: self.iri("user", profile.user)})
         facts = {GKB.stage: Literal(stage), GKB.settings: Literal(text), PROV.wasAssociatedWith: agent}
@@ -214,6 +242,12 @@ def _add(graph: Graph, subject: URIRef, kind: URIRef, facts: "dict[URIRef, Any]"
     for predicate, value in facts.items():
         if value is not None:
             graph.add((subject, predicate, value))
+
+
+def _locate(graph: Graph, feature: URIRef, wkt: str) -> None:
+    geometry = URIRef(f"{feature}/geometry")
+    _add(graph, geometry, GEO.Geometry, {GEO.asWKT: Literal(wkt, datatype=GEO.wktLiteral)})
+    graph.add((feature, GEO.hasGeometry, geometry))
 
 
 def _text(value: str | None) -> Literal | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.types import Row
+from graphkb.export.geodata import line_wkt
 from graphkb.read import tables
 from graphkb.read.articles import described
 from graphkb.read.pseudonyms import Pseudonyms
@@ -34,7 +35,7 @@ class PrivacyFilter:
     """What an export shows beyond the default."""
 
     exact_places: bool = False
-    """Positions as found, the names of places, and the interests that may be local places."""
+    """Positions as found, the names, kinds and towns of places, trips, and the interests that may be local places."""
     post_text: bool = False
     """The text of the public posts that speak most clearly for each interest, and all the words and names of themes."""
 
@@ -54,6 +55,8 @@ class Profile:
     """Articles, and the categories that gather them. The `term` of one that is `hashed` is no page's title."""
     evidence: list[Row]
     places: list[Row]
+    legs: list[Row]
+    """Of trips, each with its line as `wkt`."""
     themes: list[Row]
 
 
@@ -95,7 +98,7 @@ def _without_names(store: Store, person: Profile, shown: PrivacyFilter) -> Profi
 
 def _pseudonymised(person: Profile, pseudonyms: Pseudonyms) -> Profile:
     user = pseudonyms.of("u", person.user)
-    nowhere = {"user": user, "name": None, "lat": None, "lon": None}
+    nowhere = {"user": user, "lat": None, "lon": None, "country": None, "country_code": None}
     places = [place | nowhere | {"place": pseudonyms.of("p", place["place"])} for place in person.places]
     hashed = [
         theme | {"terms": [term | {"term": pseudonyms.of("w", term["term"])} for term in theme["terms"]]}
@@ -156,6 +159,8 @@ def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[
     pages = _Pages(store, [row for each in (interests, categories) for rows in each.values() for row in rows], shown)
     evidence = by_user(graph.read("read/evidence", users=users, top=EVIDENCE_POSTS) if shown.post_text else [])
     places = by_user([_place(row, shown) for row in tables.places(store, users).to_dicts()])
+    trips = tables.trips(store, users if shown.exact_places else [], lines=True)
+    legs = by_user(trips.with_columns(wkt=line_wkt()).drop("line").to_dicts())
     themes = by_user(stored_themes(store, users))
     venues = by_user([] if shown.exact_places else graph.read("read/venues", users=users))
     about = {row["user"]: row for row in graph.read("read/provenance", users=users)}
@@ -170,6 +175,7 @@ def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[
             pages.shown(interests[user], venues[user])[:TOP_INTERESTS],
             evidence[user],
             places[user],
+            legs[user],
             [_theme(theme, venues[user]) for theme in themes[user] if theme["rank"] <= TOP_THEMES],
         )
         for user in users
@@ -180,7 +186,7 @@ def _place(row: Row, shown: PrivacyFilter) -> Row:
     if shown.exact_places:
         return row
     lat, lon = coarse(row["lat"], row["lon"])
-    return row | {"lat": lat, "lon": lon, "name": None}
+    return row | {"lat": lat, "lon": lon} | dict.fromkeys(["name", "named_by", "kind", "osm", "locality"])
 
 
 def _theme(theme: Row, venues: list[Row]) -> Row:

@@ -1,5 +1,6 @@
 """`load`: from files to stored source data, with a report for each file."""
 
+import dataclasses
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path, PurePath
@@ -9,6 +10,7 @@ import polars as pl
 from graphkb.core.progress import Advance, counted, some_of
 from graphkb.core.results import Loaded, LoadReport
 from graphkb.ingest.fix_buffer import FixBuffer
+from graphkb.ingest.maps import load_map
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.owners import NOBODY, Owners
 from graphkb.ingest.recognition import is_personal, recognise
@@ -16,6 +18,7 @@ from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
 from graphkb.ingest.wiki.spool import WikiSpool
 from graphkb.ingest.writers import Writer
+from graphkb.store.files import SCRATCH
 from graphkb.store.fingerprints import settle
 from graphkb.store.loads import Load
 from graphkb.store.records import FIXES, KINDS
@@ -33,7 +36,8 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
     report = LoadReport()
     store.home.create()
     with ExitStack() as stack:
-        readers = recognise(inputs, options, report, store.reporter, stack)
+        reading = dataclasses.replace(options.reading, scratch=store.home.file(SCRATCH) / "map")
+        readers = recognise(inputs, options, reading, report, store.reporter, stack)
         if not readers:
             return report
         stack.enter_context(store.home.writing())
@@ -88,7 +92,10 @@ class _Loading:
                 reader, sha256, origin or source.address, given, self._options.recorded(reader.kind)
             )
             self.whole[load] = False
-            for batch in reader.batches():
+            if reader.kind == "map":
+                with self._store.home.scratch("map") as spool:
+                    load_map(self._store, self._register, load, reader.batches(), loaded("map"), spool)
+            for batch in () if reader.kind == "map" else reader.batches():
                 rows = self._owned(batch.rows, given, earlier, source.path) if is_personal(batch.table) else batch.rows
                 self._write(batch, rows, load, loaded(batch.kind))
                 advance(source.position - passed)
@@ -130,8 +137,8 @@ class _Loading:
         else:
             added, updated = self._writer.write(KINDS[batch.table], rows, load)
             self._non_public += int((~rows["public"]).sum()) if "public" in rows.columns else 0
-            loaded.added += added
-            loaded.updated += updated
+            loaded.added += added * batch.counted
+            loaded.updated += updated * batch.counted
         if batch.counted and batch.table not in ("deletions", "messages"):
             loaded.read += len(batch.rows) + batch.irrelevant
         loaded.skipped += len(batch.skipped)

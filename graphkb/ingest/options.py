@@ -45,6 +45,8 @@ class LoadOptions:
 
     def recorded(self, kind: str) -> dict[str, Any]:
         """Return the options that bear on a file of this kind, apart from whose it is."""
+        if kind == "map":
+            return {}
         options: dict[str, Any] = {"columns": dict(self.columns)}
         if kind != "wikipedia":
             options |= {"timezone": self.timezone, "date_order": self.date_order}

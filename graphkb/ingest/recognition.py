@@ -11,7 +11,7 @@ from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.participants import participants
 from graphkb.store.records import KINDS
 from graphkb_loaders.archives import Found, find_sources
-from graphkb_loaders.base import InputError
+from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.registry import Reader, Unsupported, detect
 from graphkb_loaders.sources import Source
 
@@ -22,10 +22,15 @@ def is_personal(kind: str) -> bool:
 
 
 def recognise(
-    inputs: Sequence[Path | Source], options: LoadOptions, report: LoadReport, reporter: Reporter, stack: ExitStack
+    inputs: Sequence[Path | Source],
+    options: LoadOptions,
+    reading: Options,
+    report: LoadReport,
+    reporter: Reporter,
+    stack: ExitStack,
 ) -> list[tuple[Reader, str | None]]:
     """Return each file that can be read, with the user who was given for it. The others go into `report`."""
-    found = {each: _readers(each, options, report, reporter, stack) for each in inputs}
+    found = {each: _readers(each, reading, report, reporter, stack) for each in inputs}
     if not options.user_from_folder:
         return [(reader, options.name) for readers in found.values() for reader in readers]
     # A titled table in a person's folder holds their posts. Anywhere else it is news.
@@ -59,7 +64,7 @@ def _as_personal(reader: Reader, options: LoadOptions) -> Reader:
 
 
 def _readers(
-    given: Path | Source, options: LoadOptions, report: LoadReport, reporter: Reporter, stack: ExitStack
+    given: Path | Source, options: Options, report: LoadReport, reporter: Reporter, stack: ExitStack
 ) -> list[Reader]:
     path, found = (given, find_sources(given, stack)) if isinstance(given, Path) else (given.path, Found([given]))
     report.failures += found.broken
@@ -67,7 +72,7 @@ def _readers(
     readers, advice = [], None
     for source in found.sources:
         try:
-            readers.append(detect(source, options.reading, by_name))
+            readers.append(detect(source, options, by_name))
         except InputError as error:
             (report.failures if by_name else report.ignored).append((str(source.path), str(error)))
             advice = str(error) if isinstance(error, Unsupported) else advice

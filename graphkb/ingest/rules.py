@@ -24,6 +24,11 @@ def checkin_key(checkin: Row) -> str:
     return key_of(checkin["user"], checkin["start"], checkin["venue"] or tuple(checkin["location"]))
 
 
+def leg_key(leg: Row) -> str:
+    """A person begins one leg at a time."""
+    return key_of(leg["user"], "leg", leg["start"])
+
+
 def account_key(account: Row) -> str:
     """An account is known by its network and its id there, never by its handle."""
     return f"{account['source'] or ''}:{account['id']}"

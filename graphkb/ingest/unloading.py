@@ -13,6 +13,7 @@ from graphkb.ingest.wiki.removal import remove_wiki
 from graphkb.store.fingerprints import settle, unsettle
 from graphkb.store.fixes import remove_fixes
 from graphkb.store.loads import Load, read_loads
+from graphkb.store.maps import map_file
 from graphkb.store.model import own_links, own_nodes
 from graphkb.store.records import ACCOUNTS, FIXES, FROM_LOADS, USERS
 from graphkb.store.store import Store
@@ -43,8 +44,10 @@ def unload(store: Store, loads: Mapping[Load, set[str]]) -> int:
     wiki = [load for load in loads if load.kind == "wikipedia"]
     if wiki:
         remove_wiki(store)
+    for load in loads:
+        map_file(store.home, load).unlink(missing_ok=True)
     dates = {load.id: load.modified for load in read_loads(store.graph)}
-    return take_back(store, loads, dates) + sum(load.records or 0 for load in wiki)
+    return take_back(store, loads, dates) + sum(load.records or 0 for load in loads)
 
 
 def take_back(

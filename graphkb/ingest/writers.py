@@ -11,7 +11,7 @@ from graphkb.ingest.versions import Records
 from graphkb.store.frames import to_rows
 from graphkb.store.graph import Graph, Run
 from graphkb.store.loads import Load
-from graphkb.store.records import ACCOUNTS, CHECKINS, DELETIONS, FROM_LOADS, NEWS, POSTS, RecordKind
+from graphkb.store.records import ACCOUNTS, CHECKINS, DELETIONS, FROM_LOADS, LEGS, NEWS, POSTS, RecordKind
 
 # A transaction holds at most this many rows, and about this much text.
 _ROWS, _CHARS = 10_000, 8_000_000
@@ -25,6 +25,7 @@ _COLUMNS = {
         pl.when("audience_unknown").then(True).alias("audience_unknown"),
     ],
     CHECKINS: [_LOCATION, pl.col("time").alias("start")],
+    LEGS: [pl.col("time").alias("start")],
     NEWS: [pl.col("time").dt.to_string("%Y%m%d").alias("day")],
 }
 """The stored columns that a loader's table does not have as they stand."""

@@ -1,10 +1,11 @@
 """A user's posts with the local time and the place at which each was written."""
 
+from collections import Counter
 from datetime import timedelta
 
 import polars as pl
 
-from graphkb.core.zones import offset_in, zone_offset
+from graphkb.core.zones import offset_in, zone_at, zone_offset
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
@@ -24,6 +25,7 @@ _VISITS: Schema = {
     "place": pl.String,
     "name": pl.String,
     "role": pl.String,
+    "kind": pl.String,
 }
 
 
@@ -34,21 +36,22 @@ def posts_of(store: Store, user: str) -> pl.DataFrame:
 
 
 def with_places(store: Store, user: str, posts: pl.DataFrame) -> pl.DataFrame:
-    """Add the `visit` in progress, and its `place`, `name` and `role`. The places stage must be current."""
+    """Add the `visit` in progress, and its `place`, `name`, `role` and `kind`. The places stage must be current."""
     visits = to_frame(store.graph.read("read/context/visits", user=user), _VISITS)
-    during = pl.when(pl.col("time") <= pl.col("end")).then(pl.col("visit", "place", "name", "role"))
+    during = pl.when(pl.col("time") <= pl.col("end")).then(pl.col("visit", "place", "name", "role", "kind"))
     return posts.join_asof(visits, left_on="time", right_on="start").with_columns(during).drop("start", "end")
 
 
 def with_hours(store: Store, user: str, posts: pl.DataFrame) -> pl.DataFrame:
     """Add `local`, the time on the author's clock, its `hour`, and whether that is `known` or only UTC.
 
-    The offset is the post's own; else that of its own position, or of the nearest fix or check-in; else that of the
-    user's zone.
+    The offset is the post's own; else that of its own position, or of a fix or check-in of those days; else that of
+    the zone that was set for the user, or in which they have spent most days.
     """
     (about,) = store.graph.read("read/context/zone", user=user)
     fixes = read_fixes(store.home, user, list(_POSITIONS)).cast({"utc_offset_min": pl.Int64})
     positions = pl.concat([fixes, to_frame(about["checkins"], _POSITIONS, "row")]).sort("time")
+    usual = None if about["timezone"] else _usual_zone(positions)
     nearest = posts.select("time").join_asof(positions.with_columns(seen="time"), on="time", strategy="nearest")
     offsets: list[int | None] = []
     for (time, stated, lat, lon), (_, fix_offset, fix_lat, fix_lon, seen) in zip(
@@ -61,13 +64,20 @@ def with_hours(store: Store, user: str, posts: pl.DataFrame) -> pl.DataFrame:
             offsets.append(zone_offset(lat, lon, time))
         elif near and fix_offset is not None:
             offsets.append(fix_offset)
-        elif fix_lat is not None and (near or not about["timezone"]):
+        elif near and fix_lat is not None:
             offsets.append(zone_offset(fix_lat, fix_lon, time))
         else:
-            offsets.append(offset_in(about["timezone"], time) if about["timezone"] else None)
+            offsets.append(offset_in(zone, time) if (zone := about["timezone"] or usual) else None)
     offset = pl.lit(pl.Series(offsets, dtype=pl.Int64))
     local = pl.col("time").dt.replace_time_zone(None) + pl.duration(minutes=offset.fill_null(0))
     return posts.with_columns(local=local, hour=local.dt.hour().cast(pl.Int64), known=offset.is_not_null())
+
+
+def _usual_zone(positions: pl.DataFrame) -> str | None:
+    """A last trip abroad must not set the clock for all the years after it."""
+    days = positions.drop_nulls("lat").filter(pl.col("time").dt.date().is_first_distinct())
+    zones = Counter(zone_at(lat, lon) for lat, lon in days.select("lat", "lon").iter_rows())
+    return next((zone for zone, count in zones.most_common(1) if count > len(days) / 2), None)
 
 
 def note_utc_hours(store: Store, user: str, posts: pl.DataFrame) -> None:

@@ -14,13 +14,14 @@ from graphkb.core.progress import Reporter
 LEAST_KEY_BYTES = 16
 # Anything else is dropped, so that a column that is added later is not shown by accident.
 _HASHED = {"user": "u", "other": "u", "id": "m", "place": "p", "device": "d", "load": "l"}
+_HASHED |= {"trip": "t", "origin": "p", "destination": "p"}
 _KEPT = {
     *("time", "utc_offset_min", "repost", "public", "language", "source", "topics", "accuracy_m", "speed_m_s"),
     *("start", "end", "role", "role_since", "role_until", "area_m", "intensity_s", "frequency", "important"),
     *("importance", "posts", "fixes", "checkins", "reposts", "non_public", "first_post", "last_post", "days_tracked"),
     *("visits", "places", "important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
     *("term", "weight", "period", "score", "by", "shared", "facet", "theme", "audience_unknown"),
-    *("users", "format", "kind", "records", "sha256"),
+    *("users", "format", "kind", "records", "sha256", "mode", "distance_m", "stated"),
 }
 # A table's own `source` and `language` columns may hold anything, such as the address of the person's site.
 _NETWORKS = (
@@ -70,6 +71,9 @@ class Pseudonyms:
                 for terms, titles in frame.select("shared", "interests").iter_rows()
             ]
             frame = frame.with_columns(shared=pl.Series(shared, dtype=frame["shared"].dtype))
+        if "place" in frame.columns:
+            # The kind of a place may be a clinic or a mosque.
+            frame = frame.drop("kind", strict=False)
         if "topics" in frame.columns:
             # A label's evidence is a page that the post names, and its words are the post's own.
             label, titles = pl.element().struct, frame["topics"].explode().struct.field("evidence")

@@ -25,6 +25,10 @@ def hours_in(text: str) -> list[int]:
     return hours
 
 
+def _plain(name: str) -> str:
+    return name.lower().replace("_", " ")
+
+
 @dataclass(frozen=True)
 class Selection:
     """Which of a person's posts count, and how much."""
@@ -34,7 +38,7 @@ class Selection:
     half_life_days: float | None = None
     """A post this much older than the latest counts half."""
     at: str | None = None
-    """`home`, `work`, or a place's name or id."""
+    """`home`, `work`, or a place's name, kind or id."""
     hours: str | None = None
     reposts: bool = False
     non_public: bool = False
@@ -62,7 +66,10 @@ class Selection:
         if self.at is not None or with_place:
             posts = with_places(store, user, posts)
         if self.at is not None:
-            named = (pl.col(name).str.to_lowercase() == self.at.lower() for name in ("role", "name", "place"))
+            named = (
+                pl.col(name).str.to_lowercase().str.replace_all("_", " ") == _plain(self.at)
+                for name in ("role", "name", "kind", "place")
+            )
             posts = posts.filter(pl.any_horizontal(named))
         if self._hours or with_hour:
             posts = with_hours(store, user, posts)
@@ -76,5 +83,5 @@ class Selection:
         """Raise an error that lists the choices if none of these users has the place `at`."""
         if self.at is not None:
             (row,) = store.graph.read("read/context/place_names", users=users)
-            if self.at.lower() not in map(str.lower, row["names"] + row["ids"]):
+            if _plain(self.at) not in map(_plain, row["names"] + row["ids"]):
                 raise unknown("place", self.at, row["names"] or row["ids"])

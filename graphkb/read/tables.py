@@ -29,7 +29,14 @@ VISITS: Schema = {
 PLACES: Schema = {
     **{"user": _TEXT, "place": _TEXT, "name": _TEXT, "role": _TEXT, "lat": _REAL, "lon": _REAL, "area_m": _REAL},
     **{"intensity_s": _WHOLE, "frequency": _WHOLE, "important": _FLAG, "importance": _REAL, "fixes": _WHOLE},
-    **{"role_since": _TEXT, "role_until": _TEXT},
+    **dict.fromkeys(
+        ["role_since", "role_until", "kind", "locality", "country", "country_code", "named_by", "osm"], _TEXT
+    ),
+}
+TRIPS: Schema = {
+    **{"user": _TEXT, "trip": _TEXT, "start": TIME, "end": TIME, "mode": _TEXT, "distance_m": _WHOLE},
+    **dict.fromkeys(["origin", "destination", "origin_name", "destination_name"], _TEXT),
+    **{"stated": _FLAG, "line": pl.List(pl.List(_REAL))},
 }
 
 
@@ -67,3 +74,9 @@ def visits(store: Store, users: Sequence[str]) -> pl.DataFrame:
 def places(store: Store, users: Sequence[str]) -> pl.DataFrame:
     """Return the users' stored places."""
     return to_frame(store.graph.read("read/places", users=users), PLACES)
+
+
+def trips(store: Store, users: Sequence[str], lines: bool = False) -> pl.DataFrame:
+    """Return the legs of the users' stored trips, with their `line` if that is asked for."""
+    legs = to_frame(store.graph.read("read/trips", users=users, lines=lines), TRIPS)
+    return legs if lines else legs.drop("line")

@@ -36,7 +36,7 @@ class Load:
     named: bool = False
     """Whether its user was given, rather than read from the file."""
     records: int | None = None
-    """For a wiki's file. Other records know their loads, and are counted when that is asked."""
+    """For a wiki's file or a map. Other records know their loads, and are counted when that is asked."""
     inputs: list[Row] = field(default_factory=list)
     """For a migrated load: the files that had been read, as `manifest` lists them."""
     users: set[str] = field(default_factory=set)

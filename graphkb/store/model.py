@@ -43,7 +43,7 @@ def own_links() -> dict[str, Row]:
     source += [Links(kind.ends[0], str(kind.link), kind.ends[1]) for kind in IN_GRAPH if kind.ends]
     return {
         each.type: {
-            "start": each.start,
+            "starts": each.starts.split(),
             "ends": each.ends.split(),
             "properties": each.properties.split(),
             "derived": each not in source,

@@ -68,7 +68,7 @@ HOME = RecordKind(
 USERS = RecordKind(
     "users",
     "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest "
-    "post_days",
+    "post_days legs_digest:long",
     "User",
     fingerprint="timezone",
     personal=True,
@@ -111,6 +111,16 @@ CHECKINS = RecordKind(
     time="start",
     known_by=("venue", "location", "start"),
 )
+LEGS = RecordKind(
+    "legs",
+    "key start:datetime end:datetime mode distance_m:double",
+    "StatedLeg",
+    "STATED",
+    fingerprint="legs_digest",
+    personal=True,
+    key="graphkb.ingest.rules:leg_key",
+    time="start",
+)
 FIXES = RecordKind("fixes", fingerprint="fixes_digest", personal=True, time="time")
 CORRECTIONS = RecordKind(
     "corrections",
@@ -138,8 +148,8 @@ WIKI_TABLES = (
     RecordKind("aliases", "key text title weight:double", "Alias"),
 )
 
-_ALL = (HOME, USERS, LOADS, LOADED, ACCOUNTS, POSTS, DELETIONS, CHECKINS, FIXES, CORRECTIONS, NEWS, WIKI, *WIKI_TABLES)
-KINDS = {kind.name: kind for kind in _ALL}
+_ALL = (HOME, USERS, LOADS, LOADED, ACCOUNTS, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, CORRECTIONS, NEWS, WIKI)
+KINDS = {kind.name: kind for kind in (*_ALL, *WIKI_TABLES)}
 IN_GRAPH = [kind for kind in KINDS.values() if kind.columns]
 FROM_LOADS = [kind for kind in KINDS.values() if kind.key]
 FINGERPRINTED = [kind for kind in IN_GRAPH if kind.fingerprint and kind is not USERS]

@@ -8,8 +8,9 @@ from graphkb.core.errors import one_of
 from graphkb.core.settings import Settings
 from graphkb.core.topic_sets import load_topic_set
 from graphkb.core.types import Row
+from graphkb.store.files import MAP
 from graphkb.store.home import Home
-from graphkb.store.records import CHECKINS, CORRECTIONS, FIXES, NEWS, POSTS, USERS, WIKI, RecordKind
+from graphkb.store.records import CHECKINS, CORRECTIONS, FIXES, LEGS, NEWS, POSTS, USERS, WIKI, RecordKind
 from graphkb.store.training_set import training_version
 
 
@@ -30,7 +31,8 @@ class Nodes:
 class Links:
     """Derived relationships of one type."""
 
-    start: str
+    starts: str
+    """The labels that they lead from."""
     type: str
     ends: str
     """The labels that they lead to."""
@@ -112,21 +114,37 @@ TOPICS = Stage(
 )
 PLACES = Stage(
     name="places",
-    version=1,
+    version=2,
     run="graphkb.stages.places.stage:run",
     subjects=(FIXES, CHECKINS, CORRECTIONS),
     settings=lambda home, settings: dataclasses.asdict(settings.places),
+    files=lambda home, settings: " ".join(file.name for file in home.files(MAP)),
     writes=(
         Nodes("Visit", "bounds_m key start end location utc_offset_min fixes source venue category", personal=True),
         Nodes(
             "Place",
             "caption id name location area_m intensity_s fixes frequency important importance role role_since "
-            "role_until role_periods",
+            "role_until role_periods named_by kind osm locality country country_code",
             personal=True,
         ),
         Links("User", "MADE", "Visit"),
         Links("Visit", "AT", "Place"),
         Links("Place", "NEXT", "Place", "count"),
+    ),
+)
+TRIPS = Stage(
+    name="trips",
+    version=1,
+    run="graphkb.stages.trips.stage:run",
+    subjects=(FIXES,),
+    reads=(LEGS,),
+    needs=(PLACES,),
+    writes=(
+        Nodes("Trip", "ends id key start end mode distance_m", personal=True),
+        Nodes("Leg", "stated start end mode distance_m line", personal=True),
+        Links("User", "TRAVELLED", "Trip"),
+        Links("Visit Trip", "THEN", "Trip Visit"),
+        Links("Trip", "HAS_LEG", "Leg"),
     ),
 )
 PROFILES = Stage(
@@ -161,7 +179,7 @@ CONCEPTS = Stage(
         Links("Theme", "EXAMPLE", "Post"),
     ),
 )
-STAGES = {stage.name: stage for stage in (LINKS, TOPICS, PLACES, PROFILES, CONCEPTS)}
+STAGES = {stage.name: stage for stage in (LINKS, TOPICS, PLACES, TRIPS, PROFILES, CONCEPTS)}
 """Each comes after those that it needs."""
 
 ANALYSIS = (Nodes("Analysis", "input_hash stage settings", personal=True), Links("User", "ANALYSED", "Analysis"))

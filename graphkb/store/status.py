@@ -1,7 +1,7 @@
 """Whose results are missing or out of date. Commands ask this often, so it imports nothing heavy."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,7 +28,12 @@ class Fingerprint(NamedTuple):
 
     def record(self, run: "Run", user: str) -> None:
         """Store it. Call this in the transaction that completes the stage for the user."""
-        run("store/analysis/record", user=user, **self._asdict())
+        record_all(run, {user: self})
+
+
+def record_all(run: "Run", fingerprints: Mapping[str, Fingerprint]) -> None:
+    """Store several users' fingerprints, in the transaction that completes the stage for them."""
+    run("store/analysis/record", rows=[each._asdict() | {"user": user} for user, each in fingerprints.items()])
 
 
 def current_wiki(store: Store) -> Row | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 MAX_RECORD_CHARS = 8_000_000
@@ -25,6 +26,8 @@ class Options:
     """`day-first` or `month-first`, for a table whose own dates do not settle it."""
     personal: bool = False
     """Whether the file was given as someone's own."""
+    scratch: Path | None = None
+    """A folder on disk for large working files. The system's own may lie in memory."""
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "day-first", "month-first"):

@@ -22,6 +22,10 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "deletions": {"id": _TEXT},
     "fixes": _WHO_WHEN | _WHERE | {"accuracy_m": _NUMBER, "speed_m_s": _NUMBER, "device": _TEXT},
     "checkins": _WHO_WHEN | _WHERE | {"end": TIME, "venue": _TEXT, "category": _TEXT},
+    "legs": {"user": _TEXT, "time": TIME, "end": TIME, "mode": _TEXT, "distance_m": _NUMBER},
+    "map": dict.fromkeys(["osm", "name", "key", "kind", "building"], _TEXT)
+    | {"shape": pl.Binary()}
+    | dict.fromkeys(["west", "south", "east", "north"], _NUMBER),
     "news": {"time": TIME} | dict.fromkeys(["id", "title", "text", "url", "source", "kind"], _TEXT),
     "articles": {"title": _TEXT, "text": _TEXT},
     "categories": {"title": _TEXT, "hidden": _FLAG},
@@ -78,13 +82,11 @@ class Batch:
     @property
     def kind(self) -> str:
         """The kind of data, as `load` reports it."""
-        return (
-            "wikipedia"
-            if self.table in WIKI_TABLES
-            else "posts"
-            if self.table in ("deletions", "messages")
-            else self.table
-        )
+        if self.table == "legs" and not self.counted:
+            return "fixes"
+        if self.table in ("deletions", "messages"):
+            return "posts"
+        return "wikipedia" if self.table in WIKI_TABLES else self.table
 
 
 def typed(table: str, rows: pl.DataFrame | Mapping[str, Sequence[object]]) -> pl.DataFrame:

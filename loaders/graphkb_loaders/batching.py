@@ -10,7 +10,8 @@ from graphkb_loaders.batches import SCHEMAS, Batch, checked
 from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.json_stream import Unreadable, whole_text
 from graphkb_loaders.locations.checkins import checkin_batch
-from graphkb_loaders.locations.fixes import fix_batch
+from graphkb_loaders.locations.fixes import fix_batches
+from graphkb_loaders.locations.legs import leg_batch
 from graphkb_loaders.news.items import news_batch
 from graphkb_loaders.posts.checks import post_batch
 from graphkb_loaders.tables.times import TimeReader
@@ -19,7 +20,7 @@ Record = tuple[str, dict[str, Any]]
 """A table's name and a row. Times and numbers may be in any spelling."""
 _CHECKS: dict[str, Callable[[pl.DataFrame], Batch]] = {
     "posts": post_batch,
-    "fixes": fix_batch,
+    "legs": leg_batch,
     "checkins": checkin_batch,
     "news": news_batch,
     "deletions": lambda frame: checked("deletions", frame),
@@ -40,7 +41,7 @@ def batches_from(
         for name in dict.fromkeys(name for name, _ in records):
             rows = [row for each, row in records if each == name]
             columns: dict[str, pl.Series] = {"line": pl.Series([row["line"] for row in rows])}
-            for column in {*SCHEMAS[name], "time", "problem"}:
+            for column in {*SCHEMAS[name], "time", "problem", *["mode"] * (name == "fixes")}:
                 values = [row.get(column) for row in rows]
                 if column in ("public", "audience_unknown", "repost"):
                     columns[column] = pl.Series(
@@ -53,11 +54,10 @@ def batches_from(
             frame = times.convert(
                 pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all("\0", "", literal=True))
             )
-            yield _CHECKS[name](
-                frame.with_columns(
-                    times.parse(frame[each])[0].alias(each) for each in ("end", "edited") if each in columns
-                )
+            frame = frame.with_columns(
+                times.parse(frame[each])[0].alias(each) for each in ("end", "edited") if each in columns
             )
+            yield from fix_batches(frame) if name == "fixes" else [_CHECKS[name](frame)]
 
 
 def _rows(

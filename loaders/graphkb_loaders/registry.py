@@ -12,6 +12,7 @@ from graphkb_loaders.locations import (
     checkins,
     facebook_checkins,
     geolife,
+    geolife_labels,
     google_edits,
     google_records,
     google_semantic,
@@ -22,6 +23,7 @@ from graphkb_loaders.locations import (
     swarm,
 )
 from graphkb_loaders.locations import table as fix_table
+from graphkb_loaders.maps import openstreetmap
 from graphkb_loaders.news import feed, news_please, warc
 from graphkb_loaders.news import table as news_table
 from graphkb_loaders.posts import (
@@ -47,6 +49,8 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("warc", "news", warc),
     ("gpx", "fixes", gpx),
     ("geolife", "fixes", geolife),
+    ("geolife-labels", "legs", geolife_labels),
+    ("openstreetmap", "map", openstreetmap),
     ("mediawiki-xml", "wikipedia", xml_dump),
     ("mediawiki-sql", "wikipedia", sql_dump),
     ("cirrussearch", "wikipedia", cirrus),

@@ -29,9 +29,16 @@ def fetch(
     topics: StrPath | None,
     depth: int,
     replace_wiki: bool,
+    region: str | None,
 ) -> LoadReport:
-    """Download and load a wiki, DBpedia or a feed. `KnowledgeBase.fetch` explains the options."""
+    """Download and load a wiki, DBpedia, a map or a feed. `KnowledgeBase.fetch` explains the options."""
     options = LoadOptions(replace_wiki=replace_wiki)
+    if source == "osm":
+        from graphkb.ingest.fetch.regions import fetch_region
+
+        return load(store, [fetch_region(store, region, url)], options)
+    if region is not None:
+        raise GraphkbError("--region goes with the source osm")
     with tempfile.TemporaryDirectory() as scratch:
         if re.match(r"https?://", source):
             feed = download(source, Path(scratch, "feed"), store.reporter, MAX_FEED_BYTES)
@@ -40,7 +47,7 @@ def fetch(
             return report
         if not re.fullmatch(r"dbpedia|[a-z_]+wiki", source):
             raise GraphkbError(
-                f"unknown source {source!r}; give a wiki such as simplewiki, dbpedia, or a feed's address"
+                f"unknown source {source!r}; give a wiki such as simplewiki, dbpedia, osm, or a feed's address"
             )
         if (held := current_wiki(store)) and held["name"] != source and not replace_wiki:
             raise GraphkbError(f"this home holds {held['name']}, and a home holds one wiki; add --replace-wiki")

@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.progress import counted
 from graphkb.core.types import Row
 from graphkb.pages.report import charts, maps
@@ -68,6 +69,7 @@ def report(store: Store, user: str | None) -> str:
         ),
         "themes": _themes(themes(store, users[:MOST_PEOPLE]), alone),
         "places": shown,
+        "map_credit": MAP_CREDIT if places["osm"].is_not_null().any() else None,
         "maps": maps.maps(shown),
         "space": charts.feature_space(shown) if shown else None,
         "posting": charts.week_of_posts(week),

@@ -26,13 +26,13 @@ def clean(track: Track) -> Track:
         after = np.searchsorted(times, track.seconds[fair])
         good[fair] = np.minimum(times[after] - track.seconds[fair], track.seconds[fair] - times[after - 1]) > _LONELY_S
     track = track.only(good)
-    if track.devices is not None and len(track.seconds):
+    if (devices := track.devices) is not None and len(track.seconds):
         steady = np.ones(len(track.seconds), np.bool_)
-        for device in np.unique(track.devices):
-            own = np.flatnonzero(track.devices == device)
+        for device in np.unique(devices):
+            own = np.flatnonzero(devices == device)
             steady[own] = _without_jumps(track.seconds[own], track.points[own])
         track = track.only(steady)
-        track = track.only(carried(track.seconds, track.points, track.devices))
+        track = track.only(carried(track.seconds, track.points, devices[steady]))
     # What is left after one pass may show further jumps.
     for _ in range(2):
         before, track = track, track.only(_without_jumps(track.seconds, track.points))

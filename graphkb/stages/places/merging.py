@@ -1,8 +1,9 @@
-"""Running the queries of `cypher/pipeline/stages/places/merge/`, which merge one user's visits into places.
+"""Running the queries of `cypher/pipeline/stages/places/merge/`, which merge many users' visits into places.
 
 The queries work on `Footprint` nodes, which exist only meanwhile. The caller holds the home's write lock.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -17,6 +18,7 @@ from graphkb.store.graph import Graph, Run
 class Group:
     """The visits of one place."""
 
+    user: str
     rows: list[int]
     lat: float
     lon: float
@@ -24,11 +26,16 @@ class Group:
     """As the person corrected it."""
 
 
-def merge(graph: Graph, visits: pl.DataFrame, settings: PlaceSettings, corrected_by: str | None = None) -> list[Group]:
-    """Every visit is in one group, except those at a place that the user `corrected_by` has asked to ignore."""
+_MERGED_BY = ["user", "start", "end", "lat", "lon"]
+
+
+def merge(graph: Graph, visits: pl.DataFrame, settings: PlaceSettings, corrected: Sequence[str] = ()) -> list[Group]:
+    """Each visit has its `user`. It is in one group, unless that user is `corrected` and has had its place ignored."""
     if visits.is_empty():
         return []
-    rows, size_m, default = to_rows(visits.with_row_index("row")), settings.size_m, settings.method == "default"
+    size_m, default = settings.size_m, settings.method == "default"
+    shape = pl.col("radius_m", "precise", "venue") if default else pl.col("^(bounds_m|cell)$")
+    rows = to_rows(visits.select(*_MERGED_BY, shape).with_row_index("row"))
 
     def lay_out(run: Run) -> None:
         run("stages/places/merge/clear")
@@ -42,7 +49,8 @@ def merge(graph: Graph, visits: pl.DataFrame, settings: PlaceSettings, corrected
         while run("stages/places/merge/seed")[0]["seeds"]:
             pass
         run("stages/places/merge/assign")
-        run("stages/places/merge/correct", user=corrected_by, size_m=size_m)
+        if corrected:
+            run("stages/places/merge/correct", users=corrected, size_m=size_m)
         groups = [Group(**row) for row in run("stages/places/merge/groups")]
         run("stages/places/merge/clear")
         return groups

@@ -33,8 +33,9 @@ def without_outages(stays: Stays, talkative: NDArray[np.bool_], gap_s: Floats) -
     known_until[cut_off] = stays.seen_until[cut_off]
     routine = _Routine(dataclasses.replace(stays, end=known_until))
     ends = stays.end.copy()
-    ends[cut_off] = np.minimum(ends[cut_off], [routine.end_of(stay) for stay in cut_off])
-    return _split(dataclasses.replace(stays, end=ends), [stay for stay in doubtful if not routine.sleeps_at(stay)])
+    ends[cut_off] = np.minimum(ends[cut_off], [routine.end_of(stay) for stay in cut_off.tolist()])
+    away = [stay for stay in doubtful.tolist() if not routine.sleeps_at(stay)]
+    return _split(dataclasses.replace(stays, end=ends), away)
 
 
 class _Routine:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 
-import polars as pl
 from scipy.spatial import KDTree
 
 from graphkb.core.hashing import key_of
@@ -16,7 +15,7 @@ from graphkb.store.home import Home
 
 
 def place_ids(
-    user: str, groups: Sequence[Group], visits: pl.DataFrame, old: Sequence[Row], within_m: float
+    user: str, groups: Sequence[Group], visits: Sequence[Row], old: Sequence[Row], within_m: float
 ) -> list[str]:
     """Each old id goes to the nearest new place. Other ids come from the first visit, never from a position."""
     ids: dict[int, str] = {}
@@ -29,9 +28,8 @@ def place_ids(
             if new not in ids and place not in taken:
                 ids[new] = place
                 taken.add(place)
-    starts = visits["start"].dt.epoch("ms").to_list()
     for number, group in enumerate(groups):
-        seed = key_of(user, min(starts[row] for row in group.rows))
+        seed = key_of(user, min(visits[row]["start"] for row in group.rows))
         while number not in ids:
             if (candidate := f"p{seed[:15]}") not in taken:
                 ids[number] = candidate

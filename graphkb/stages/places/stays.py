@@ -27,6 +27,7 @@ LONG_WEEKEND_S = 120 * 3600.0
 """A phone that reports only on the move may be silent for this long."""
 _TRAVEL_M_S = 3.0
 """Silence before a distant fix counts as travel at this speed, so that a tunnel is no stay."""
+_WALK_M_S = 1.3
 _COLD_START_M = 1000.0
 """How far someone gets before a logger that wakes up finds its position."""
 _SAME_PLACE_M = 150.0
@@ -128,6 +129,8 @@ def _ends(track: Track, first: Indices, last: Indices, centres: Floats, longest_
     waited |= (coming_s >= _SPARSE_S) & (distances(track.points[before], centres) < 2 * coming_s)
     pace = np.where(waited, np.maximum(onward * 2 / 3, _TRAVEL_M_S), _TRAVEL_M_S)
     metres = distances(track.points[following], centres)
+    # After hours, someone who reappears nearby on foot has walked there.
+    pace = np.where((silence >= LONG_S) & (metres <= _COLD_START_M) & (onward < _TRAVEL_M_S), _WALK_M_S, pace)
     spare = np.maximum(silence - metres / pace, 0)
     spare[silence > np.where(metres <= _AWAY_M, longest_s, LONGEST_SILENCE_S)] = 0
     # A gap of the usual length is no silence: the person may have left at any moment of it.
@@ -183,7 +186,11 @@ def _trim(
         still[stay], silence[stay] = spans[core].sum(), spans[:-1].max() if len(own) > 1 else 0.0
         if spans.sum() >= LONG_S:
             still[stay] = max(still[stay], spans.sum() / 2)
-        elif core.any():
+            # Only the first and last minutes can be the walk. Any other fix that is far from the centre is drift.
+            since = seconds[first[stay] : last[stay] + 1] - seconds[first[stay]]
+            core = (away <= max(_CORE_M / 2, 4 * jitter)) | (spans >= _SPARSE_S)
+            core |= (since >= _BREAK_S) & (since <= spans.sum() - _BREAK_S)
+        if core.any():
             inside = np.flatnonzero(core)
             end[stay] -= spans[inside[-1] + 1 :].sum()
             first[stay], last[stay] = first[stay] + inside[0], first[stay] + inside[-1]

@@ -23,7 +23,10 @@ class Migration:
 INPUTS = HomeFile("inputs.json", backed_up=True)
 MIGRATIONS = (
     Migration(
-        1, "graphkb.store.migrations.from_1:run", files=(INPUTS,), lacks=("loads", "loaded", "deletions", "aliases")
+        1,
+        "graphkb.store.migrations.from_1:run",
+        files=(INPUTS,),
+        lacks=("loads", "loaded", "deletions", "aliases", "legs"),
     ),
 )
 SCHEMA_VERSION = len(MIGRATIONS) + 1

@@ -11,20 +11,16 @@ from functools import partial
 
 import polars as pl
 
-from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import digest_of, key_of
 from graphkb.core.types import Row
 from graphkb.server.java import end_programs
 from graphkb.store import files
 from graphkb.store.fingerprints import reread, settle, unsettle
 from graphkb.store.fixes import write_fixes
-from graphkb.store.graph import Run
 from graphkb.store.loads import MIGRATED, Load
 from graphkb.store.migrations import INPUTS
 from graphkb.store.outputs import FOLDER, note_output
 from graphkb.store.records import ACCOUNTS, CHECKINS, CORRECTIONS, FIXES, NEWS, POSTS
-from graphkb.store.stages import PLACES
-from graphkb.store.status import Status
 from graphkb.store.store import Store
 
 _WIKI_FORMATS = ("mediawiki-xml", "mediawiki-sql", "cirrussearch", "dbpedia", "category-links")
@@ -35,7 +31,6 @@ def run(store: Store) -> None:
     """Migrate the graph and the files of a home."""
     graph = store.graph
     _note_revised_posts(store)
-    graph.write("store/migrations/note_current", users=_with_current_places(store))
     users = store.users()
     loads = _loads(store, users)
     graph.write("ingest/load/claim", loads=[load.parameters() for load in loads.values()])
@@ -47,7 +42,6 @@ def run(store: Store) -> None:
         reread(store, kind)
     graph.transaction(partial(unsettle, kind=FIXES, users=users))
     settle(store)
-    graph.transaction(partial(_keep_current, Status(store)))
     _migrate_files(store)
 
 
@@ -55,30 +49,10 @@ def _note_revised_posts(store: Store) -> None:
     """Format 1 did not notice when an analyst changed a post, but its digest shows that."""
     revised = [
         [element, digest]
-        for _, element, digest, content in store.graph.stream("store/migrations/posts")
+        for element, digest, content in store.graph.stream("store/migrations/posts")
         if digest != digest_of(*content)
     ]
     store.graph.write("store/records/set_digests", rows=revised, revised=True)
-
-
-def _with_current_places(store: Store) -> list[str]:
-    """The users whose places format 1 knew to be up to date. Every other stage has a new method since."""
-    (state,) = store.graph.read("store/analysis/state")
-    try:
-        chosen = json.dumps(PLACES.settings(store.home, store.home.settings()), sort_keys=True)
-    except GraphkbError:
-        return []
-
-    def stamp(user: Row) -> list[str]:
-        records = [user.get(name) for name in ("fixes_digest", "checkins_digest", "corrections_digest")]
-        return [PLACES.name, chosen, key_of(PLACES.version, records, None, [])]
-
-    return [user["name"] for user in state["users"] if stamp(user) in user["fingerprints"]]
-
-
-def _keep_current(status: Status, run: Run) -> None:
-    for row in run("store/migrations/take_current"):
-        status.fingerprint(PLACES, row["user"]).record(run, row["user"])
 
 
 def _load_id(owner: str) -> str:

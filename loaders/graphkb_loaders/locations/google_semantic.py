@@ -17,7 +17,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    """Yield the fixes, and Google's visits as check-ins."""
+    """Yield the fixes, Google's visits as check-ins, and its journeys as legs."""
     return batches_from("fixes", items(source, "timelineObjects.item"), _convert, options)
 
 
@@ -36,6 +36,8 @@ def _convert(item: Any) -> Iterator[Record]:
     else:
         yield "fixes", e7_point(part.get("startLocation")) | {"time": start}
         yield "fixes", e7_point(part.get("endLocation")) | {"time": end}
+        metres = dig(part, "waypointPath", "distanceMeters") or part.get("distance")
+        yield "legs", {"time": start, "end": end, "mode": part.get("activityType"), "distance_m": metres}
     for point in dig(part, "simplifiedRawPath", "points") or ():
         time = point.get("timestamp") or point.get("timestampMs")
         yield "fixes", e7_point(point, "latE7", "lngE7") | {"time": time, "accuracy_m": point.get("accuracyMeters")}

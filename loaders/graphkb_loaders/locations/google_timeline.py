@@ -31,7 +31,7 @@ def name(source: Source) -> str:
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    """Yield the fixes, and Google's visits as check-ins."""
+    """Yield the fixes, Google's visits as check-ins, and its journeys as legs."""
     ios = is_array(source.head)
     segments = partial(items, source, "item" if ios else "semanticSegments.item", alone=ios)
     clock = _Clock(ios)
@@ -84,6 +84,9 @@ def _segment(clock: _Clock, segment: Any) -> Iterator[Record]:
         yield from visit(fix, segment.get("endTime"), None, dig(best, "semanticType"))
     for end in ("start", "end") if "activity" in segment else ():
         yield "fixes", written_point(segment["activity"].get(end)) | clock.at(segment[f"{end}Time"])
+    if mode := dig(segment, "activity", "topCandidate", "type"):
+        span = {"time": clock.at(segment["startTime"])["time"], "end": clock.at(segment["endTime"])["time"]}
+        yield "legs", span | {"mode": mode, "distance_m": segment["activity"].get("distanceMeters")}
     # iPhones repeat points.
     path = {
         (point["point"], point.get("time"), point.get("durationMinutesOffsetFromStartTime")): None

@@ -9,12 +9,12 @@ import polars as pl
 from graphkb_loaders.base import BATCH_ROWS, InputError, Options
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.chunks import in_chunks
-from graphkb_loaders.locations.fixes import fix_batch
+from graphkb_loaders.locations.fixes import fix_batches
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.times import TimeReader
 
 _CHILDREN = {"time": "time", "speed": "speed_m_s"}
-_SCHEMA = {"line": pl.Int64} | dict.fromkeys(["lat", "lon", *_CHILDREN.values()], pl.String)
+_SCHEMA = {"line": pl.Int64} | dict.fromkeys(["user", "lat", "lon", "mode", *_CHILDREN.values()], pl.String)
 
 
 def detect(source: Source) -> bool:
@@ -26,7 +26,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     """Yield the track points as fixes."""
     times = TimeReader(options)
     for points in in_chunks(_track_points(source), BATCH_ROWS):
-        yield fix_batch(times.convert(pl.DataFrame(points, schema=_SCHEMA)))
+        yield from fix_batches(times.convert(pl.DataFrame(points, schema=_SCHEMA)))
 
 
 def _track_points(source: Source) -> Iterator[dict[str, object]]:
@@ -35,6 +35,7 @@ def _track_points(source: Source) -> Iterator[dict[str, object]]:
     done: list[dict[str, object]] = []
     point: dict[str, object] = {}
     text: list[str] = []
+    track: dict[str, object] = {}
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         text.clear()
@@ -45,8 +46,12 @@ def _track_points(source: Source) -> Iterator[dict[str, object]]:
     def end(tag: str) -> None:
         name = tag.rpartition(":")[2]
         if name == "trkpt":
-            done.append(point.copy())
+            done.append(point | track)
             point.clear()
+        elif name in ("trk", "wpt", "rte", "link", "metadata"):
+            track.clear()
+        elif name == "type" and not point:
+            track["mode"] = "".join(text)
         elif point and name in _CHILDREN:
             point.setdefault(_CHILDREN[name], "".join(text).strip() or None)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.batching import Record, batches_from
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, items
 from graphkb_loaders.sources import Source
 
@@ -26,4 +26,5 @@ def _convert(feature: Any) -> Iterator[Record]:
     if feature.get("geometry") and about.get("type") != "trip":
         lon, lat, *_ = feature["geometry"]["coordinates"]
         measures = {"accuracy_m": about.get("horizontal_accuracy"), "speed_m_s": about.get("speed")}
+        measures["mode"] = dig(about, "motion", 0)
         yield "fixes", measures | {"time": about["timestamp"], "lat": lat, "lon": lon, "device": about.get("device_id")}

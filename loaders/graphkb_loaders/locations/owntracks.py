@@ -7,7 +7,7 @@ from typing import Any
 
 from graphkb_loaders.base import Options
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.batching import Record, batches_from
+from graphkb_loaders.batching import Record, batches_from, dig
 from graphkb_loaders.json_stream import has_keys, items, objects, parse_line
 from graphkb_loaders.sources import Source
 
@@ -52,6 +52,7 @@ def _convert(user: str | None, device: str | None, item: Any) -> Iterator[Record
                 "lat": item.get("lat"),
                 "lon": item.get("lon"),
                 "accuracy_m": item.get("acc"),
+                "mode": dig(item, "motionactivities", 0),
                 "speed_m_s": None if item.get("vel") is None else round(float(item["vel"]) / 3.6, 3),
             },
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphkb_loaders.batches import Batch
-from graphkb_loaders.locations.fixes import fix_batch
+from graphkb_loaders.locations.fixes import fix_batches
 from graphkb_loaders.tables.table import Table
 
 
@@ -14,4 +14,5 @@ def detect(table: Table) -> bool:
 
 def read(table: Table) -> Iterator[Batch]:
     """Yield the fixes."""
-    return map(fix_batch, table.timed_rows(["user", "lat", "lon", "accuracy_m", "speed_m_s", "device"]))
+    for frame in table.timed_rows(["user", "lat", "lon", "accuracy_m", "speed_m_s", "device", "mode"]):
+        yield from fix_batches(frame)

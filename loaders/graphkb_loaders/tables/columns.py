@@ -33,6 +33,7 @@ HEADINGS = {
     "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc",
     "speed_m_s": "speed_m_s speed",
     "device": "device device_id",
+    "mode": "travel_mode transport_mode transportation_mode mode",
     "venue": "venue_name venue venue_id",
     "place": "place place_id",
     "category": "venue_category category",

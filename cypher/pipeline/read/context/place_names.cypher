@@ -4,4 +4,5 @@
 
 MATCH (user:User WHERE user.name IN $users)-[:MADE]->()-[:AT]->(place)
 WITH DISTINCT place ORDER BY place.importance DESC
-RETURN collect(DISTINCT place.role) + collect(DISTINCT place.name) AS names, collect(place.id) AS ids
+RETURN collect(DISTINCT place.role) + collect(DISTINCT place.kind) + collect(DISTINCT place.name) AS names,
+       collect(place.id) AS ids

@@ -1,9 +1,11 @@
-// A user's check-ins in order.
-// Parameter $user: a user's name. Example: "ada"
-// Returns: time, end, utc_offset_min, lat, lon, venue, category
+// Users' check-ins in order, each as time, end, offset, lat, lon, venue and category.
+// Parameter $users: names. Example: ["ada"]
+// Returns: user, checkins
 
-MATCH (:User {name: $user})-[:CHECKED_IN]->(checkin)
-RETURN checkin.start.epochMillis AS time, checkin.end.epochMillis AS end, checkin.utc_offset_min AS utc_offset_min,
-       checkin.location.latitude AS lat, checkin.location.longitude AS lon, checkin.venue AS venue,
-       checkin.category AS category
-ORDER BY time, checkin.key
+UNWIND $users AS name
+RETURN name AS user, COLLECT {
+  MATCH (:User {name: name})-[:CHECKED_IN]->(each)
+  RETURN [each.start.epochMillis, each.end.epochMillis, each.utc_offset_min, each.location.latitude,
+          each.location.longitude, each.venue, each.category]
+  ORDER BY each.start, each.key
+} AS checkins

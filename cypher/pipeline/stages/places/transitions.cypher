@@ -1,9 +1,9 @@
-// Link each of a user's places to those visited next, within a day, and count how often.
-// Parameter $user: a user's name. Example: "ada"
+// Link each of users' places to those visited next, within a day, and count how often.
+// Parameter $users: names. Example: ["ada"]
 
-MATCH (:User {name: $user})-[:MADE]->(visit)-[:AT]->(place)
-WITH visit, place ORDER BY visit.start, visit.end, place.id
-WITH collect({place: place, start: visit.start.epochSeconds, end: visit.end.epochSeconds}) AS visits,
+MATCH (user:User WHERE user.name IN $users)-[:MADE]->(visit)-[:AT]->(place)
+WITH user, visit, place ORDER BY visit.start, visit.end, place.id
+WITH user, collect({place: place, start: visit.start.epochSeconds, end: visit.end.epochSeconds}) AS visits,
      collect(DISTINCT place) AS places
 CALL (places) {
   UNWIND places AS place

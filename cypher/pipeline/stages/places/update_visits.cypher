@@ -1,8 +1,8 @@
-// Delete a user's visits that no longer hold, and move those whose place has changed. The others are not touched.
-// Parameter $user: a user's name. Example: "ada"
+// Delete users' visits that no longer hold, and move those whose place has changed. The others are not touched.
+// Parameter $users: names. Example: ["ada"]
 // Parameter $at: each visit's key, with its place's id. Example: {"77b0": "p1"}
 
-MATCH (:User {name: $user})-[:MADE]->(visit)-[at:AT]->(old)
+MATCH (user:User WHERE user.name IN $users)-[:MADE]->(visit)-[at:AT]->(old)
 WITH visit, at, $at[visit.key] AS id
 WHERE id IS NULL OR id <> old.id
 DELETE at

@@ -3,10 +3,9 @@
 
 UNWIND $places AS row
 MERGE (place:Place {id: row.id})
-SET place.location = point({latitude: row.lat, longitude: row.lon}),
-    place.name = row.name,
-    place.role = row.role,
-    place.caption = coalesce(row.name, row.role, 'place'),
+SET place += row {.name, .named_by, .kind, .osm, .locality, .country, .country_code, .role},
+    place.location = point({latitude: row.lat, longitude: row.lon}),
+    place.caption = coalesce(row.name, row.role, replace(coalesce(row.kind, 'place'), '_', ' ') + ' in ' + row.locality, 'place'),
     place.role_since = date(row.periods[0][0]),
     place.role_until = date(row.periods[-1][1]),
     // Someone may live at a place, move away, and come back.

@@ -1,9 +1,7 @@
-// Record what a user's results of one stage were worked out from.
-// Parameter $user: a user's name. Example: "ada"
-// Parameter $stage: the stage. Example: "topics"
-// Parameter $settings: its settings, as JSON. Example: "{}"
-// Parameter $input_hash: a hash of its inputs. Example: "c41d"
+// Record what users' results of a stage were worked out from: its settings, as JSON, and a hash of its inputs.
+// Parameter $rows: one for each user. Example: [{"user": "ada", "stage": "topics", "settings": "{}", "input_hash": "c41d"}]
 
-MATCH (user:User {name: $user})
-MERGE (user)-[:ANALYSED]->(analysis:Analysis {stage: $stage})
-SET analysis.settings = $settings, analysis.input_hash = $input_hash
+UNWIND $rows AS row
+MATCH (user:User {name: row.user})
+MERGE (user)-[:ANALYSED]->(analysis:Analysis {stage: row.stage})
+SET analysis.settings = row.settings, analysis.input_hash = row.input_hash

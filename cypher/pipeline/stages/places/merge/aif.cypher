@@ -11,6 +11,7 @@ WITH one, one.bounds_m AS a
 CALL (one, a) {
   OPTIONAL MATCH (other:Footprint)
   WHERE point.distance(other.location, one.location) <= 2 * sqrt((a[2] - a[0]) ^ 2 + (a[3] - a[1]) ^ 2)
+    AND other.user = one.user
   WITH other, other.bounds_m AS b, radians(other.location.latitude) AS lat, radians(one.location.latitude) AS lat0,
        radians(other.location.longitude - one.location.longitude) AS turn
   WITH other, b, 6371000 * cos(lat) * sin(turn) AS east,

@@ -1,13 +1,13 @@
-// Step 7. Apply a user's corrections, each to the place that is now nearest to its position. A later name wins.
-// Parameter $user: a user's name, or null for no corrections. Example: "ada"
+// Step 7. Apply users' corrections, each to the place that is now nearest to its position. A later name wins.
+// Parameter $users: names. Example: ["ada"]
 // Parameter $size_m: the size of a place. Example: 200
 
-MATCH (:User {name: $user})-[:CORRECTED]->(correction)
-WITH correction ORDER BY correction.number
-CALL (correction) {
+MATCH (user:User WHERE user.name IN $users)-[:CORRECTED]->(correction)
+WITH user, correction ORDER BY correction.number
+CALL (user, correction) {
   UNWIND [correction.location, correction.other] AS spot
   WITH COLLECT {
-    MATCH (seed:Seed WHERE point.distance(seed.centre, spot) <= $size_m)
+    MATCH (seed:Seed {user: user.name} WHERE point.distance(seed.centre, spot) <= $size_m)
     RETURN seed ORDER BY point.distance(seed.centre, spot), seed.rank LIMIT 1
   } AS nearest
   WITH collect(nearest) AS found

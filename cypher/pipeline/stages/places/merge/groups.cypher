@@ -1,5 +1,5 @@
 // The result of a merge: each place's visits and position. Places that a user merged lie at the one named first.
-// Returns: rows, lat, lon, name
+// Returns: user, rows, lat, lon, name
 
 MATCH (seed:Seed)
 CALL (seed) {
@@ -9,6 +9,6 @@ CALL (seed) {
 }
 WITH seed, parts, name
 WHERE seed = parts[0] AND none(part IN parts WHERE part.ignored IS NOT NULL)
-RETURN reduce(all = [], part IN parts | all + part.visits) AS rows,
+RETURN seed.user AS user, reduce(all = [], part IN parts | all + part.visits) AS rows,
        round(seed.centre.latitude, 7) AS lat, round(seed.centre.longitude, 7) AS lon, name
 ORDER BY seed.rank

@@ -5,7 +5,7 @@
 MATCH (footprint:Footprint)
 CALL (footprint) {
   MATCH (other:Footprint)
-  WHERE point.distance(other.location, footprint.location) <= $size_m
+  WHERE point.distance(other.location, footprint.location) <= $size_m AND other.user = footprint.user
   WITH other, point.distance(other.location, footprint.location) <= $size_m / 8.0 AS close
   RETURN sum(CASE WHEN close THEN other.precise ELSE 0 END) AS precise,
          sum(CASE WHEN close THEN size(other.rows) ELSE 0 END) AS visits,

@@ -1,0 +1,17 @@
+// What do users' trips lie between, and which legs do their exports state? Times are in seconds.
+// Parameter $users: names. Example: ["ada"]
+// Returns: user, visits, stated
+
+UNWIND $users AS name
+MATCH (user:User {name: name})
+RETURN name AS user,
+       COLLECT {
+         MATCH (user)-[:MADE]->(visit:Visit)
+         RETURN {element: elementId(visit), start: visit.start.epochSeconds, end: visit.end.epochSeconds,
+                 lat: visit.location.latitude, lon: visit.location.longitude}
+         ORDER BY visit.start, visit.end, visit.key
+       } AS visits,
+       COLLECT {
+         MATCH (user)-[:STATED]->(leg:StatedLeg)
+         RETURN [leg.start.epochSeconds, leg.end.epochSeconds, leg.mode, leg.distance_m] ORDER BY leg.start, leg.key
+       } AS stated

@@ -1,0 +1,1 @@
+"""What lies between two visits: trips, cut into legs by their mode of travel."""

@@ -1,0 +1,1 @@
+"""Maps, from which places take their names."""
