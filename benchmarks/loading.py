@@ -1,10 +1,15 @@
 """How fast a large Records.json, GeoLife's layout, and posts, load."""
 
 import json
+from contextlib import ExitStack
 
 import numpy as np
 import polars as pl
-from common import arguments, command, fresh_home, show, size_gb
+from common import arguments, command, fresh_home, show, size_gb, timed
+
+from graphkb_loaders.archives import find_sources
+from graphkb_loaders.base import Options
+from graphkb_loaders.registry import detect
 
 
 def write_records(path, size):
@@ -57,9 +62,11 @@ def records(args):
 
 
 def write_geolife(folder, size):
-    """As the real set: about a hundred files a person, of 1,300 fixes on average and very unequal. Returns the count."""
+    """As the real set: a hundred files a person, of very unequal size, with 1,300 fixes on average."""
     random, count, files = np.random.default_rng(0), 0, 0
-    header = "Geolife trajectory\r\nWGS 84\r\nAltitude is in Feet\r\nReserved 3\r\n0,2,255,My Track,0,0,2,8421376\r\n0\r\n"
+    header = (
+        "Geolife trajectory\r\nWGS 84\r\nAltitude is in Feet\r\nReserved 3\r\n0,2,255,My Track,0,0,2,8421376\r\n0\r\n"
+    )
     while count < size:
         fixes = int(np.clip(random.lognormal(6.4, 1.25), 3, 15_000))
         seconds = 1_200_000_000 + files % 100 * 100_000 + np.cumsum(random.integers(1, 6, fixes))
@@ -75,16 +82,28 @@ def write_geolife(folder, size):
     return count, files
 
 
+def read_all(folder):
+    count = 0
+    with ExitStack() as stack:
+        for source in find_sources(folder, stack).sources:
+            count += sum(len(batch.rows) for batch in detect(source, Options()).batches())
+            source.forget_head()
+    return count
+
+
 def geolife(args):
     with fresh_home() as kb:
         kb.db.start()
         folder = kb.home.with_name("GeoLife")
         count, files = write_geolife(folder, 7_500_000 * args.scale)
-        measured = command(kb.home, "load", folder)
+        read_all(next(folder.rglob("*.plt")))
+        found, seconds = timed(lambda: read_all(folder))
         show(
-            f"{size_gb(folder)} GB, {files:,} files, {count:,} fixes",
-            f"{measured}; {count / measured.seconds:,.0f} a second",
+            f"reading {size_gb(folder)} GB, {files:,} files, {found:,} fixes",
+            f"{seconds:.2f} s; {found / seconds:,.0f} a second",
         )
+        measured = command(kb.home, "load", folder)
+        show("`load`, which also stores them", f"{measured}; {count / measured.seconds:,.0f} a second")
 
 
 def posts(args):

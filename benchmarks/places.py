@@ -1,4 +1,4 @@
-"""Visits and places: accuracy on the real logs, also thinned and perturbed, and speed beside the peers."""
+"""Visits, roles and modes: accuracy on the real logs, also thinned and perturbed, and speed beside the peers."""
 
 import json
 import subprocess
@@ -10,8 +10,10 @@ import numpy as np
 import polars as pl
 from common import arguments, command, fresh_home, show, timed
 
+from graphkb.core.workers import Workers
 from graphkb.stages.places.stays import find_stays
 from graphkb.stages.places.track import Track
+from graphkb.store.frames import by_user
 from graphkb_loaders.base import Options
 from graphkb_loaders.registry import detect
 from graphkb_loaders.sources import Source
@@ -44,6 +46,59 @@ def variations(fixes):
     yield "no accuracy column", fixes.drop("accuracy")
 
 
+def scored(args, tool, truth, found):
+    scorer = [sys.executable, args.shared / "tools" / tool, truth, found]
+    return json.loads(subprocess.run(scorer, capture_output=True, check=True).stdout)
+
+
+def modes(args):
+    """From the fixes to the legs that `trips` lists, by the shared scorer."""
+    with fresh_home() as kb:
+        found = kb.home.with_name("found.csv")
+        kb.load(*(args.data / f"gps/{name}-points.csv.gz" for name in ("mobilitynet", "ssi")))
+        kb.trips().write_csv(found, datetime_format=ISO)
+        for name in ("mobilitynet", "ssi"):
+            scores = scored(args, "score_modes.py", args.data / f"gps/{name}-modes.csv", found)
+            show(
+                f"{name}: accuracy; coverage; recall", f"{scores['accuracy']}; {scores['coverage']}; {scores['recall']}"
+            )
+            show("  hours of each true mode, by what was found", scores["hours"])
+
+
+def roles(args):
+    """HoWDe's stays as fixes on a grid, as its README says, through `load` and `analyze`."""
+    stays = pl.read_csv(
+        args.data / "gps/howde-stays.csv.gz", schema_overrides={"user": pl.String}, try_parse_dates=True
+    )
+    truth = pl.read_csv(args.data / "gps/howde-truth.csv", schema_overrides={"user": pl.String})
+    fixes = stays.select(
+        "user",
+        time=pl.datetime_ranges("start", "end", "10m"),
+        lat=1 + 0.018 * (pl.col("place") // 17),
+        lon=1 + 0.018 * (pl.col("place") % 17),
+        accuracy_m=20,
+        utc_offset_min=0,
+    ).explode("time")
+    with fresh_home() as kb:
+        file = kb.home.with_name("fixes.csv")
+        fixes.with_columns(pl.col("time") + pl.duration(weeks=2609)).write_csv(file, datetime_format=ISO)
+        kb.load(file)
+        places, seconds = timed(kb.places)
+    show(f"{len(fixes):,} fixes, {len(places):,} places", f"{seconds:.0f} s")
+    row, column = (((pl.col(axis) - 1) / 0.018).round().cast(pl.Int64) for axis in ("lat", "lon"))
+    found = places.drop_nulls("role").select("user", (17 * row + column).alias("place"), "role")
+    for role in ("home", "work"):
+        ours, theirs = (set(each.filter(role=role).rows()) for each in (found, truth))
+        right = len(ours & theirs)
+        scores = right / len(ours), right / len(theirs), 2 * right / (len(ours) + len(theirs))
+        show(f"{role}: precision, recall, F1", ", ".join(f"{score:.3f}" for score in scores))
+    jobless = set(truth["user"]) - set(truth.filter(role="work")["user"])
+    show(
+        "people with no work place who get none",
+        f"{len(jobless - set(found.filter(role='work')['user']))} of {len(jobless)}",
+    )
+
+
 def accuracy(args):
     """Visit F1 / place F1, by the shared scorer."""
     for name in ("mobilitynet", "ssi"):
@@ -56,8 +111,7 @@ def accuracy(args):
                 truth.with_columns(own).write_csv(files[1])
                 kb.load(files[0])
                 kb.visits().filter(pl.col("user").str.ends_with(f"/{number}")).write_csv(files[2], datetime_format=ISO)
-                scorer = [sys.executable, args.shared / "tools/score_places.py", *files[1:]]
-                scores = json.loads(subprocess.run(scorer, capture_output=True, check=True).stdout)
+                scores = scored(args, "score_places.py", *files[1:])
                 show(f"{name}, {what}", f"{scores['visit_f1']:.3f} / {scores['place_f1']:.3f}")
 
 
@@ -82,7 +136,9 @@ def repeated(args, size, path):
 
 def our_stays(path):
     fixes = pl.concat(batch.rows for batch in detect(Source.of(path), Options()).batches())
-    return sum(len(find_stays(Track.of(own.sort("time")))) for own in fixes.partition_by("user"))
+    logs = (own if own["time"].is_sorted() else own.sort("time") for own in by_user(fixes).values())
+    stays = Workers().map_in_threads(lambda own: find_stays(Track.of(own)), logs)
+    return sum(map(len, stays))
 
 
 def fastmob_stays(path):
@@ -126,11 +182,21 @@ def speed(args):
                 f"{seconds[name]:.2f} s, {seconds[name] / seconds['graphkb']:.1f} times ours",
             )
         theirs = seconds["trackintel"] + timed(lambda: found.generate_locations(epsilon=200, num_samples=1))[1]
+        show("stays and places: trackintel", f"{theirs:.1f} s")
         ours = whole(kb, path)
         show(
-            "into Neo4j with places; trackintel's stays and places; ratio",
-            f"{ours:.1f} s; {theirs:.1f} s; {theirs / ours:.1f}",
+            "graphkb, as two commands on a server that has just started",
+            f"{ours:.1f} s, {theirs / ours:.1f} times as fast",
         )
+        # As the peers are timed: in one process that has done the work before.
+        for run in ("first", "second", "third"):
+            kb.unload(path)
+            ours = timed(lambda: (kb.load(path), kb.analyze("places")))[1]
+            show(
+                f"graphkb, `load` and `analyze` from Python, {run} run",
+                f"{ours:.1f} s, {theirs / ours:.1f} times as fast",
+            )
+        show("analyze --only trips", command(kb.home, "analyze", "--only", "trips"))
 
 
 def large(args):
@@ -141,4 +207,6 @@ def large(args):
 
 
 if __name__ == "__main__":
-    arguments(__doc__, {"accuracy": accuracy, "study": study, "speed": speed, "large": large})
+    arguments(
+        __doc__, {"accuracy": accuracy, "modes": modes, "roles": roles, "study": study, "speed": speed, "large": large}
+    )

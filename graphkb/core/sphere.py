@@ -14,8 +14,11 @@ EARTH_RADIUS_M = 6_371_000.0
 def to_points(lat: ArrayLike, lon: ArrayLike) -> Floats:
     """Degrees to an array of shape (n, 3)."""
     phi, lam = np.radians(np.atleast_1d(np.asarray(lat, float))), np.radians(np.atleast_1d(np.asarray(lon, float)))
-    across = EARTH_RADIUS_M * np.cos(phi)
-    return np.column_stack([across * np.cos(lam), across * np.sin(lam), EARTH_RADIUS_M * np.sin(phi)])
+    across, points = EARTH_RADIUS_M * np.cos(phi), np.empty((len(phi), 3))
+    np.multiply(across, np.cos(lam), points[:, 0])
+    np.multiply(across, np.sin(lam), points[:, 1])
+    np.multiply(EARTH_RADIUS_M, np.sin(phi), points[:, 2])
+    return points
 
 
 def to_degrees(points: Floats) -> tuple[Floats, Floats]:

@@ -1,10 +1,14 @@
 """Where the numeric work for each user runs."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+_THREADS = 2
+"""Each holds one person's data, so more would cost memory."""
 
 
 class Workers:
@@ -15,6 +19,20 @@ class Workers:
     def map(self, job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
         """Results in the order of `inputs`, which are drawn only as they are needed."""
         return map(job, inputs)
+
+    def map_in_threads(self, job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
+        """As `map`, for a job that uses one core, and leaves Python's lock for most of its time."""
+        if self.is_remote:
+            yield from self.map(job, inputs)
+            return
+        running: deque[Future[R]] = deque()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for each in inputs:
+                running.append(pool.submit(job, each))
+                if len(running) > _THREADS:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
 
     def close(self) -> None:
         """Release whatever the workers hold."""

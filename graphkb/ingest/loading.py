@@ -44,6 +44,7 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
         register = Register(store.graph)
         wiki = WikiSpool(store, register, stack.enter_context(store.home.scratch("wiki")), options.replace_wiki)
         loading = _Loading(store, options, report, register, wiki)
+        stack.callback(loading.fixes.close)
         with store.reporter.task("Loading", sum(reader.source.size for reader, _ in readers)) as advance:
             for reader, user in readers:
                 loading.read(reader, user, origin, advance)
@@ -125,7 +126,8 @@ class _Loading:
             if self._options.user_from_folder:
                 raise InputError("it names nobody, and lies in no participant's folder")
             self._nameless.add(path)
-        return rows.with_columns(pl.col("user").fill_null(NOBODY))
+            return rows.with_columns(pl.col("user").fill_null(NOBODY))
+        return rows
 
     def _write(self, batch: Batch, rows: pl.DataFrame, load: Load, loaded: Loaded) -> None:
         if batch.table == "messages":

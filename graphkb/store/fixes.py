@@ -3,9 +3,13 @@
 A file has a row for each fix and each load that brought it. All rows of a fix but the first are marked `repeat`.
 """
 
+from collections import Counter
 from collections.abc import Collection
+from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from graphkb.core.hashing import DIGEST_RANGE
@@ -33,21 +37,32 @@ def read_fixes(home: Home, user: str, columns: list[str] | None = None) -> pl.Da
 
 def add_fixes(home: Home, user: str, fixes: pl.DataFrame) -> dict[str, int]:
     """Store one user's fixes, each with its `load`, and return how many of each load's were new."""
-    added: dict[str, int] = {}
-    months = fixes.select(*_STORED, month=pl.col("time").dt.truncate("1mo")).partition_by("month", include_key=False)
-    for month in months:
-        file = home.new_file(FIXES, f"{month['time'][0]:%Y-%m}.parquet", user)
-        old = pl.read_parquet(file, columns=_STORED, glob=False) if file.exists() else month.clear()
-        rows = pl.concat([old.with_columns(new=False), month.with_columns(new=True)])
+    added: Counter[str] = Counter()
+    # Sorting by time alone is quick, and most logs are in that order already.
+    fixes = fixes.select(_STORED)
+    fixes = fixes if fixes["time"].is_sorted() else fixes.sort("time", maintain_order=True)
+    first, last = fixes["time"][0], fixes["time"][-1]
+    months = pl.datetime_range(datetime(first.year, first.month, 1, tzinfo=UTC), last, "1mo", eager=True)
+    for start, after in pairwise([*fixes["time"].search_sorted(months), len(fixes)]):
+        if after > start:
+            month = fixes.slice(start, after - start)
+            added.update(_add_month(home.new_file(FIXES, f"{month['time'][0]:%Y-%m}.parquet", user), month))
+    return dict(added)
+
+
+def _add_month(file: Path, month: pl.DataFrame) -> dict[str, int]:
+    old = pl.read_parquet(file, columns=_STORED, glob=False) if file.exists() else month.clear()
+    rows = pl.concat([old.with_columns(new=False), month.with_columns(new=True)], rechunk=True)
+    if (np.diff(rows["time"].to_physical().to_numpy()) > 0).all():
+        rows = rows.with_columns(repeat=False)
+    else:
         rows = _with_repeats(rows.sort(_IDENTITY, maintain_order=True))
-        if rows["repeat"].any():
-            fix = (~pl.col("repeat")).cum_sum()
-            rows = rows.filter(pl.struct(fix, "load").is_first_distinct())
-        if len(rows) > len(old):
-            write_fixes(file, rows)
-        for load, count in rows.filter("new", ~pl.col("repeat"))["load"].value_counts().iter_rows():
-            added[load] = added.get(load, 0) + count
-    return added
+    if rows["repeat"].any():
+        fix = (~pl.col("repeat")).cum_sum()
+        rows = rows.filter(pl.struct(fix, "load").is_first_distinct())
+    if len(rows) > len(old):
+        write_fixes(file, rows)
+    return dict(rows["load"].filter(rows["new"] & ~rows["repeat"]).value_counts().iter_rows())
 
 
 def remove_fixes(home: Home, user: str, loads: Collection[str]) -> int:
@@ -68,7 +83,7 @@ def write_fixes(file: Path, rows: pl.DataFrame) -> None:
         file.unlink()
         return
     with replacing(file) as partial:
-        rows.select(*_STORED, "repeat").write_parquet(partial, compression="lz4")
+        rows.select(*_STORED, "repeat").write_parquet(partial, compression="lz4", statistics=False)
 
 
 def _with_repeats(rows: pl.DataFrame) -> pl.DataFrame:

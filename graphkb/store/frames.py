@@ -20,6 +20,16 @@ def to_rows(frame: pl.DataFrame) -> list[dict[str, Any]]:
     return frame.with_columns(cs.datetime().dt.epoch("ms")).to_dicts()
 
 
+def by_user(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Return each user's rows, without that column. Files mostly keep them together, and then nothing is copied."""
+    runs = frame["user"].rle().struct.unnest()
+    if runs["value"].is_duplicated().any():
+        parts = frame.partition_by("user", as_dict=True, include_key=False)
+        return {str(user): rows for (user,), rows in parts.items()}
+    rest, starts = frame.drop("user"), runs["len"].cum_sum() - runs["len"]
+    return {user: rest.slice(start, size) for (size, user), start in zip(runs.iter_rows(), starts, strict=True)}
+
+
 def in_parts(records: Iterable[Iterable[Any]], schema: Schema, rows: int) -> Iterator[pl.DataFrame]:
     """Yield records as tables of so many rows. There is at least one."""
     tuples = map(tuple, records)

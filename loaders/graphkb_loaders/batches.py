@@ -108,7 +108,13 @@ def checked(table: str, frame: pl.DataFrame, rules: Sequence[Rule] = (), wiki: W
     too_long = [
         (pl.col(name).cast(pl.String).str.len_chars() > MAX_NAME_CHARS, f"{name} is over {MAX_NAME_CHARS} characters")
         for name in sorted(names)
+        if (frame[name].cast(pl.String).str.len_bytes() > MAX_NAME_CHARS).any()
     ]
+    known = "problem" in frame.columns and frame["problem"].null_count() < len(frame)
+    if not (
+        known or too_long or (rules and any(frame.select(pl.any_horizontal(bad.any() for bad, _ in rules)).row(0)))
+    ):
+        return Batch(table, typed(table, frame), [], wiki)
     problems = [pl.col("problem") if "problem" in frame.columns else pl.lit(None, pl.String)]
     problems += [pl.when(bad).then(pl.lit(why) if isinstance(why, str) else why) for bad, why in [*rules, *too_long]]
     frame = frame.with_columns(problem=pl.coalesce(problems))

@@ -79,7 +79,7 @@ class Source:
         status = path.stat()
         return cls(path, status.st_size, status.st_mtime, partial(io.FileIO, path), beside)
 
-    @property
+    @cached_property
     def address(self) -> str:
         """The full path of a file on disk or in an archive there, or else its name."""
         return str(self.path.resolve() if isinstance(self.path, Path) else self.path)
@@ -87,7 +87,7 @@ class Source:
     @property
     def folders(self) -> tuple[str, ...]:
         """The names of the folders above the file, outermost first."""
-        return Path(self.path).resolve().parent.parts
+        return (Path(self.address) if isinstance(self.path, Path) else Path(self.path).resolve()).parts[:-1]
 
     @property
     def position(self) -> int:
@@ -115,6 +115,15 @@ class Source:
             raise InputError(f"unreadable: {error}") from error
         if self.damage:
             raise InputError(self.damage)
+
+    def whole(self, most_bytes: int) -> bytes | None:
+        """Return all of the content, or None if it is longer than that or damaged."""
+        with suppress(InputError):
+            with self.binary() as stream:
+                data = stream.read(min(most_bytes, self.size) + 1)
+                data += stream.read(most_bytes + 1 - len(data)) if len(data) > self.size else b""
+            return data if len(data) <= most_bytes else None
+        return None
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:

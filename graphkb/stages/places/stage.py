@@ -34,7 +34,7 @@ _STORED = ("user", "start", "end", "lat", "lon", "fixes", "bounds_m", "source", 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
     """Find and store each user's visits and places."""
     with store.reporter.task("Finding visits and places", len(users)) as advance:
-        found = store.workers.map(find_visits, movements_of(store, list(users), settings.places))
+        found = store.workers.map_in_threads(find_visits, movements_of(store, list(users), settings.places))
         # People of one town meet in the point index, so a batch is kept to some dozens, however few their visits.
         batches = in_batches(zip(users, found, strict=True), _VISITS_A_BATCH, lambda each: len(each[1]) + 50)
         write_in_background(partial(_write, store, dict(batch), settings.places, users, advance) for batch in batches)

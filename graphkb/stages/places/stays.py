@@ -175,12 +175,18 @@ def _trim(
     centres, still, silence = np.zeros((len(first), 3)), np.zeros(len(first)), np.zeros(len(first))
     for stay in range(len(first)):
         own = points[first[stay] : last[stay] + 1]
-        spans = np.diff(np.append(seconds[first[stay] : last[stay] + 1], end[stay]))
-        for axis in range(3):
-            centres[stay, axis] = own[0, axis] + ((own[:, axis] - own[0, axis]) * spans).sum() / spans.sum()
-        away = np.array([apart(own, fix, centres, stay) for fix in range(len(own))])
+        spans, away = np.empty(len(own)), np.empty(len(own))
+        for fix in range(len(own)):
+            spans[fix] = (seconds[first[stay] + fix + 1] if fix + 1 < len(own) else end[stay]) - seconds[
+                first[stay] + fix
+            ]
+            for axis in range(3):
+                centres[stay, axis] += (own[fix, axis] - own[0, axis]) * spans[fix]
+        centres[stay] = own[0] + centres[stay] / spans.sum()
+        for fix in range(len(own)):
+            away[fix] = apart(own, fix, centres, stay)
         # A noisy logger scatters further, which shows in how far its fixes jump from one to the next.
-        jitter = np.median(np.abs(np.diff(away))) if len(own) > 4 else 0.0
+        jitter = np.median(np.abs(np.diff(away))[:: len(own) // 500 + 1]) if len(own) > 4 else 0.0
         within_error = away <= accuracy[first[stay] : last[stay] + 1]
         core = (away <= max(_CORE_M, 4 * jitter)) | within_error | (spans >= STILL_S)
         still[stay], silence[stay] = spans[core].sum(), spans[:-1].max() if len(own) > 1 else 0.0

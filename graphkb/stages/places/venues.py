@@ -13,8 +13,9 @@ from graphkb.stages.places.opening import LODGINGS, suiting
 
 REACH_M = 60.0
 """No venue that is further from a place than this is considered."""
-_LEAST_ERROR_M, _ONE_VISIT_ERROR_M = 12.0, 20.0
-_SURE = 0.6
+_LEAST_ERROR_M, _ONE_VISIT_ERROR_M = 14.0, 20.0
+_WELL_INSIDE_M = 4.0
+_SURE = 0.67
 _SOMEWHERE_ELSE = 0.15
 """The weight of the place being nothing on the map, where a venue on the very spot has 1."""
 _OPEN_AIR = {
@@ -50,7 +51,10 @@ def venue_of(stops: Stops, features: list[Row]) -> Row | None:
     ]
     building = next((row for row in holding if features[row]["building"]), None)
     held: list[Row] = [
-        features[row] | {"holds": True} for row in holding if _suits_grounds(features[row], stops, building)
+        features[row] | {"holds": True}
+        for row in holding
+        if shapes[row].boundary.distance(shapely.Point(0, 0)) >= _WELL_INSIDE_M
+        and _suits_grounds(features[row], stops, building is not None)
     ]
     venues = [each for each in held if each["key"] != "building"]
     if named := next((each for each in venues if each["name"]), None):
@@ -67,7 +71,9 @@ def venue_of(stops: Stops, features: list[Row]) -> Row | None:
         elsewhere *= 3 if features[building]["building"] in _DWELLINGS else 1
     if len(weights) and weights.max() >= _SURE * (weights.sum() + elsewhere):
         return features[int(weights.argmax())] | {"holds": False}
-    return next((each for each in venues + held if each["name"] or each["kind"]), None)
+    # A building's own name will do for someone who works there, or if nothing in or beside it suits the visits.
+    alone = stops.role == "work" or bool(weights.sum() < _SOMEWHERE_ELSE)
+    return next((each for each in venues + held * alone if each["name"] or each["kind"]), None)
 
 
 def _suiting(feature: Row, stops: Stops) -> float:
@@ -75,16 +81,16 @@ def _suiting(feature: Row, stops: Stops) -> float:
     return share if share >= 0.5 else 0.0
 
 
-def _suits_grounds(feature: Row, stops: Stops, building: Any) -> bool:
+def _suits_grounds(feature: Row, stops: Stops, indoors: bool) -> bool:
     """Whether a building or grounds that hold the visits are what the person came for."""
     if stops.role == "home":
         return feature["kind"] in LODGINGS
     if feature["kind"] in _OPEN_AIR:
-        return building is None and _suiting(feature, stops) > 0
+        return not indoors and _suiting(feature, stops) > 0
     if feature["key"] == "building" and feature["building"] in _DWELLINGS:
         return False
     # Staff keep longer hours than visitors.
-    return stops.role == "work" or feature["kind"] in LODGINGS or _suiting(feature, stops) > 0
+    return stops.role == "work" or _suiting(feature, stops) > 0
 
 
 def _by_walls(shapes: Any, building: Any) -> Floats:

@@ -28,7 +28,13 @@ _NO_DESTINATIONS = {
     *("wayside_shrine", "picnic_table", "outdoor_seating", "district"),
 }
 _ONLY_IF_NAMED = frozenset(["garden", "swimming_pool"])
-_BATCH_ROWS = 200_000
+_TELLING_BUILDINGS: dict[str | None, str] = {
+    **dict.fromkeys(["church", "chapel", "cathedral", "mosque", "synagogue", "temple"], "place_of_worship"),
+    **{kind: kind for kind in ("school", "kindergarten", "college", "university", "hospital", "hotel", "office")},
+    **{kind: kind for kind in ("supermarket", "stadium", "sports_centre", "museum", "library")},
+    "train_station": "station",
+}
+_BATCH_ROWS = 100_000
 _PBF = "\n\tOSMHeader"
 
 
@@ -76,15 +82,21 @@ def _described(feature: Any) -> tuple[str | None, str, str | None, str | None] |
     tags, is_point = feature.tags, feature.is_node()
     name = tags.get("name") or tags.get("brand")
     building = None if is_point or tags.get("building") == "no" else tags.get("building")
+    # What lies under the street holds nobody who stands on it.
+    if not is_point and (tags.get("layer", "").startswith("-") or tags.get("location") == "underground"):
+        return None
     for key in _KEYS:
         if key not in tags:
             continue
         kind = tags[key].partition(";")[0].strip()
         if kind in _NO_DESTINATIONS or kind not in _ONLY.get(key, (kind,)):
             continue
+        # Being a sight says less than being a park or a station.
+        if kind == "attraction" and ("leisure" in tags or building in _TELLING_BUILDINGS):
+            continue
         if name or not (kind in _ONLY_IF_NAMED or (is_point and key != "shop")):
             return name, key, key if kind == "yes" else kind, building
-    return (name, "building", None if building == "yes" else building, building) if building else None
+    return (name, "building", _TELLING_BUILDINGS.get(building), building) if building else None
 
 
 def _shape(feature: Any, factory: Any) -> str | None:

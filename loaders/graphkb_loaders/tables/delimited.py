@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from graphkb_loaders.base import MAX_RECORD_CHARS, InputError
@@ -77,17 +78,13 @@ def _read_tidy(block: str, header: Header, positions: Mapping[str, int]) -> pl.D
     schema = {
         str(position): pl.Float64 if position in numbers else pl.String for position in range(len(header.headings))
     }
+    data = block.encode()
     try:
-        cells = pl.read_csv(
-            block.encode(), has_header=False, separator=header.separator, quote_char=None, schema=schema
-        )
+        cells = pl.read_csv(data, has_header=False, separator=header.separator, quote_char=None, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    return (
-        cells.select(**{name: pl.nth(at) for name, at in positions.items()})
-        if len(cells) == block.count("\n")
-        else None
-    )
+    lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+    return cells.select(**{name: pl.nth(at) for name, at in positions.items()}) if len(cells) == lines else None
 
 
 def _fields(cells: pl.DataFrame, header: Header, positions: Mapping[str, int], first: int) -> pl.DataFrame:

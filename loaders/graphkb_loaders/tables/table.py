@@ -45,7 +45,7 @@ class Table:
             frames = records.read_rows(self.source, self.options.columns)
         for frame in frames:
             present = [name for name in frame.columns if name not in ("line", "problem")]
-            if self.header:
+            if self.header and all(frame[name].has_nulls() for name in present):
                 frame = frame.filter(pl.any_horizontal(pl.col(*present, "problem").is_not_null()))
             frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in fields if name not in present)
             if "date" in present and "time" in fields:

@@ -20,7 +20,7 @@ _DAY_MONTH = r"(?:^|\s)(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)(?:\D|$)"
 # Only abbreviations with one meaning. CST, IST and BST each stand for several zones.
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-_EARLIEST, _LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
+EARLIEST, LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
 
 NEEDS_TIME: list[Rule] = [
     (pl.col("written_time").is_null(), "no time"),
@@ -51,9 +51,9 @@ class TimeReader:
     def parse(self, written: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Instants, null where unreadable, and minutes east of UTC, null where the text gives only UTC."""
         written = written.alias("time")
-        quick = written.str.to_datetime("%Y-%m-%dT%H:%M:%SZ", time_unit="us", strict=False, cache=False)
+        quick = _as_written(written, "%Y-%m-%dT%H:%M:%SZ")
         if quick.null_count() > written.null_count():
-            quick = written.str.to_datetime("%Y-%m-%dT%H:%M:%S%.fZ", time_unit="us", strict=False, cache=False)
+            quick = _as_written(written, "%Y-%m-%dT%H:%M:%S%.fZ")
         if quick.null_count() == written.null_count():
             parsed = pl.DataFrame({"time": quick.dt.replace_time_zone("UTC")}).with_columns(offset=None)
         else:
@@ -61,7 +61,7 @@ class TimeReader:
             odd = written.filter(parsed["time"].is_null()).drop_nulls().unique()
             if len(odd):
                 parsed = self._from_iso(written.replace(odd, pl.Series(map(self._as_iso, odd), dtype=pl.String)))
-        parsed = parsed.with_columns(pl.when(pl.col("time").is_between(_EARLIEST, _LATEST)).then("time"))
+        parsed = parsed.with_columns(pl.when(pl.col("time").is_between(EARLIEST, LATEST)).then("time"))
         return parsed["time"], parsed["offset"].cast(pl.Int16)
 
     def _from_iso(self, written: pl.Series) -> pl.DataFrame:
@@ -134,6 +134,12 @@ class TimeReader:
             else f"dates like '{example}' could be day-first or month-first"
         )
         raise InputError(f"{cause}; give --date-order day-first or month-first")
+
+
+def _as_written(times: pl.Series, pattern: str) -> pl.Series:
+    """The streaming engine parses on every core."""
+    parsed = pl.col("time").str.to_datetime(pattern, time_unit="us", strict=False, cache=False)
+    return times.to_frame().lazy().select(parsed).collect(engine="streaming").to_series()
 
 
 def _zone_seconds(name: str | None, offset: int | None) -> int | None:
