@@ -28,7 +28,7 @@ def visits_at(spots, origin=LEEDS, side=20, **more):
         | {name: values[n] for name, values in more.items()}
         for n, (east, north) in enumerate(spots)
     ]
-    return to_frame(rows, VISITS)
+    return to_frame(rows, VISITS).with_columns(user=pl.Series(more.get("user", ["ada"] * len(rows))))
 
 
 def grouped(kb, visits, **settings):
@@ -76,6 +76,26 @@ def test_neighbouring_venues_stay_apart_where_the_data_shows_them(kb):
         == [[0, 1, 2], [3, 4, 5]]
     )
     assert grouped(kb, visits_at([(0, 0), (10, 0), (120, 0)], venue=["Café", "Bank", "Café"])) == [[0, 2], [1]]
+
+
+def test_two_steady_positions_of_one_home_are_one_place(kb):
+    nights = visits_at([(0, 0)] * 3 + [(110, 0)] * 3, precise=[True] * 6)
+    assert grouped(kb, nights.with_columns(end=pl.col("start") + pl.duration(hours=9))) == [[0, 1, 2, 3, 4, 5]]
+
+
+@pytest.mark.parametrize("method", ["default", "AIF"])
+def test_people_who_are_merged_together_keep_their_own_places(kb, method):
+    assert grouped(kb, visits_at([(0, 0)] * 4, user=["ada", "ben"] * 2), method=method) == [[0, 2], [1, 3]]
+
+
+def test_one_persons_corrections_and_visits_leave_anothers_places_alone(kb, write):
+    kb.load(write("a.csv", fixes_csv(logged(commute(2)))))
+    alone = kb.places("ada")
+    kb.load(write("b.csv", fixes_csv(logged(commute(5), 1), "ben")))
+    kb.correct("name", kb.places("ben")["place"][0], "Nest")
+    kb.analyze("places", place_size_m=201)
+    assert kb.places("ada").equals(alone)
+    assert kb.places("ben")["name"].to_list() == ["Nest", None]
 
 
 def test_aif_merges_components_repeatedly_and_refuses_to_pass_three_kilometres(kb):

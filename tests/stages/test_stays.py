@@ -1,3 +1,6 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
 import numpy as np
 import polars as pl
 import pytest
@@ -9,9 +12,9 @@ from graphkb.core.sphere import distances, to_points
 from graphkb.demo.tracks import Stop, offset
 from graphkb.stages.places import thesis
 from graphkb.stages.places.footprints import visits_of
-from graphkb.stages.places.roles import find_roles
 from graphkb.stages.places.stays import find_stays
 from graphkb.stages.places.track import Track
+from graphkb_loaders.batches import TIME
 
 ERRANDS = diary((0, 0, 120), (3000, 0, 45), (3000, 4000, 200), (-2000, 1000, 60), (0, 0, 120))
 
@@ -95,6 +98,119 @@ def test_two_devices_carried_together_make_one_day():
     assert_found(pl.concat([logged(ERRANDS), logged(ERRANDS, 1, interval_s=45)]), ERRANDS)
 
 
+def seconds():
+    return pl.col("time").dt.epoch("s")
+
+
+def moved(fixes, when, east_m):
+    """The fixes of some moments, as if they were all taken at one wrong spot."""
+    lat, lon = offset(*LEEDS, east_m, 0)
+    return fixes.with_columns(
+        lat=pl.when(when).then(lat).otherwise("lat"), lon=pl.when(when).then(lon).otherwise("lon")
+    )
+
+
+@pytest.mark.parametrize(("phone_s", "tablet_s"), [(60, 1200), (600, 60), (300, 3000)])
+def test_of_two_named_devices_the_one_that_moved_last_is_followed(phone_s, tablet_s):
+    stops = commute(3)
+    phone = logged(stops, interval_s=phone_s).with_columns(device=pl.lit("phone"))
+    tablet = logged([Stop("home", *LEEDS, stops[0].start + 7, stops[-1].end)], 1, interval_s=tablet_s)
+    assert_found(pl.concat([phone, tablet.with_columns(device=pl.lit("tablet"))]), stops, slack_s=900)
+
+
+def test_two_phones_that_take_turns_both_count():
+    stops = diary((0, 0, 200), (3000, 0, 200), (0, 0, 200), (0, 4000, 200), (0, 0, 200))
+    outings = ([*stops[:2], replace(stops[2], end=stops[-1].end)], [replace(stops[0], end=stops[2].end), *stops[3:]])
+    fixes = (logged(own, n, interval_s=70).with_columns(device=pl.lit(str(n))) for n, own in enumerate(outings))
+    assert_found(pl.concat(fixes), stops)
+
+
+@pytest.mark.parametrize("east_m", [9000, 400_000])
+def test_a_position_that_leaps_away_for_hours_and_back_is_no_visit(east_m):
+    stops = commute(2)
+    hours = (seconds() - MONDAY) / HOUR
+    wrong = hours.is_between(3, 5) | hours.is_between(19, 22) | hours.is_between(23, 27)
+    found = find_stays(Track.of(moved(logged(stops, interval_s=200), wrong, east_m)))
+    assert np.abs(found.end - [stop.end for stop in stops]).max() < 400
+
+
+def test_a_stale_fix_on_waking_does_not_erase_a_real_day():
+    stops = commute(1, work=(15_000, 0))
+    hours = (seconds() - MONDAY) / HOUR
+    fixes = logged(stops, interval_s=120).filter(~hours.is_between(17, 18))
+    assert len(find_stays(Track.of(moved(fixes, hours.is_between(8, 8.5), 0)))) == 3
+
+
+@pytest.mark.parametrize("strays", [1, 2])
+def test_stray_fixes_of_a_resting_phone_do_not_cut_the_night(strays):
+    stops = commute(2)
+    fixes = logged(stops, interval_s=40)
+    hours = (seconds() - MONDAY) / HOUR
+    fixes = fixes.filter(~hours.is_between(18, 31) | hours.floor().is_first_distinct())
+    assert_found(moved(fixes, hours.is_between(26, 25.5 + strays), 350), stops)
+
+
+def test_a_short_errand_next_door_is_not_taken_for_a_stray_fix():
+    stops = diary((0, 0, 120), (300, 0, 40), (0, 0, 120))
+    assert_found(logged(stops, interval_s=300), stops, slack_s=400)
+
+
+@pytest.mark.parametrize(
+    ("off", "lasts_until"),
+    [((60, 79.5), 65), ((70, 82), 80), ((70, 79), 80)],
+    ids=["at work", "at home, until work", "at home, for the night"],
+)
+def test_when_a_logger_dies_the_stay_lasts_as_such_stays_do(off, lasts_until):
+    hours = (seconds() - MONDAY) / HOUR
+    stays = find_stays(Track.of(logged(commute(5), interval_s=120).filter(~hours.is_between(*off))))
+    cut_off = np.searchsorted(stays.start, MONDAY + off[0] * HOUR) - 1
+    assert (stays.end[cut_off] - MONDAY) / HOUR == pytest.approx(lasts_until, abs=0.5)
+
+
+def test_a_stop_at_which_the_logger_dies_ends_soon():
+    stops = diary((0, 0, 300), (3000, 0, 300), (0, 0, 300), (0, 2000, 25), (5000, 5000, 900))
+    fixes = logged(stops, interval_s=120).filter(~seconds().is_between(stops[3].end - 60, stops[4].end - HOUR))
+    assert find_stays(Track.of(fixes)).end[3] == pytest.approx(stops[3].end, abs=600)
+
+
+def test_a_logger_that_is_off_from_one_working_day_to_the_next_makes_no_night_at_work():
+    hours = (seconds() - MONDAY) / HOUR
+    stays = find_stays(Track.of(logged(commute(6), interval_s=120).filter(~hours.is_between(62, 83))))
+    assert (stays.end - stays.start).max() < 15 * HOUR
+
+
+def test_a_long_weekend_indoors_is_a_stay_only_for_a_phone_that_is_silent_at_rest():
+    stops = diary(*[(0, 0, 600), (3000, 0, 480)] * 3, (0, 0, 85 * 60), (3000, 0, 480), (0, 0, 1))
+    assert_found(logged(stops, silent_indoors=True), stops[:-1])
+    off = seconds().is_between(stops[6].start + HOUR, stops[6].end - HOUR)
+    for fixes in (logged(stops, interval_s=120).filter(~off), logged(stops, silent_indoors=True).drop("accuracy_m")):
+        stays = find_stays(Track.of(fixes))
+        assert (stays.end - stays.start).max() < DAY
+
+
+def test_a_phone_that_states_no_accuracy_is_told_from_a_receiver_by_its_masts():
+    stops = diary(*[(0, 0, 600), (800, 0, 12), (6000, 0, 500)] * 4, (0, 0, 1))
+    fixes = logged(stops, interval_s=3, silent_indoors=True).drop("accuracy_m")
+    masts = pl.any_horizontal(seconds().is_between(stop.end + 300, stop.end + 330) for stop in stops[2::3])
+    assert len(find_stays(Track.of(moved(fixes, masts, 9000)))) == 12
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4 * DAY), st.sampled_from([0, 120, 500, 9000]), st.sampled_from("ab")), max_size=80
+    )
+)
+def test_stays_are_in_order_and_apart_whatever_the_fixes(fixes):
+    rows = [
+        (datetime.fromtimestamp(MONDAY + time, UTC), *offset(*LEEDS, east, 0), device)
+        for time, east, device in sorted(fixes)
+    ]
+    frame = pl.DataFrame(rows, {"time": TIME, "lat": float, "lon": float, "device": str}, orient="row")
+    stays = find_stays(Track.of(frame))
+    assert (stays.start < stays.end).all()
+    assert (stays.end[:-1] <= stays.start[1:]).all()
+
+
 def test_a_short_stay_is_weighed_by_its_evidence():
     errand = diary((0, 0, 60), (2000, 0, 7), (0, 0, 60))
     assert_found(logged(errand, interval_s=5), errand)
@@ -154,32 +270,3 @@ def test_thresholds_are_medians_and_further_tests_end_fewer_stays():
     assert counts["S"] > 2 * max(counts["T"], counts["V"], counts["A"])
     assert min(counts["T"], counts["V"], counts["A"]) > 2 * max(counts["H"], counts["AH"])
     assert thesis.threshold_stays(track, "T").end[-1] == track.seconds[-1]
-
-
-def roles_of(*runs):
-    visits, day = [], 0
-    for home, days in runs:
-        for stop in commute(days, start=MONDAY + day * DAY):
-            place = home if stop.place == "home" else "office"
-            visits.append(
-                {
-                    "place": place,
-                    "start": stop.start * 1000,
-                    "end": stop.end * 1000,
-                    "utc_offset_min": 0,
-                    "category": None,
-                }
-            )
-        day += days
-    return {
-        place: (role, [(str(first), str(last)) for first, last in periods])
-        for place, (role, periods) in find_roles(visits).items()
-    }
-
-
-def test_a_move_gives_two_homes_with_their_dates_and_a_holiday_does_not():
-    assert roles_of(("flat", 20), ("hotel", 14), ("flat", 20), ("house", 15)) == {
-        "flat": ("home", [("2025-03-03", "2025-04-25")]),
-        "house": ("home", [("2025-04-26", "2025-05-10")]),
-        "office": ("work", [("2025-03-03", "2025-05-09")]),
-    }

@@ -25,7 +25,7 @@ def assert_answers_as_before(kb, cli):
                 now = [
                     row | {"settings": row["settings"].replace('"other_languages": "read", ', "")}
                     for row in now
-                    if row["stage"] != "links"
+                    if row["stage"] not in ("links", "trips")
                 ]
             now = [{name: row[name] for name in before[0]} for row in now]
             assert without_scores(now) == approximately(without_scores(before)), question
@@ -88,11 +88,11 @@ def old_home(tmp_path_factory):
         kb.db.stop()
 
 
-def test_a_home_of_format_1_opens_whole_and_keeps_its_places_even_after_interruptions(old_home, cli):
+def test_a_home_of_format_1_opens_whole_even_after_interruptions(old_home, cli):
     assert len(column(old_home, "MATCH (post:Post)-[:ABOUT {rank: 1}]->() RETURN post.key")) == sum(
         bool(post["topics"]) for post in ANSWERS["posts"]
     )
-    assert [stage.stage for stage in old_home.analyze() if not stage.analysed] == ["places"]
+    assert [stage.stage for stage in old_home.analyze() if stage.current] == []
     assert_answers_as_before(old_home, cli)
     assert column(old_home, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]
     assert "size_m = 150" in (old_home.home / "graphkb.toml").read_text()

@@ -56,8 +56,11 @@ def find_roles(visits: Sequence[Row]) -> dict[str, tuple[str, list[Period]]]:
     nights = (nights & ~shifts) | sleeps
     by_day = _won((diary.day + 24 * diary.stated["work"]) * ~_mainly_nights(diary, shifts)[:, None], 2)
     working = by_day | shifts
-    works = [place for place in range(len(places)) if _is_work(diary, place, working[place], shifts[place].any())]
-    homes = list(_homes(diary, nights, working[works].sum(axis=0) > 0))
+    homes = list(_homes(diary, nights, working[_works(diary, working, shifts, on_weekdays=0.85)]))
+    if homes:
+        # A beach that someone goes to every day of a holiday is no work place.
+        working &= ~np.delete(nights, homes, axis=0).any(axis=0)
+    works = _works(diary, working, shifts, on_weekdays=0.5)
     roles = dict.fromkeys(works, ("work", working)) | dict.fromkeys(homes, ("home", nights))
     return {
         places[place]: (role, _periods(diary.days, won, place, homes if role == "home" else works))
@@ -130,8 +133,14 @@ def _mainly_nights(diary: _Diary, shifts: Flags) -> Flags:
     return np.asarray((slept > 0.22 * diary.all.sum(axis=1)) & ~diary.stated["work"].any(axis=1))
 
 
-def _is_work(diary: _Diary, place: int, worked: Flags, by_night: bool) -> bool:
-    """Whether it has a fair share of the days, more hours than a weekly club, and not just weekends."""
+def _works(diary: _Diary, working: Flags, shifts: Flags, on_weekdays: float) -> list[int]:
+    """`on_weekdays` is the least share of its days that a job by day must have from Monday to Friday."""
+    least = np.where(shifts.any(axis=1), 0, on_weekdays)
+    return [place for place, worked in enumerate(working) if _is_work(diary, place, worked, least[place])]
+
+
+def _is_work(diary: _Diary, place: int, worked: Flags, on_weekdays: float) -> bool:
+    """Whether it has a fair share of the days, and more hours than a weekly club."""
     days = diary.days[worked]
     if len(days) < _LEAST_WORKDAYS or diary.stated["work"][place].any():
         return len(days) >= _LEAST_WORKDAYS
@@ -139,25 +148,39 @@ def _is_work(diary: _Diary, place: int, worked: Flags, by_night: bool) -> bool:
     regular = len(days) >= max(tracked / 10, min(8, len(diary.days) / 5))
     there = (diary.day[place] >= 1) | worked
     weekly_hours = diary.all[place, there].sum() / len(np.unique((diary.days[there] + 3) // 7))
-    return bool(regular and weekly_hours >= 6 and (by_night or diary.weekdays[worked].mean() >= 0.5))
+    return bool(regular and weekly_hours >= 6 and diary.weekdays[worked].mean() >= on_weekdays)
 
 
-def _homes(diary: _Diary, nights: Flags, at_work: Flags) -> Iterator[int]:
-    """The place with the most nights, and each that is returned to, lived in for long, or moved to or from."""
-    counts = nights.sum(axis=1)
-    main, slept = int(counts.argmax()), nights.any(axis=0)
-    for place in np.flatnonzero(counts >= _LEAST_NIGHTS):
-        own, days = nights[place], diary.days[nights[place]]
+def _homes(diary: _Diary, nights: Flags, jobs: Flags) -> Iterator[int]:
+    """The main home, and each place that is returned to, lived in for long, or moved to or from."""
+    slept_at = np.flatnonzero(nights.sum(axis=1) >= _LEAST_NIGHTS).tolist()
+    if not slept_at:
+        return
+    days_at = {place: diary.days[nights[place]] for place in slept_at}
+
+    def claim(place: int) -> tuple[bool, int]:
+        """In a short log, a holiday may have more nights than the home that was left and returned to."""
+        first, last = days_at[place][[0, -1]]
+        within = any(
+            other[0] < first and other[-1] > last and not ((other > first) & (other < last)).any()
+            for other in days_at.values()
+        )
+        return not within or last - first >= HOLIDAY_DAYS, len(days_at[place]) + 2 * jobs[:, nights[place]].sum()
+
+    main, slept = max(slept_at, key=claim), nights.any(axis=0)
+    for place, days in days_at.items():
+        own = nights[place]
         spells = 1 + (np.diff(np.flatnonzero(own[slept])) > 1).sum()
         many = (np.searchsorted(days, days + _HALF_A_YEAR) - np.arange(len(days))).max() >= _MANY_NIGHTS
         returned_to = spells >= 3 and (many or len(days) >= max(6, slept.sum() / 5))
         lived_in = many and days[-1] - days[0] >= HOLIDAY_DAYS
-        main_days = diary.days[nights[main]]
-        apart = days[0] > main_days[-1] or days[-1] < main_days[0]
+        apart = days[0] > days_at[main][-1] or days[-1] < days_at[main][0]
         near = distances(diary.centres[place], diary.centres[main]) <= _SAME_TOWN_M
-        moved = apart and len(days) >= 4 and (at_work[own].sum() >= 3 or (near and len(days) >= 7))
+        working = jobs[:, own].sum(axis=1) >= _LEAST_WORKDAYS
+        same_job = (working & jobs[:, nights[main]].any(axis=1)).any()
+        moved = apart and (same_job or (near and len(days) >= 7) or (many and working.any()))
         if place == main or returned_to or lived_in or moved:
-            yield int(place)
+            yield place
 
 
 def _periods(days: Indices, won: Flags, place: int, rivals: list[int]) -> list[Period]:

@@ -17,6 +17,7 @@ from graphkb.stages.trips.travel import stretches
 _HOLE_S = 3600.0
 """A trip goes on across this much unknown time."""
 _AT_THE_DOOR_M = 500.0
+_APPROACH_S = np.array([180.0, -180.0])
 
 
 class Journeys(NamedTuple):
@@ -33,7 +34,9 @@ def find_trips(journeys: Journeys) -> list[Row]:
     track, (first, last, _), step_s = true_track(Track.of(journeys.fixes))
     resting, stated = np.zeros((2, len(track.seconds)), np.bool_)
     for run in np.flatnonzero(track.seconds[last] - track.seconds[first] >= LONG_S):
-        resting[first[run] : last[run]] = True
+        # Where no visit covers a long halt, as at an ignored place, the first and last minutes are still the way.
+        since, until = np.searchsorted(track.seconds, track.seconds[[first[run], last[run]]] + _APPROACH_S)
+        resting[max(since - 1, first[run]) : until] = True
     begins, ends = (np.array([each[side] for each in journeys.stated], float) for side in (0, 1))
     for one, after in np.searchsorted(track.seconds, np.column_stack([begins - 1, ends + 1])):
         stated[one : max(after - 1, one)] = True

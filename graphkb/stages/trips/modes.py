@@ -25,7 +25,7 @@ def mode_of(ride: Path, step_s: float) -> str:
         return "walk"
     # A slow bus has bursts of speed, and a quick cyclist keeps a steady pace.
     steady = ride.speed(0.5) >= 0.62 * fast
-    if (fast <= BIKE_M_S and ride.speed(0.98) <= _BIKE_TOP_M_S) or (fast <= E_BIKE_M_S and steady):
+    if fast <= (E_BIKE_M_S if steady else BIKE_M_S) and ride.speed(0.98) <= _BIKE_TOP_M_S:
         return "bike"
     return "rail" if fast > ROAD_M_S or _runs_on_rails(ride, fast, step_s) else "road"
 

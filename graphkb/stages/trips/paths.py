@@ -11,6 +11,7 @@ from graphkb.core.sphere import distances, local_axes
 
 _STEP_S = 10.0
 _PACE_S = 30.0
+_FAST_M_S = 5.0
 _LEAST_NOISE_M = 4.0
 
 
@@ -63,8 +64,15 @@ class Path:
     @cached_property
     def speeds(self) -> Floats:
         """The speed in each step, in metres a second, over enough time around it that noise counts for little."""
-        middle = self.seconds[:-1] + self.steps_s / 2
-        half = np.maximum(self.steps_s, np.clip(2.5 * self.noise_m, _PACE_S, 4 * _PACE_S)) / 2
+        speeds = self._speeds_over(_PACE_S)
+        if (longer_s := min(2.5 * self.noise_m, 4 * _PACE_S)) <= _PACE_S:
+            return speeds
+        # At speed, what looks like noise is braking and turning, which a longer time would hide.
+        steadier = self._speeds_over(longer_s)
+        return np.where(steadier > _FAST_M_S, speeds, steadier)
+
+    def _speeds_over(self, seconds: float) -> Floats:
+        middle, half = self.seconds[:-1] + self.steps_s / 2, np.maximum(self.steps_s, seconds) / 2
         start, end = np.maximum(middle - half, self.seconds[0]), np.minimum(middle + half, self.seconds[-1])
         return np.asarray(distances(self.at(start), self.at(end)) / np.maximum(end - start, 1e-3))
 

@@ -1,0 +1,161 @@
+import io
+from datetime import UTC, datetime
+
+import numpy as np
+import polars as pl
+import pytest
+import trackintel
+from helpers import DAY, HOUR, LEEDS, MONDAY, column, commute, fixes_csv, logged
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphkb.demo.cohort import iso
+from graphkb.demo.tracks import Stop, offset
+from graphkb.stages.places.stays import find_stays
+from graphkb.stages.places.track import Track
+from graphkb.stages.trips.detection import Journeys, find_trips
+from graphkb.stages.trips.legs import Stated
+from graphkb_loaders.batches import TIME
+
+
+def route(*moves):
+    """An hour's rest, then each move as (metres east, metres north, speed, seconds of halting after it), and a rest."""
+    stops, east, north = [Stop("", *LEEDS, MONDAY, MONDAY + HOUR)], 0, 0
+    for number, (to_east, to_north, speed, halt_s) in enumerate(moves, 1):
+        east, north, arrives = east + to_east, north + to_north, stops[-1].end + np.hypot(to_east, to_north) / speed
+        stops.append(Stop("", *offset(*LEEDS, east, north), arrives, arrives + halt_s + HOUR * (number == len(moves))))
+    return stops
+
+
+def trips_of(fixes, stated=()):
+    stays = find_stays(Track.of(fixes))
+    visits = [
+        {"element": n, "start": start, "end": end, "lat": 0, "lon": 0}
+        for n, (start, end) in enumerate(zip(stays.start, stays.end, strict=True))
+    ]
+    return find_trips(Journeys(fixes, visits, list(stated)))
+
+
+def modes(fixes, stated=()):
+    return [[leg["mode"] for leg in trip["legs"]] for trip in trips_of(fixes, stated)]
+
+
+WALK = (500, 0, 1.4, 0)
+STREETS = [(600, 0, 11, 30), (0, 500, 12, 0), (700, 0, 11, 40), (0, 400, 12, 0)]
+MOTORWAY = [*STREETS, (40_000, 0, 33, 0), *STREETS]
+RIDES = {
+    "bike": [(1500, 0, 4.5, 20), (0, 1500, 5, 0)],
+    "road": STREETS * 2,
+    "rail": [(6000, 500, 28, 50)] * 4,
+}
+
+
+@pytest.mark.parametrize("logger", [{"interval_s": 1, "noise_m": 5}, {"interval_s": 30}])
+@pytest.mark.parametrize(("mode", "ride"), [*RIDES.items(), ("road", MOTORWAY)])
+def test_a_ride_between_two_walks_is_three_legs(mode, ride, logger):
+    assert modes(logged(route(WALK, *ride, WALK), **logger)) == [["walk", mode, "walk"]]
+
+
+def test_a_change_of_vehicle_is_found_and_a_tunnel_is_part_of_its_ride():
+    stops = route(*RIDES["bike"], (200, 0, 1.3, 100), (9000, 0, 13, 0), WALK)
+    underground = pl.col("time").dt.epoch("s").is_between(stops[3].end + 30, stops[4].start - 30)
+    (trip,) = trips_of(logged(stops, interval_s=5).filter(~underground))
+    assert ([leg["mode"] for leg in trip["legs"]], trip["mode"]) == (["bike", "walk", "rail", "walk"], "rail")
+    assert trip["distance_m"] == pytest.approx(3000 + 200 + 9000 + 500, rel=0.03)
+
+
+@pytest.mark.parametrize(("interval_s", "noise_m"), [(1, 5), (1, 25), (10, 15), (30, 25)])
+def test_noise_does_not_lengthen_a_walk(interval_s, noise_m):
+    stops = route((1000, 0, 1.4, 0), (0, 1000, 1.4, 0))
+    (trip,) = trips_of(logged(stops, interval_s=interval_s, noise_m=noise_m))
+    assert (trip["mode"], trip["distance_m"]) == ("walk", pytest.approx(2000, rel=0.1))
+
+
+def test_silence_is_no_travel_unless_only_a_flight_explains_it():
+    def unseen(metres, speed):
+        stops = route((metres, 0, speed, 0))
+        return pl.concat(logged([stop]) for stop in stops)
+
+    assert trips_of(unseen(20_000, 0.5)) == trips_of(unseen(900_000, 10)) == []
+    (flight,) = trips_of(unseen(1_500_000, 120))
+    assert (flight["mode"], flight["distance_m"]) == (
+        "air",
+        pytest.approx(6_371_000 * np.arctan(1500 / 6371), rel=0.001),
+    )
+
+
+def test_what_an_export_states_wins_for_its_time():
+    stops = route(WALK, *RIDES["road"], WALK)
+    tram = Stated(stops[1].end, stops[-2].start, "rail", None)
+    assert modes(logged(stops), [tram]) == [["walk", "rail", "walk"]]
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 4000), st.integers(-3000, 3000)), max_size=60),
+    st.lists(st.tuples(st.integers(0, DAY), st.integers(1, 9000)), max_size=4),
+)
+def test_legs_are_in_order_and_never_overlap(steps, spans):
+    times, east = np.cumsum(np.array(steps).reshape(-1, 2), axis=0).T.tolist()
+    rows = [(datetime.fromtimestamp(MONDAY + t, UTC), *offset(*LEEDS, x, 0)) for t, x in zip(times, east, strict=True)]
+    stated = [Stated(MONDAY + start, MONDAY + start + length, "bike", None) for start, length in sorted(spans)]
+    trips = trips_of(pl.DataFrame(rows, {"time": TIME, "lat": float, "lon": float}, orient="row"), stated)
+    moments = [leg[side] for trip in trips for leg in trip["legs"] for side in ("start", "end")]
+    assert moments == sorted(moments)
+    assert all(len(leg["lats"]) >= 2 for trip in trips for leg in trip["legs"])
+
+
+def test_trips_lie_between_visits_follow_new_data_and_go_with_their_load(kb, write):
+    first = write("a.csv", fixes_csv(logged(commute(2))))
+    kb.load(first)
+    assert kb.trips().select("mode", "origin_name", "destination_name").rows()[:2] == [
+        ("walk", "home", "place in Leeds"),
+        ("walk", "place in Leeds", "home"),
+    ]
+    before = set(column(kb, "MATCH (:Visit)-[:THEN]->(trip:Trip)-[:THEN]->(:Visit) RETURN elementId(trip) + trip.id"))
+    kb.load(write("b.csv", fixes_csv(logged(commute(2, start=MONDAY + 9 * DAY)))))
+    assert kb.trips()["destination_name"].to_list() == ["work", "home"] * 4
+    assert len(before) == 4
+    assert before < set(column(kb, "MATCH (trip:Trip) RETURN elementId(trip) + trip.id"))
+    kb.correct("ignore", kb.trips()["destination"][0])
+    assert kb.trips()["destination_name"].to_list() == [None, "home"] * 4
+    kb.unload(first.parent)
+    assert column(kb, "MATCH (node:Trip|Leg) RETURN node") == []
+
+
+def test_googles_journeys_give_their_mode_and_distance(kb, write):
+    def spot(east):
+        return dict(zip(("latitudeE7", "longitudeE7"), (round(1e7 * x) for x in offset(*LEEDS, east, 0)), strict=True))
+
+    def span(start, end):
+        return {"duration": {"startTimestamp": iso(MONDAY + start * HOUR), "endTimestamp": iso(MONDAY + end * HOUR)}}
+
+    journey = {"startLocation": spot(0), "endLocation": spot(3000), "activityType": "IN_TRAM", "distance": 4200}
+    objects = [
+        {"placeVisit": {"location": spot(0) | {"name": "Library"}} | span(0, 2)},
+        {"activitySegment": journey | span(2, 2.75)},
+        {"placeVisit": {"location": spot(3000) | {"name": "Baths"}} | span(2.75, 4)},
+    ]
+    assert [file.kind for file in kb.load(write("m.json", {"timelineObjects": objects})).files] == ["fixes", "checkins"]
+    assert kb.trips().select("mode", "distance_m", "stated", "origin_name", "destination_name").rows() == [
+        ("rail", 4200, True, "Library", "Baths")
+    ]
+
+
+def test_a_column_of_modes_is_used(kb, write):
+    fixes = logged(route((3000, 0, 4, 0))).with_columns(pl.lit("Running").alias("Travel mode"))
+    kb.load(write("f.csv", fixes_csv(fixes)))
+    assert kb.trips().select("mode", "stated").rows() == [("walk", True)]
+
+
+def test_other_tools_read_trips_and_pseudonyms_hide_where_they_lead(demo, cli, tmp_path):
+    legs = demo.trips("ada")
+    text = cli(demo, "trips", "ada", "--format", "trackintel").out
+    theirs = trackintel.read_triplegs_csv(io.StringIO(text), index_col="id", crs="EPSG:4326")
+    assert trackintel.geogr.calculate_haversine_length(theirs) == pytest.approx(legs["distance_m"].to_list(), abs=2)
+    features = cli(demo, "trips", "ada", "--format", "geojson").json["features"]
+    assert [each["geometry"]["type"] for each in features] == ["LineString"] * len(legs)
+    hidden = demo.trips("ada", pseudonymise=tmp_path / "key")
+    assert hidden.columns == ["user", "trip", "start", "end", "mode", "distance_m", "origin", "destination", "stated"]
+    assert set(hidden["origin"]) <= set(demo.places("ada", pseudonymise=tmp_path / "key")["place"]) - set(
+        legs["origin"]
+    )
