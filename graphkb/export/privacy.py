@@ -15,10 +15,9 @@ from graphkb.read.articles import described
 from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.read.themes import quotable_texts
 from graphkb.read.themes import themes as stored_themes
-from graphkb.stages.links.linker import lexicon_of
+from graphkb.stages.links.linker import wiki_language
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
-from graphkb.text.language import ENGLISH
 from graphkb.text.local_places import article_may_be_local, category_may_be_local
 from graphkb.text.ordinary import ordinary_words
 from graphkb.text.words import stop_words, tokens
@@ -118,8 +117,7 @@ class _Pages:
 
     def __init__(self, store: Store, rows: Sequence[Row], shown: PrivacyFilter) -> None:
         self._articles = described(store, (title for row in rows for title in (row["term"], *row.get("articles", ()))))
-        wiki = current_wiki(store)
-        language = wiki.get("language") or lexicon_of(store, wiki).language if wiki else ENGLISH
+        language = wiki_language(store, current_wiki(store))
         self._all = shown.exact_places
         self._local = {title for title, each in self._articles.items() if article_may_be_local(each, language)}
 

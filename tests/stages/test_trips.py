@@ -71,6 +71,11 @@ def test_noise_does_not_lengthen_a_walk(interval_s, noise_m):
     assert (trip["mode"], trip["distance_m"]) == ("walk", pytest.approx(2000, rel=0.1))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pace_between_walking_and_cycling_is_one_leg(seed):
+    assert list(map(len, modes(logged(route((4000, 0, 2.55, 0)), seed)))) == [1]
+
+
 def test_silence_is_no_travel_unless_only_a_flight_explains_it():
     def unseen(metres, speed):
         stops = route((metres, 0, speed, 0))

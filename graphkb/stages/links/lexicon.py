@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -69,8 +70,7 @@ class Lexicon:
     @property
     def language(self) -> str:
         """The language of some of its articles, for a wiki that states none."""
-        leads = self._scan("articles").select("lead").drop_nulls().head(50).collect()["lead"].to_list()
-        return Counter(detect_languages(leads) or [ENGLISH]).most_common(1)[0][0]
+        return _language_of(tuple(self._scan("articles").select("lead").drop_nulls().head(50).collect()["lead"]))
 
     def write(self, articles: Iterable[pl.DataFrame], names: Iterable[pl.DataFrame]) -> None:
         """Write the files from tables of `ARTICLES` and of `NAMES`, of which one is held at a time."""
@@ -167,3 +167,8 @@ def _word_counts(leads: pl.DataFrame) -> pl.DataFrame:
         counts.append(counted.select(folded(written).alias("word"), pl.exclude("written")))
     whole = pl.concat(counts, how="diagonal").group_by("word").sum().filter(words_in(pl.col("word")).list.len() > 0)
     return whole.with_columns(share=pl.col("uses") / pl.col("uses").sum())
+
+
+@cache
+def _language_of(texts: tuple[str, ...]) -> str:
+    return Counter(detect_languages(list(texts)) or [ENGLISH]).most_common(1)[0][0]

@@ -49,7 +49,7 @@ class Linker:
         self._unsaved = unsaved
         self._store, self._embedder = store, load_embedder(model, store.reporter)
         self.lexicon = lexicon_of(store, wiki)
-        self.language: str = wiki.get("language") or self.lexicon.language
+        self.language: str = wiki_language(store, wiki)
         self._embed_articles = unsaved or kept_in(store, ARTICLE_EMBEDDINGS)
         self._wiki = wiki["name"]
 
@@ -104,6 +104,11 @@ class Linker:
         ]
         pairs = pairs.select("row", "title", cosine=pl.Series(cosines, dtype=pl.Float64))
         return found.join(pairs, on=["row", "title"], how="left", maintain_order="left")
+
+
+def wiki_language(store: Store, wiki: Row | None) -> str:
+    """Return the language that a wiki states, or else that its articles are in. With no wiki it is English."""
+    return str(wiki.get("language") or lexicon_of(store, wiki).language) if wiki else ENGLISH
 
 
 def lexicon_of(store: Store, wiki: Row) -> Lexicon:

@@ -5,6 +5,7 @@ import polars as pl
 
 from graphkb.core.paths import replacing
 from graphkb.core.settings import TopicSettings
+from graphkb.stages.links.linker import wiki_language
 from graphkb.store.embeddings import kept_in
 from graphkb.store.files import MEAN_EMBEDDING, POST_EMBEDDINGS
 from graphkb.store.status import current_wiki
@@ -12,7 +13,6 @@ from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, unit
 from graphkb.text.encoder import Encoder
-from graphkb.text.language import ENGLISH
 
 
 def mean_embeddings(
@@ -23,7 +23,7 @@ def mean_embeddings(
     Both tables have a `weight`. The posts have been embedded for their labels already.
     """
     encoder, embed_with = Encoder(settings, store.reporter), kept_in(store, POST_EMBEDDINGS, user)
-    wiki_language = (current_wiki(store) or {}).get("language") or ENGLISH
+    language = wiki_language(store, current_wiki(store))
 
     def mean(texts: list[str], languages: list[str], weights: pl.Series) -> Vectors:
         rows = encoder.readable(texts, languages)
@@ -33,7 +33,7 @@ def mean_embeddings(
     return np.array(
         [
             mean([for_embedding(text) for text in posts["text"]], posts["language"].to_list(), posts["weight"]),
-            mean(interests["term"].to_list(), [wiki_language] * len(interests), interests["weight"].sqrt()),
+            mean(interests["term"].to_list(), [language] * len(interests), interests["weight"].sqrt()),
         ]
     )
 

@@ -11,6 +11,7 @@ from graphkb.core.progress import counted
 from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import Row
+from graphkb.stages.links.linker import wiki_language
 from graphkb.stages.topics.category_graph import members
 from graphkb.stages.topics.classifier import FORMAT, Classifier
 from graphkb.stages.topics.readings import Text, read
@@ -41,7 +42,7 @@ def fitted_classifier(store: Store, topic_set: TopicSet, settings: TopicSettings
         FORMAT, TOPICS.version, topic_set.key, wiki_version(wiki), encoder.main.version, settings.other_languages
     )
     file = store.home.new_file(CLASSIFIER, f"{key}.npz")
-    usable = wiki if wiki and encoder.reads(wiki.get("language", ENGLISH)) else None
+    usable = wiki if wiki and encoder.reads(wiki_language(store, wiki)) else None
     if not file.exists():
         with store.home.lock("fit"):
             _fit(store, topic_set, settings, usable).save(file)
@@ -61,7 +62,7 @@ def _fit(store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row |
     encoder, found = Encoder(settings, store.reporter), members(store, topic_set) if wiki else []
     # Topics and their rivals must be read by one model. The multilingual one reads the English among them too.
     names = ". ".join(name for topic in topic_set.topics for name in names_of(topic))
-    languages = [(wiki or {}).get("language", ENGLISH), *detect_languages([names])]
+    languages = [wiki_language(store, wiki), *detect_languages([names])]
     language = next((each for each in languages if each != ENGLISH and encoder.reads(each)), ENGLISH)
 
     def embed(texts: Sequence[str]) -> Vectors:

@@ -15,6 +15,7 @@ _RIDE_M, _RIDE_S = 250.0, 60.0
 _CHANGE_M, _CHANGE_S, _WAIT_S = 100.0, 120.0, 180.0
 _JAM_S, _STATION_S = 240.0, 420.0
 _LEAST_S = 60.0
+_BRISK_M_S = 1.9
 
 
 class Leg(NamedTuple):
@@ -62,7 +63,9 @@ def _inferred(path: Path, step_s: float) -> Iterator[Leg]:
         seconds, metres = _extent(path, first, after)
         changes = seconds >= _WAIT_S or (seconds >= _CHANGE_S and metres >= _CHANGE_M)
         # A halt at a light or a stop belongs to the ride.
-        riding[first:after] = not changes and first > 0 and after < len(riding)
+        halts = not changes and first > 0 and after < len(riding)
+        # So does a slow stretch that is still too brisk for walking, or a pace near the limit would be cut to pieces.
+        riding[first:after] = halts or (after - first < len(riding) and metres > _BRISK_M_S * seconds)
     for first, after in runs_of(riding):
         fast_s = path.steps_s[first:after][path.speeds[first:after] > WALK_M_S].sum()
         riding[first:after] = _extent(path, first, after)[1] >= _RIDE_M and fast_s >= min(_RIDE_S, path.duration_s)

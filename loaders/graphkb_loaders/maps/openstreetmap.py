@@ -66,9 +66,11 @@ def _features(source: Source, options: Options) -> Iterator[tuple[str | None, ..
         wanted, factory = osmium.filter.KeyFilter(*_KEYS, "building"), osmium.geom.WKBFactory()
         # The nodes' positions go into a file, since a country has hundreds of millions.
         extract = osmium.FileProcessor(file).with_locations(f"sparse_file_array,{Path(folder, 'nodes')}")
-        extract.with_areas(wanted).with_filter(osmium.filter.EntityFilter(osmium.osm.NODE | osmium.osm.AREA))
         try:
-            for each in extract.with_filter(wanted):
+            for each in extract.with_areas(wanted).with_filter(wanted):
+                # A filter could drop these, but osmium holds its areas back until another object has passed.
+                if not isinstance(each, osmium.osm.Node | osmium.osm.Area):
+                    continue
                 if (described := _described(each)) and (shape := _shape(each, factory)):
                     yield _id(each), *described, shape
         except (RuntimeError, ValueError) as error:
