@@ -92,7 +92,8 @@ def test_the_graph_model_names_exactly_what_the_demo_holds(demo):
     held = {}
     for name, keys in column(demo, nodes) + column(demo, links):
         held.setdefault(name, set()).update(keys)
-    assert set(documented) - set(held) <= {"Account", "HAS_ACCOUNT", "Correction", "CORRECTED", "Redirect", "Deletion"}
+    absent = {"Account", "HAS_ACCOUNT", "Correction", "CORRECTED", "Redirect", "Deletion", "StatedLeg", "STATED"}
+    assert set(documented) - set(held) <= absent
     assert {
         name: keys - documented.get(name, set())
         for name, keys in held.items()

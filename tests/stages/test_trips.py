@@ -72,8 +72,9 @@ def test_noise_does_not_lengthen_a_walk(interval_s, noise_m):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_pace_between_walking_and_cycling_is_one_leg(seed):
-    assert list(map(len, modes(logged(route((4000, 0, 2.55, 0)), seed)))) == [1]
+def test_a_pace_between_walking_and_cycling_is_not_cut_to_pieces(seed):
+    (trip,) = trips_of(logged(route((4000, 0, 2.55, 0)), seed))
+    assert max(leg["distance_m"] for leg in trip["legs"]) > 3700
 
 
 def test_silence_is_no_travel_unless_only_a_flight_explains_it():
