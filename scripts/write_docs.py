@@ -6,6 +6,7 @@ from pathlib import Path
 from docstring_parser import parse
 
 from graphkb.cli import main
+from graphkb.store.columns import declared
 from graphkb.store.queries import catalogue
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -27,6 +28,24 @@ mistake gives one line and a status other than 0. [From Python](python.md), the 
 
 `graphkb --install-completion` makes bash, zsh or fish complete commands and options."""
 
+COLUMNS = """# Columns
+
+```console
+$ graphkb --home tour dictionary ties
+column    type     unit  meaning
+──────────────────────────────────────────────────────────────
+user      text           Who wrote
+other     text           To whom, or of whom
+replies   integer        Public replies to the other's posts
+...
+```
+
+`graphkb dictionary --format csv` gives this page as a table, with your own topics and attributes. In every table, an
+empty cell means that the value is not known. It never means 0. A share is from 0 to 1.
+
+Every command that prints rows takes `--format csv`, `json` or `parquet`, which hold all columns and rows. Send Parquet
+to a file, as in `graphkb panel --format parquet > panel.parquet`. It keeps the types below. In the answer to a query,
+lists and maps become JSON text."""
 CATALOGUE = """# The catalogue
 
 ```console
@@ -78,10 +97,19 @@ def query_sections(query):
     yield "\n".join([*lines, f"- Returns {query.returns}"])
 
 
+def column_sections():
+    """Yield a heading and a table for each table."""
+    for table, columns in declared().items():
+        yield "## compare --interests" if table == "group_interests" else f"## {table}"
+        rows = (f"| `{each.name}` | {each.type} | {each.unit} | {each.meaning} |" for each in columns)
+        yield "\n".join(["| Column | Type | Unit | Meaning |", "|---|---|---|---|", *rows])
+
+
 def pages():
     """Return the text of each page by its file's name."""
     queries = [section for query in catalogue().values() for section in query_sections(query)]
     parts = {"commands.md": [COMMANDS, *command_sections(main.app, ["graphkb"])], "catalogue.md": [CATALOGUE, *queries]}
+    parts["columns.md"] = [COLUMNS, *column_sections()]
     return {name: "\n\n".join([MARK, *sections]) + "\n" for name, sections in parts.items()}
 
 

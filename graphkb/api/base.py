@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,18 @@ class Methods:
     def _shown(self, table: pl.DataFrame, key_file: StrPath | None, by: str = "") -> pl.DataFrame:
         pseudonyms = self._pseudonyms(key_file)
         return pseudonyms.table(table, by) if pseudonyms else table
+
+    def _with_attributes(
+        self, table: pl.DataFrame, names: Sequence[str] | None, key_file: StrPath | None
+    ) -> pl.DataFrame:
+        """Attributes join after the pseudonyms, so that none passes for a column of graphkb's that may be shown."""
+        from graphkb.store.attributes import read_attributes
+
+        pseudonyms = self._pseudonyms(key_file)
+        attributes = read_attributes(self._store.graph, names or ([] if pseudonyms else None))
+        if pseudonyms:
+            table, attributes = pseudonyms.table(table), pseudonyms.users(attributes)
+        return table.join(attributes, on="user", how="left", maintain_order="left")
 
     def _not_pseudonymised(self, what: str) -> None:
         if self._key_file is not None:

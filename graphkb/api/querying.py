@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from graphkb.api.base import Methods
-from graphkb.core.results import BrowserAccess, Rows
+from graphkb.core.results import BrowserAccess, Rows, RowStream
 
 if TYPE_CHECKING:
     from graphkb.ogm import Repository
@@ -27,21 +28,40 @@ class Querying(Methods):
             The columns, and the rows in plain Python values.
         """
         from graphkb.read import querying
-        from graphkb.store.status import note_if_stale
 
         if query is None:
             return querying.list_catalogue()
         self._not_pseudonymised("a query")
-        if write:
-            from graphkb.ingest.edits import editing
+        if not write:
+            with self.stream(query, parameters) as answer:
+                return Rows(answer.columns, list(answer.rows))
+        from graphkb.ingest.edits import editing
 
-            with editing(self._store, query):
-                rows = querying.run_query(self._store, query, parameters or {}, write)
-        else:
-            rows = querying.run_query(self._store, query, parameters or {}, write)
+        with editing(self._store, query), querying.run_query(self._store, query, parameters or {}, True) as answer:
+            rows = Rows(answer.columns, list(answer.rows))
+        self._note_stale(query)
+        return rows
+
+    @contextmanager
+    def stream(self, query: str, parameters: Mapping[str, Any] | None = None) -> Iterator[RowStream]:
+        """As `query`, for an answer that is too large to hold. Use it in a `with` statement. It cannot write.
+
+        Returns:
+            The columns, and an iterator that fetches the rows as they are read.
+        """
+        from graphkb.read import querying
+
+        self._not_pseudonymised("a query")
+        with querying.run_query(self._store, query, parameters or {}, False) as answer:
+            self._note_stale(query)
+            yield answer
+
+    def _note_stale(self, query: str) -> None:
+        from graphkb.read import querying
+        from graphkb.store.status import note_if_stale
+
         if stages := querying.stages_read(query):
             note_if_stale(self._store, stages, None, "this answer may be incomplete")
-        return rows
 
     @staticmethod
     def read_parameters(query: str, texts: Mapping[str, str]) -> dict[str, Any]:

@@ -6,12 +6,13 @@ from pathlib import Path
 from graphkb.api.analysis import Analysis
 from graphkb.api.loading import Loading
 from graphkb.api.sharing import Sharing
+from graphkb.api.studies import Studies
 from graphkb.core.results import RunReport
 from graphkb.core.times import Moment
 from graphkb.core.types import Frame, StrPath
 
 
-class Running(Loading, Analysis, Sharing):
+class Running(Loading, Analysis, Sharing, Studies):
     """The methods that load, analyse and write in one go."""
 
     def run(
@@ -109,9 +110,12 @@ class Running(Loading, Analysis, Sharing):
         Returns:
             What `run` does.
         """
-        from graphkb.demo.files import write_demo
+        from graphkb.demo.files import PARTICIPANTS, write_demo
+        from graphkb.store.files import DEMO_STUDY
 
-        return self.run(write_demo(self._store))
+        report = self.run(write_demo(self._store))
+        self.set_attributes(self._store.home.file(DEMO_STUDY) / PARTICIPANTS)
+        return report
 
     def _write(self, path: Path, make: Callable[[], str]) -> str:
         """Leave a file alone if it is as it was written, from the results that are current now."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,7 @@ class Sharing(Methods):
         out: StrPath | None = None,
         exact_places: bool = False,
         post_text: bool = False,
+        attributes: Sequence[str] | None = None,
         pseudonymise: StrPath | None = None,
     ) -> str:
         """Export profiles as linked data.
@@ -57,8 +59,9 @@ class Sharing(Methods):
             format: turtle, jsonld, nt or geojson; or vocabulary or shapes, which describe the export.
             base: What every resource's IRI starts with.
             out: The file to write. The command's default is standard output.
-            exact_places: Give exact positions and the names of places, in place of 10 km cells.
+            exact_places: Give exact positions, what places are and are called, and trips, in place of 10 km cells.
             post_text: Give three public posts for each topic as evidence, and all the words and names of themes.
+            attributes: Give these attributes of each person.
             pseudonymise: A key file, made if it is missing. Names and words become keyed hashes; positions go.
 
         Returns:
@@ -68,7 +71,7 @@ class Sharing(Methods):
 
         if format in documents.SCHEMAS:
             return self._written(documents.schema(format), out)
-        people = self._profiles(user, exact_places, post_text, pseudonymise)
+        people = self._profiles(user, exact_places, post_text, attributes, pseudonymise)
         return self._written(documents.export(self._store, people, format, base), out)
 
     def publish(
@@ -79,6 +82,7 @@ class Sharing(Methods):
         *,
         exact_places: bool = False,
         post_text: bool = False,
+        attributes: Sequence[str] | None = None,
         pseudonymise: StrPath | None = None,
     ) -> Rows:
         """Send the profiles to a SPARQL endpoint, as a named graph each.
@@ -96,7 +100,8 @@ class Sharing(Methods):
         from graphkb.export.linked_data import LinkedData
         from graphkb.export.publishing import publish
 
-        endpoint, people = Endpoint(url, query_url), self._profiles(None, exact_places, post_text, pseudonymise)
+        endpoint = Endpoint(url, query_url)
+        people = self._profiles(None, exact_places, post_text, attributes, pseudonymise)
         return publish(self._store, endpoint, LinkedData(self._store, base), people)
 
     def manifest(self, *, pseudonymise: StrPath | None = None) -> dict[str, Any]:
@@ -113,7 +118,12 @@ class Sharing(Methods):
         return manifest(self._store, self._pseudonyms(pseudonymise))
 
     def _profiles(
-        self, user: str | None, exact_places: bool, post_text: bool, key_file: StrPath | None
+        self,
+        user: str | None,
+        exact_places: bool,
+        post_text: bool,
+        attributes: Sequence[str] | None,
+        key_file: StrPath | None,
     ) -> list[Profile]:
         from graphkb.export.privacy import PrivacyFilter, profiles
         from graphkb.stages.runner import analyse
@@ -121,7 +131,8 @@ class Sharing(Methods):
 
         store, pseudonyms = self._store, self._pseudonyms(key_file)
         analyse(store, STAGES.values(), user)
-        return profiles(store, store.users(user), PrivacyFilter(exact_places, post_text), pseudonyms)
+        shown = PrivacyFilter(exact_places, post_text, tuple(attributes or ()))
+        return profiles(store, store.users(user), shown, pseudonyms)
 
     def _written(self, text: str, out: StrPath | None) -> str:
         if out is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, overload
 
 from graphkb.api.base import Methods
@@ -18,16 +19,17 @@ GeoFormat = Literal["geojson", "trackintel"]
 class Tables(Methods):
     """The methods that list stored records and places."""
 
-    def users(self, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+    def users(self, *, attributes: Sequence[str] | None = None, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List the people, a row each.
 
         Columns that rest on an analysis which is out of date are empty.
 
         Args:
+            attributes: Show only these attributes. Pseudonymised rows have none but these.
             pseudonymise: A key file, made if it is missing. Names become keyed hashes.
 
         Returns:
-            The table of people, whose columns `docs/profiles.md` defines.
+            The columns that `dictionary` explains.
         """
         from graphkb.core.topic_sets import load_topic_set
         from graphkb.read.people import people
@@ -39,7 +41,7 @@ class Tables(Methods):
         topics = load_topic_set(store.home.settings().topics.set, store.home.path).names
         unlabelled = note_if_stale(store, [TOPICS], None, "their topic shares are left out")
         unplaced = note_if_stale(store, [PLACES], None, "their places are left out")
-        return self._shown(people(store, topics, unlabelled, unplaced), pseudonymise)
+        return self._with_attributes(people(store, topics, unlabelled, unplaced), attributes, pseudonymise)
 
     def posts(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List the stored posts with their topics.
@@ -49,8 +51,7 @@ class Tables(Methods):
             pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; texts and positions go.
 
         Returns:
-            The columns id, user, time, utc_offset_min, text, repost, topics, public, language, source, lat, lon and
-            audience_unknown. Where the labels are out of date, topics is null.
+            The columns that `dictionary` explains. Where the labels are out of date, topics is null.
         """
         from graphkb.read import tables
         from graphkb.store.stages import TOPICS
@@ -113,7 +114,7 @@ class Tables(Methods):
 
         Returns:
             The columns user, place, name, role, lat, lon, kind, locality and country, and the others that
-            `docs/places.md` defines.
+            `dictionary` explains.
         """
         return self._located("places", user, format, pseudonymise)
 

@@ -12,7 +12,19 @@ from cyclopts import CycloptsError, Parameter
 from graphkb import GraphkbError, KnowledgeBase
 
 # Importing a module adds its commands.
-from graphkb.cli import database, evaluation, finding, interests, loading, people, querying, sharing, tables, texts  # noqa: F401
+from graphkb.cli import (  # noqa: F401
+    database,
+    evaluation,
+    finding,
+    interests,
+    loading,
+    people,
+    querying,
+    sharing,
+    studies,
+    tables,
+    texts,
+)
 from graphkb.cli.app import app
 from graphkb.cli.terminal import TerminalReporter, say
 from graphkb.core.errors import DISK_FULL

@@ -1,6 +1,7 @@
 """Options that several commands share. Each has the name and the default of its method's argument."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -25,6 +26,11 @@ def _no_option(_: object, text: str) -> None:
         raise ValueError("there is no such option")
 
 
+def _to_a_file(_: object, format: str) -> None:
+    if format == "parquet" and sys.stdout.isatty():
+        raise ValueError("Parquet is not text; send it to a file, as in --format parquet > rows.parquet")
+
+
 Text = Annotated[str, Parameter(allow_leading_hyphen=True, validator=_no_option)]
 Kb = Annotated[KnowledgeBase, Parameter(parse=False)]
 Pairs = Annotated[list[str] | None, Parameter(validator=lambda _, given: pairs(given), metavar="NAME=VALUE")]
@@ -37,7 +43,11 @@ Name = Annotated[str | None, Parameter(metavar="NAME")]
 Url = Annotated[str | None, Parameter(metavar="URL")]
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lt=10**9))]
 PlaceSize = Annotated[float | None, Parameter(name="--place-size")]
-Format = Annotated[Literal["table", "csv", "json"], Parameter(help="How the rows are printed.")]
+_PRINTED = Parameter(help="How the rows are printed.", validator=_to_a_file)
+Format = Annotated[Literal["table", "csv", "json", "parquet"], _PRINTED]
+MapFormat = Annotated[Literal["table", "csv", "json", "parquet", "geojson", "trackintel"], _PRINTED]
+NetworkFormat = Annotated[Literal["table", "csv", "json", "parquet", "graphml"], _PRINTED]
+Attributes = Annotated[list[str] | None, Parameter(name="--attribute", metavar="NAME")]
 Yes = Annotated[bool, Parameter(help="Do not ask.")]
 
 
@@ -103,4 +113,5 @@ class ShownOptions:
     base: Url = None
     exact_places: bool = False
     post_text: bool = False
+    attributes: Attributes = None
     pseudonymise: KeyFile = None

@@ -1,4 +1,4 @@
-"""Rows on standard output, as a table, CSV or JSON."""
+"""Rows on standard output, as a table, CSV, JSON or Parquet."""
 
 import csv
 import json
@@ -6,11 +6,12 @@ import math
 import sys
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from graphkb.cli.terminal import printable, say
 from graphkb.core.csv_text import as_text, cell_as_text
-from graphkb.core.results import Rows
+from graphkb.core.results import Rows, RowStream
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,16 +20,23 @@ TABLE_ROWS = 60
 _ISO = "%Y-%m-%dT%H:%M:%S%.fZ"
 
 
-def print_rows(rows: "Rows | pl.DataFrame", format: str, columns: Sequence[str] | None = None) -> None:
-    """`columns` are those that a table shows; CSV and JSON hold every column and row."""
+def print_rows(
+    rows: "Rows | RowStream | pl.DataFrame", format: str, columns: Sequence[str] | None = None, most: int = TABLE_ROWS
+) -> None:
+    """`columns` and `most` are what a table shows. The other formats hold every column and row."""
     if format == "table":
-        count = len(rows.rows) if isinstance(rows, Rows) else len(rows)
-        first = rows.rows[:TABLE_ROWS] if isinstance(rows, Rows) else rows.head(TABLE_ROWS).to_dicts()
+        rest = iter(rows.rows if isinstance(rows, Rows | RowStream) else rows.head(most).to_dicts())
+        first = list(islice(rest, most))
+        count = len(first) + sum(1 for _ in rest) if isinstance(rows, Rows | RowStream) else len(rows)
         _print_table([name for name in columns or rows.columns if name in rows.columns], first)
-        if count > TABLE_ROWS:
-            say(f"The first {TABLE_ROWS} of {count:,} rows; --format csv or json gives all.")
+        if count > most:
+            say(f"The first {most} of {count:,} rows; --format csv or json gives all.")
     elif format == "json":
         _print_json(rows)
+    elif format == "parquet":
+        from graphkb.cli.parquet import write_parquet
+
+        write_parquet(rows, sys.stdout.buffer, _plain_text)
     else:
         _print_csv(rows)
 
@@ -40,8 +48,8 @@ def _slices(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
         yield part.with_columns(cs.datetime().dt.to_string(_ISO))
 
 
-def _print_json(rows: "Rows | pl.DataFrame") -> None:
-    if isinstance(rows, Rows):
+def _print_json(rows: "Rows | RowStream | pl.DataFrame") -> None:
+    if isinstance(rows, Rows | RowStream):
         lines: Iterator[str] = map(_json, rows.rows)
     else:
         lines = (part.write_ndjson().rstrip("\n").replace("\n", ",\n") for part in _slices(rows))
@@ -51,10 +59,10 @@ def _print_json(rows: "Rows | pl.DataFrame") -> None:
     sys.stdout.write("]\n")
 
 
-def _print_csv(rows: "Rows | pl.DataFrame") -> None:
+def _print_csv(rows: "Rows | RowStream | pl.DataFrame") -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(_csv_cell, rows.columns))
-    if isinstance(rows, Rows):
+    if isinstance(rows, Rows | RowStream):
         writer.writerows([_csv_cell(row[name]) for name in rows.columns] for row in rows.rows)
         return
     import polars as pl
@@ -71,6 +79,10 @@ def _csv_cell(value: Any) -> Any:
     if isinstance(value, date | time):
         return _iso(value)
     return _json(value) if isinstance(value, bool | list | dict) else value
+
+
+def _plain_text(value: Any) -> str:
+    return _json(value) if isinstance(value, bool | list | dict) else _iso(value)
 
 
 def _json(value: Any) -> str:

@@ -24,9 +24,12 @@ def query(
     kb: Kb,
 ) -> None:
     import_lean_driver()
-    print_rows(
-        kb.query(query, kb.read_parameters(query, pairs(parameters)) if query and parameters else {}, write), format
-    )
+    values = kb.read_parameters(query, pairs(parameters)) if query and parameters else {}
+    if query is None or write:
+        print_rows(kb.query(query, values, write), format)
+        return
+    with kb.stream(query, values) as answer:
+        print_rows(answer, format)
 
 
 @app.command

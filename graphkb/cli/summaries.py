@@ -79,7 +79,11 @@ def _print_interests(kb: KnowledgeBase) -> None:
 def _suggestions(kb: KnowledgeBase) -> list[tuple[str, ...]]:
     people = kb.query("people").rows
     lines: list[tuple[str, ...]] = [("users",)]
-    for column, commands in (("posts", ["profile --by interests", "similar", "concepts"]), ("fixes", ["places"])):
+    lines += [("compare", name) for name in kb.dictionary("users").filter(attribute=True)["column"].head(1)]
+    for column, commands in (
+        ("posts", ["profile --by interests", "similar", "concepts"]),
+        ("fixes", ["places", "panel"]),
+    ):
         most = max(people, key=lambda person: person[column], default=None)
         if most and most[column]:
             lines += [

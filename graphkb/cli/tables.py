@@ -2,28 +2,23 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Literal
 
 from graphkb import KnowledgeBase
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Format, Kb, KeyFile
+from graphkb.cli.options import Attributes, Format, Kb, KeyFile, MapFormat
 from graphkb.cli.output import print_rows
 
 if TYPE_CHECKING:
     import polars as pl
 
-MapFormat = Annotated[
-    Literal["table", "csv", "json", "geojson", "trackintel"], Parameter(help="How the rows are printed.")
-]
-
 
 @app.command
 @helped_by(KnowledgeBase.users)
-def users(*, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
+def users(*, format: Format = "table", attributes: Attributes = None, pseudonymise: KeyFile = None, kb: Kb) -> None:
     columns = ["user", "posts", "fixes", "checkins", "days_tracked", "places", "home_share", "unlabelled_share"]
-    print_rows(kb.users(pseudonymise=pseudonymise), format, columns)
+    rows = kb.users(attributes=attributes, pseudonymise=pseudonymise)
+    print_rows(rows, format, [*columns, *first_attributes(kb, "users")])
 
 
 @app.command
@@ -71,6 +66,11 @@ def places(user: str | None = None, /, *, format: MapFormat = "table", pseudonym
 def trips(user: str | None = None, /, *, format: MapFormat = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
     rows = kb.trips(user, format=_file_format(format), pseudonymise=pseudonymise)
     _print_located(rows, format, ["user", "start", "end", "mode", "distance_m", "origin_name", "destination_name"])
+
+
+def first_attributes(kb: KnowledgeBase, table: str) -> list[str]:
+    """Return as many attributes as a printed table has room for."""
+    return kb.dictionary(table).filter(attribute=True)["column"].head(3).to_list()
 
 
 def _file_format(format: MapFormat) -> Literal["geojson", "trackintel"] | None:

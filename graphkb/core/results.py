@@ -1,5 +1,6 @@
 """What the methods of `KnowledgeBase` return, where that is no data frame."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,14 @@ class Rows:
         import polars as pl
 
         return pl.DataFrame({name: [row[name] for row in self.rows] for name in self.columns}, strict=False)
+
+
+@dataclass(frozen=True)
+class RowStream:
+    """As `Rows`, but each row is fetched as it is needed, and can be read once."""
+
+    columns: list[str]
+    rows: Iterator[dict[str, Any]]
 
 
 @dataclass
@@ -47,6 +56,19 @@ class LoadReport:
     """Each path that was refused or could not be read to its end, and why."""
     ignored: list[tuple[str, str]] = field(default_factory=list)
     """Each file in a folder or zip that has no known format, and why."""
+
+
+@dataclass(frozen=True)
+class AttributeReport:
+    """What `users attributes` did."""
+
+    attributes: list[str]
+    users: list[str]
+    """Those who were given them."""
+    unmatched: list[str]
+    """The names in the table that are nobody's."""
+    deleted: dict[str, int]
+    """For each person who had any, how many records lay outside their consent."""
 
 
 @dataclass(frozen=True)

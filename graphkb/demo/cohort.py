@@ -13,6 +13,10 @@ FIRST_DAY = date(2025, 3, 3)
 DAYS = 42
 
 
+_CONVERSATIONS = 10
+_ANSWERS = ["Agreed!", "Thanks so much!", "haha yes", "See you soon", "Well said"]
+
+
 def iso(seconds: float) -> str:
     """Spell seconds since 1970 as an ISO time in UTC."""
     return datetime.fromtimestamp(round(seconds), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -29,6 +33,12 @@ class Life:
     stops: list[Stop] = field(default_factory=list)
     posts: list[Row] = field(default_factory=list)
     checkins: list[Row] = field(default_factory=list)
+
+    @property
+    def friends(self) -> list[str]:
+        """The others, once for each pastime or trade that they share with this person."""
+        themes = {name: {each["work"], *each["leisure"]} for name, each in self.world["people"].items()}
+        return [name for name in themes if name != self.name for _ in themes[name] & themes[self.name]]
 
     def live(self) -> None:
         """Fill in the stops, posts and check-ins, day by day."""
@@ -95,9 +105,34 @@ class Life:
             text += f" {self.random.choice(tags, p=[0.7, 0.3])}"
         if tags and self.random.random() < 0.1:
             text += f" https://example.org/{theme}/{self.random.integers(1, 4)}"
-        other = self.random.choice([name for name in self.world["people"] if name != self.name])
+        other = self.random.choice(self.friends)
         luck = self.random.random()
         text = f"RT @{other}: {text}" if luck < 0.04 else f"{text} @{other}" if luck < 0.1 else text
         source, public = "mastodon" if self.random.random() < 0.7 else "bluesky", self.random.random() > 0.03
         post = {"id": f"{self.name}-{len(self.posts) + 1}", "user": self.name, "time": iso(moment), "text": text}
         self.posts.append(post | {"source": source, "public": bool(public)})
+
+
+def converse(lives: list[Life], random: np.random.Generator) -> None:
+    """Let people reply to their friends, and be answered in turn."""
+    originals = {
+        life.name: [post for post in life.posts if post["public"] and "@" not in post["text"]] for life in lives
+    }
+    for life in lives:
+        friends = [other for name in life.friends for other in lives if other.name == name]
+        for _ in range(_CONVERSATIONS):
+            speakers = [life, friend := friends[random.integers(len(friends))]]
+            parent = originals[friend.name][random.integers(len(originals[friend.name]) - 5)]
+            for turn in range(random.geometric(0.6)):
+                speaker, moment = (
+                    speakers[turn % 2],
+                    datetime.fromisoformat(parent["time"]).timestamp() + random.uniform(60, 3600),
+                )
+                parent = parent | {
+                    "id": f"{speaker.name}-{len(speaker.posts) + 1}",
+                    "user": speaker.name,
+                    "time": iso(moment),
+                    "text": f"@{parent['user']} {random.choice(_ANSWERS)}",
+                    "reply_to": parent["id"],
+                }
+                speaker.posts.append(parent)

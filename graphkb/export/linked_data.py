@@ -67,6 +67,11 @@ class LinkedData:
             named = {FOAF.accountName: _text(account["handle"]), GKB.network: _text(account["source"])}
             _add(graph, node, SIOC.UserAccount, {SIOC.account_of: person, **named})
             graph.add((person, FOAF.account, node))
+        for name, value in profile.attributes.items():
+            if value is not None:
+                node = self.iri("user", user, "attribute", name)
+                _add(graph, node, GKB.Attribute, {RDFS.label: Literal(name), RDF.value: Literal(value)})
+                graph.add((person, GKB.attribute, node))
         self._interests(graph, profile)
         for theme in profile.themes:
             self._theme(graph, profile, theme)

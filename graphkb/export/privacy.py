@@ -16,6 +16,7 @@ from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.read.themes import quotable_texts
 from graphkb.read.themes import themes as stored_themes
 from graphkb.stages.links.linker import wiki_language
+from graphkb.store.attributes import read_attributes
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb.text.local_places import article_may_be_local, category_may_be_local
@@ -37,6 +38,8 @@ class PrivacyFilter:
     """Positions as found, the names, kinds and towns of places, trips, and the interests that may be local places."""
     post_text: bool = False
     """The text of the public posts that speak most clearly for each interest, and all the words and names of themes."""
+    attributes: tuple[str, ...] = ()
+    """Those of the study's own columns that were named."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Profile:
     """All that an export may say of one person."""
 
     user: str
+    attributes: Row
     has_posts: bool
     accounts: list[Row]
     settings: dict[str, Row]
@@ -72,7 +76,7 @@ def profiles(store: Store, users: Sequence[str], shown: PrivacyFilter, pseudonym
     """Return the profiles of users whose analysis is up to date, filtered, and pseudonymised if that is asked for."""
     if pseudonyms is None:
         return [_without_names(store, person, shown) for person in _filtered(store, users, shown)]
-    if shown != PrivacyFilter():
+    if shown.exact_places or shown.post_text:
         raise GraphkbError("a pseudonymised export has neither exact places nor posts")
     people = (_pseudonymised(person, pseudonyms) for person in _filtered(store, users, shown))
     return sorted(people, key=lambda person: person.user)
@@ -161,10 +165,13 @@ def _filtered(store: Store, users: Sequence[str], shown: PrivacyFilter) -> list[
     legs = by_user(trips.with_columns(wkt=line_wkt()).drop("line").to_dicts())
     themes = by_user(stored_themes(store, users))
     venues = by_user([] if shown.exact_places else graph.read("read/venues", users=users))
+    named = read_attributes(graph, shown.attributes).to_dicts() if shown.attributes else []
+    attributes = {row.pop("user"): row for row in named}
     about = {row["user"]: row for row in graph.read("read/provenance", users=users)}
     return [
         Profile(
             user,
+            attributes.get(user, {}),
             about[user]["posts"] > 0,
             sorted(about[user]["accounts"], key=lambda account: account["key"]),
             {analysis["stage"]: json.loads(analysis["settings"]) for analysis in about[user]["analyses"]},

@@ -6,12 +6,15 @@ from collections.abc import Collection
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import some_of
+from graphkb.ingest.consent import count_outside
 from graphkb.ingest.options import LoadOptions, checked_name
 from graphkb.ingest.owners import NOBODY
 from graphkb.ingest.training import rename_author
 from graphkb.ingest.versions import Records
 from graphkb.store import files
 from graphkb.store.additions import carry_additions
+from graphkb.store.attributes import consent_windows
 from graphkb.store.fingerprints import clear_results, settle, unsettle
 from graphkb.store.fixes import add_fixes
 from graphkb.store.graph import Run
@@ -47,8 +50,23 @@ def merge(store: Store, users: list[str], into: str) -> None:
         for row in store.graph.read("ingest/identity/former_names")
         if row["user"] == into and not row["taken"]
     }
-    for user in [store.users(user)[0] for user in dict.fromkeys(users) if user not in merged]:
+    going = [store.users(user)[0] for user in dict.fromkeys(users) if user not in merged]
+    _check_consent(store, [into, *going])
+    for user in going:
         _move(store, user, into, keep_places=False)
+
+
+def _check_consent(store: Store, users: list[str]) -> None:
+    """The person gets each end of their window from the first of these users who has one. No record may lie outside."""
+    windows = consent_windows(store.graph)
+    since, until = (
+        next((end for user in users if (end := windows.get(user, (None, None))[side])), None) for side in (0, 1)
+    )
+    if (since or until) and (outside := count_outside(store, dict.fromkeys(users, (since, until)))):
+        raise GraphkbError(
+            f"{some_of(sorted(outside))} has records outside the consent window that the person would have; "
+            "give all of these users one window with `users attributes` first"
+        )
 
 
 def unfinished_moves(store: Store, users: Collection[str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ import polars as pl
 
 from graphkb.core.progress import Advance, counted, some_of
 from graphkb.core.results import Loaded, LoadReport
+from graphkb.ingest.consent import within
 from graphkb.ingest.fix_buffer import FixBuffer
 from graphkb.ingest.maps import load_map
 from graphkb.ingest.options import LoadOptions
@@ -18,6 +19,7 @@ from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
 from graphkb.ingest.wiki.spool import WikiSpool
 from graphkb.ingest.writers import Writer
+from graphkb.store.attributes import consent_windows
 from graphkb.store.files import SCRATCH
 from graphkb.store.fingerprints import settle
 from graphkb.store.loads import Load
@@ -62,6 +64,7 @@ class _Loading:
     ) -> None:
         self._store, self._options, self._report, self._register, self._wiki = store, options, report, register, wiki
         self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
+        self._windows = consent_windows(store.graph)
         self._nameless: set[PurePath] = set()
         self._news: list[str] = []
         self._outside = self._withheld = self._non_public = 0
@@ -120,13 +123,14 @@ class _Loading:
             rows = rows.filter(pl.col("time") < until)
             if "end" in rows.columns:
                 rows = rows.with_columns(end=pl.when(pl.col("end") > until).then(until).otherwise("end"))
-        self._outside += count - len(rows)
         rows = self._owners.assign(rows, given, earlier)
         if rows["user"].has_nulls():
             if self._options.user_from_folder:
                 raise InputError("it names nobody, and lies in no participant's folder")
             self._nameless.add(path)
-            return rows.with_columns(pl.col("user").fill_null(NOBODY))
+            rows = rows.with_columns(pl.col("user").fill_null(NOBODY))
+        rows = within(rows, self._windows)
+        self._outside += count - len(rows)
         return rows
 
     def _write(self, batch: Batch, rows: pl.DataFrame, load: Load, loaded: Loaded) -> None:
@@ -150,7 +154,9 @@ class _Loading:
         """Nobody's records join another's without a word."""
         note = self._store.reporter.note
         if self._outside:
-            note(f"Stored none of {counted(self._outside, 'record')} outside the time window.")
+            note(
+                f"Stored none of {counted(self._outside, 'record')} outside the time window, or their person's consent."
+            )
         if self._withheld:
             note(f"Stored none of {counted(self._withheld, 'direct message')}.")
         if self._non_public:

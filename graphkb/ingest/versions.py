@@ -119,6 +119,20 @@ class Records:
         for some in _parts(self._elements(old, None)):
             self._graph.transaction(partial(work, some))
 
+    def confine(self, user: str, outside: list[str], overlong: list[str], until: datetime | None) -> None:
+        """Delete a user's records that are `outside` a window, and end those that are `overlong` at its end."""
+
+        def shorten(some: list[str], last: int, run: Run) -> None:
+            records = self._read(run, some)
+            for said in (said for stored in records for said in (stored.content, *stored.versions.values())):
+                said["end"] = said["end"] and min(said["end"], last)
+            self._update(run, records)
+
+        for some in _parts(outside):
+            self._graph.transaction(partial(self.delete, elements=some, users=[user]))
+        for some in _parts(overlong) if until else ():
+            self._graph.transaction(partial(shorten, some, ((until or _EPOCH) - _EPOCH) // timedelta(milliseconds=1)))
+
     def delete(self, run: Run, elements: list[str], users: Iterable[str]) -> None:
         """Delete records of these users, with every result that hangs on them."""
         if elements:

@@ -4,21 +4,18 @@ from collections.abc import Collection
 
 import polars as pl
 
+from graphkb.store.columns import schema_of
 from graphkb.store.fixes import read_fixes
-from graphkb.store.frames import Schema, to_frame
+from graphkb.store.frames import to_frame
 from graphkb.store.store import Store
-from graphkb_loaders.batches import TIME
 
-_COUNTS: Schema = {
-    "user": pl.String,
-    **dict.fromkeys(["posts", "fixes", "checkins", "reposts", "non_public"], pl.Int64),
-    **dict.fromkeys(["first_post", "last_post"], TIME),
-}
-_PLACES: Schema = {
-    "user": pl.String,
-    **dict.fromkeys(["visits", "places", "important_places"], pl.Int64),
-    **dict.fromkeys(["visit_hours", "home_hours"], pl.Float64),
-}
+_COUNTS, _PLACES = (
+    {name: schema_of("users")[name] for name in names.split()}
+    for names in (
+        "user posts fixes checkins reposts non_public first_post last_post",
+        "user visits places important_places visit_hours home_hours",
+    )
+)
 
 
 def people(store: Store, topics: list[str], unlabelled: Collection[str], unplaced: Collection[str]) -> pl.DataFrame:
@@ -52,4 +49,4 @@ def people(store: Store, topics: list[str], unlabelled: Collection[str], unplace
             for column, topic in columns.items()
         )
     )
-    return table.join(shares, on="user", how="left", maintain_order="left")
+    return table.join(shares, on="user", how="left", maintain_order="left").select(*schema_of("users", topics))

@@ -10,6 +10,7 @@ import polars as pl
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import write_text
 from graphkb.core.progress import Reporter
+from graphkb.store.columns import columns_of
 
 LEAST_KEY_BYTES = 16
 # Anything else is dropped, so that a column that is added later is not shown by accident.
@@ -22,6 +23,7 @@ _KEPT = {
     *("visits", "places", "important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
     *("term", "weight", "period", "score", "by", "shared", "facet", "theme", "audience_unknown"),
     *("users", "format", "kind", "records", "sha256", "mode", "distance_m", "stated"),
+    *(column.name for table in ("panel", "ties") for column in columns_of(table)),
 }
 # A table's own `source` and `language` columns may hold anything, such as the address of the person's site.
 _NETWORKS = (
@@ -61,6 +63,14 @@ class Pseudonyms:
 
         local = [title for title in categories.drop_nulls().unique() if category_may_be_local(title)]
         return self._column(values, "w", pl.Series(local, dtype=pl.String))
+
+    def users(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Hash the column `user` alone."""
+        return frame.with_columns(self._column(pl.col("user"), "u", frame["user"]))
+
+    def terms(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Hash the column `term` alone."""
+        return frame.with_columns(self._column(pl.col("term"), "w", frame["term"]))
 
     def table(self, frame: pl.DataFrame, by: str = "") -> pl.DataFrame:
         """`by` is the kind of profile that the terms are of. Words and titles may be names, and so are hashed too."""

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from graphkb.core.errors import GraphkbError, one_of
-from graphkb.core.results import Rows
+from graphkb.core.results import Rows, RowStream
 from graphkb.read.values import plain
 from graphkb.store.queries import Query, catalogue
 from graphkb.store.stages import STAGES, Links, Stage
@@ -48,18 +49,23 @@ def from_text(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
     return values
 
 
-def run_query(store: Store, query: str, parameters: Mapping[str, Any], write: bool) -> Rows:
+@contextmanager
+def run_query(store: Store, query: str, parameters: Mapping[str, Any], write: bool) -> Iterator[RowStream]:
     """Run Cypher, or a query of the catalogue with its defaults. Unless `write` is set, the server refuses changes."""
     if known := named(query):
         query, parameters = known.text, known.bind(parameters)
         for name in ("user", "other"):
             if parameters.get(name) is not None:
                 store.users(parameters[name])
-    try:
-        columns, records = store.graph.run_text(query, parameters, write)
-    except (OverflowError, UnicodeError, ValueError) as error:
-        raise GraphkbError(f"a parameter cannot be sent to Neo4j: {error}") from error
-    return Rows(columns, [dict(zip(columns, map(plain, record), strict=True)) for record in records])
+    with ExitStack() as stack:
+        try:
+            result = stack.enter_context(store.graph.running(query, parameters, write))
+        except (OverflowError, UnicodeError, ValueError) as error:
+            raise GraphkbError(f"a parameter cannot be sent to Neo4j: {error}") from error
+        # Most faults show by the first row, and then nothing has been printed.
+        result.peek()
+        columns = list(result.keys())
+        yield RowStream(columns, (dict(zip(columns, map(plain, record), strict=True)) for record in result))
 
 
 def list_catalogue() -> Rows:

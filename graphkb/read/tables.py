@@ -5,39 +5,13 @@ from collections.abc import Collection, Sequence
 
 import polars as pl
 
-from graphkb.store.fixes import COLUMNS, read_fixes
-from graphkb.store.frames import Schema, to_frame
+from graphkb.store.columns import schema_of
+from graphkb.store.fixes import read_fixes
+from graphkb.store.frames import to_frame
 from graphkb.store.loads import count_records, read_loads
 from graphkb.store.store import Store
-from graphkb_loaders.batches import TIME
 
-_TEXT, _WHOLE, _REAL, _FLAG = pl.String, pl.Int64, pl.Float64, pl.Boolean
-_TOPICS = pl.List(pl.Struct({"topic": _TEXT, "score": _REAL, "evidence": _TEXT, "words": pl.List(_TEXT)}))
-POSTS: Schema = {
-    **{"id": _TEXT, "user": _TEXT, "time": TIME, "utc_offset_min": _WHOLE, "text": _TEXT, "repost": _FLAG},
-    **{"topics": _TOPICS, "public": _FLAG, "language": _TEXT, "source": _TEXT, "lat": _REAL, "lon": _REAL},
-    "audience_unknown": _FLAG,
-}
-LOADS: Schema = {
-    **{"load": _TEXT, "time": TIME, "path": _TEXT, "format": _TEXT, "kind": _TEXT, "records": _WHOLE},
-    **{"users": pl.List(_TEXT), "options": _TEXT, "sha256": _TEXT},
-}
-VISITS: Schema = {
-    **{"user": _TEXT, "start": TIME, "end": TIME, "lat": _REAL, "lon": _REAL, "place": _TEXT, "name": _TEXT},
-    **{"role": _TEXT, "utc_offset_min": _WHOLE, "fixes": _WHOLE, "source": _TEXT},
-}
-PLACES: Schema = {
-    **{"user": _TEXT, "place": _TEXT, "name": _TEXT, "role": _TEXT, "lat": _REAL, "lon": _REAL, "area_m": _REAL},
-    **{"intensity_s": _WHOLE, "frequency": _WHOLE, "important": _FLAG, "importance": _REAL, "fixes": _WHOLE},
-    **dict.fromkeys(
-        ["role_since", "role_until", "kind", "locality", "country", "country_code", "named_by", "osm"], _TEXT
-    ),
-}
-TRIPS: Schema = {
-    **{"user": _TEXT, "trip": _TEXT, "start": TIME, "end": TIME, "mode": _TEXT, "distance_m": _WHOLE},
-    **dict.fromkeys(["origin", "destination", "origin_name", "destination_name"], _TEXT),
-    **{"stated": _FLAG, "line": pl.List(pl.List(_REAL))},
-}
+POSTS, LOADS, VISITS, PLACES = map(schema_of, ("posts", "loads", "visits", "places"))
 
 
 def posts(store: Store, users: Sequence[str], unlabelled: Collection[str]) -> pl.DataFrame:
@@ -63,7 +37,7 @@ def loads(store: Store, user: str | None) -> pl.DataFrame:
 def fixes(store: Store, users: Sequence[str]) -> pl.DataFrame:
     """Return the users' fixes, each one's in order of time."""
     frames = [read_fixes(store.home, user).select(pl.lit(user).alias("user"), pl.all()) for user in users]
-    return pl.concat([pl.DataFrame(schema={"user": _TEXT, **COLUMNS}), *frames])
+    return pl.concat([pl.DataFrame(schema=dict(schema_of("fixes"))), *frames])
 
 
 def visits(store: Store, users: Sequence[str]) -> pl.DataFrame:
@@ -78,5 +52,10 @@ def places(store: Store, users: Sequence[str]) -> pl.DataFrame:
 
 def trips(store: Store, users: Sequence[str], lines: bool = False) -> pl.DataFrame:
     """Return the legs of the users' stored trips, with their `line` if that is asked for."""
-    legs = to_frame(store.graph.read("read/trips", users=users, lines=lines), TRIPS)
-    return legs if lines else legs.drop("line")
+    line = {"line": pl.List(pl.List(pl.Float64))} if lines else {}
+    return to_frame(store.graph.read("read/trips", users=users, lines=lines), {**schema_of("trips"), **line})
+
+
+def ties(store: Store, users: Sequence[str]) -> pl.DataFrame:
+    """Return the users' stored ties to others."""
+    return to_frame(store.graph.read("read/ties", users=users), schema_of("ties"))

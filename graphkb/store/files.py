@@ -65,6 +65,7 @@ TRAINING_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/examples", personal=True, de
 MAP = HomeFile(f"[0-9]*-l{_hex(9)}.parquet", "maps", backed_up=True)
 OUTPUTS = HomeFile("graphkb-outputs.json", personal=True, without_people="graphkb.store.outputs:remove_outputs")
 DEMO_INPUT = HomeFile("demo-input", personal=True)
+DEMO_STUDY = HomeFile("demo-study", personal=True)
 SCRATCH = HomeFile("graphkb-scratch", personal=True)
 
 FIXES = HomeFile("[0-9]*.parquet", "fixes", per_person=True, backed_up=True)
@@ -73,6 +74,7 @@ PLACE_IDS = HomeFile("places.json", per_person=True, backed_up=True)
 POST_EMBEDDINGS = HomeFile(_EMBEDDINGS, per_person=True, derived=True, backed_up=True)
 POST_INDEX = HomeFile("post-index.parquet", per_person=True, derived=True)
 MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, derived=True)
+DAYS = HomeFile("days.parquet", per_person=True, derived=True)
 PROFILE = HomeFile("*.parquet", "profiles", per_person=True, derived=True)
 
 HOME_FILES = tuple(each for each in list(globals().values()) if isinstance(each, HomeFile))

@@ -67,11 +67,16 @@ def _add_month(file: Path, month: pl.DataFrame) -> dict[str, int]:
 
 def remove_fixes(home: Home, user: str, loads: Collection[str]) -> int:
     """Take loads out of a user's fixes, and return how many fixes no other load had brought."""
+    return drop_fixes(home, user, pl.col("load").is_in(list(loads)))
+
+
+def drop_fixes(home: Home, user: str, unwanted: pl.Expr) -> int:
+    """Delete some rows of a user's files, and return how many fixes have no row left."""
     removed = 0
     for file in home.files(FIXES, user):
-        if pl.read_parquet(file, columns=["load"], glob=False)["load"].is_in(list(loads)).any():
+        if pl.scan_parquet(file, glob=False).select(unwanted.any()).collect().item():
             old = pl.read_parquet(file, glob=False)
-            kept = _with_repeats(old.filter(~pl.col("load").is_in(list(loads))))
+            kept = _with_repeats(old.filter(~unwanted))
             removed += len(old.filter(~pl.col("repeat"))) - len(kept.filter(~pl.col("repeat")))
             write_fixes(file, kept)
     return removed

@@ -106,9 +106,14 @@ class Graph:
 
     def run_text(self, text: str, parameters: Mapping[str, Any], write: bool) -> tuple[list[str], list[neo4j.Record]]:
         """Run any Cypher. Unless `write` is set, the server refuses changes."""
-        with self._session(write) as session:
-            result = session.run(text, dict(parameters))
+        with self.running(text, parameters, write) as result:
             return list(result.keys()), list(result)
+
+    @contextmanager
+    def running(self, text: str, parameters: Mapping[str, Any], write: bool) -> Iterator[neo4j.Result]:
+        """As `run_text`, but records are fetched as they are read."""
+        with self._session(write) as session:
+            yield session.run(text, dict(parameters))
 
     @contextmanager
     def _session(self, write: bool) -> Iterator[neo4j.Session]:

@@ -92,7 +92,7 @@ class Home:
         if not self.exists:
             if self.path.stat().st_mode & stat.S_ISVTX:
                 raise GraphkbError(f"{self.path} is shared with other users; give a new folder as the home")
-            for kind in (files.SERVER, files.DEMO_INPUT, files.SCRATCH):
+            for kind in (files.SERVER, files.DEMO_INPUT, files.DEMO_STUDY, files.SCRATCH):
                 if self.files(kind) and not self.file(files.LOCKS).exists():
                     raise GraphkbError(
                         f"{self.path} is not a home, and has a {kind.name} of its own; give a new folder"

@@ -61,7 +61,7 @@ class RecordKind:
 
 HOME = RecordKind(
     "home",
-    "id schema_version:long news_digest:long news_by_day restoring",
+    "id schema_version:long news_digest:long news_by_day restoring attributes",
     "Home",
     working="indexed similar_hash unsettled edited migrating_from",
 )
@@ -86,7 +86,8 @@ ACCOUNTS = RecordKind(
 POSTS = RecordKind(
     "posts",
     "key id account time:datetime utc_offset_min:long edited:datetime text language source public:boolean "
-    "audience_unknown:boolean repost:boolean location:point",
+    "audience_unknown:boolean repost:boolean location:point reply_to repost_of author_replied_to author_reposted "
+    "mentioned",
     "Post",
     "POSTED",
     fingerprint="posts_digest",

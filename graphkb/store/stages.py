@@ -60,6 +60,8 @@ class Stage:
     """A fingerprint of the home's files that its results depend on."""
     skips: Callable[[Settings], tuple[RecordKind, ...]] = lambda settings: ()
     """Those of `reads` that it does not read under these settings."""
+    cohort: bool = False
+    """Whether a person's results also depend on everyone else's `subjects`."""
     reset: str | None = None
     """The query that removes its results for everyone, where they hang on the wiki's nodes."""
 
@@ -179,7 +181,27 @@ CONCEPTS = Stage(
         Links("Theme", "EXAMPLE", "Post"),
     ),
 )
-STAGES = {stage.name: stage for stage in (LINKS, TOPICS, PLACES, TRIPS, PROFILES, CONCEPTS)}
+TIES = Stage(
+    name="ties",
+    version=1,
+    run="graphkb.stages.ties.stage:run",
+    subjects=(POSTS,),
+    cohort=True,
+    writes=(
+        Links("Post", "REPLIES_TO", "Post", "after_s"),
+        Links("User", "INTERACTS_WITH", "User", "replies reposts mentions"),
+    ),
+)
+DAYS = Stage(
+    name="days",
+    version=1,
+    run="graphkb.stages.days.stage:run",
+    subjects=(POSTS, FIXES, CHECKINS),
+    reads=(USERS,),
+    needs=(TOPICS, PLACES, TRIPS),
+    writes=(),
+)
+STAGES = {stage.name: stage for stage in (LINKS, TOPICS, PLACES, TRIPS, PROFILES, CONCEPTS, TIES, DAYS)}
 """Each comes after those that it needs."""
 
 ANALYSIS = (Nodes("Analysis", "input_hash stage settings", personal=True), Links("User", "ANALYSED", "Analysis"))

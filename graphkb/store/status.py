@@ -56,6 +56,7 @@ class Status:
         self._users: dict[str, Row] = {user["name"]: user for user in state["users"]}
         self._shared: Row = state["home"] | {WIKI.fingerprint: wiki_version(state["wiki"])}
         self._news_of = cache(NewsWindows(self._shared.get("news_by_day"), self._settings.topics.news_days).of_days)
+        self._everyones = cache(self._of_everyone)
         self._chosen = {
             name: (json.dumps(stage.settings(home, self._settings), sort_keys=True), stage.files(home, self._settings))
             for name, stage in STAGES.items()
@@ -86,8 +87,13 @@ class Status:
         settings, files = self._chosen[stage.name]
         skipped = stage.skips(self._settings)
         records = [self._of(kind, user) for kind in stage.subjects + stage.reads if kind not in skipped]
+        records += [self._everyones(stage.name)] if stage.cohort else []
         earlier = [tuple(self.fingerprint(needed, user)) for needed in stage.needs]
         return Fingerprint(stage.name, settings, key_of(stage.version, records, files, earlier))
+
+    def _of_everyone(self, stage: str) -> str:
+        subjects = STAGES[stage].subjects
+        return key_of(*([name, *(self._of(kind, name) for kind in subjects)] for name in self.concerned(STAGES[stage])))
 
     def _of(self, kind: RecordKind, user: str) -> object:
         """The fingerprint of some records. While they are being changed, or after a crash in that, none fits."""

@@ -16,6 +16,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "posts": _WHO_WHEN
     | _WHERE
     | dict.fromkeys(["id", "text", "language", "source", "account_id", "handle"], _TEXT)
+    # An author is an account's id where the export has it, and else a handle. `mentioned` is ids with spaces between.
+    | dict.fromkeys(["reply_to", "repost_of", "author_replied_to", "author_reposted", "mentioned"], _TEXT)
     | {"public": _FLAG, "audience_unknown": _FLAG, "repost": _FLAG, "edited": TIME},
     # Direct messages among an export's posts are counted, and nothing of them is passed on.
     "messages": {"time": TIME},

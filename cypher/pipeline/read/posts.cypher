@@ -1,6 +1,6 @@
 // A user's posts in order, with their topics.
 // Parameter $user: a user's name. Example: "ada"
-// Returns: id, user, time, utc_offset_min, text, repost, public, language, source, lat, lon, audience_unknown, topics
+// Returns: id, user, time, utc_offset_min, text, repost, public, language, source, lat, lon, audience_unknown, reply_to, repost_of, author_replied_to, author_reposted, topics
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
 RETURN coalesce(post.id, post.key) AS id, $user AS user, post.time.epochMillis AS time,
@@ -8,6 +8,8 @@ RETURN coalesce(post.id, post.key) AS id, $user AS user, post.time.epochMillis A
        coalesce([(post)-[:WRITTEN_IN]->(language) | language.code][0], post.language) AS language,
        post.source AS source, post.location.latitude AS lat, post.location.longitude AS lon,
        coalesce(post.audience_unknown, false) AS audience_unknown,
+       toStringOrNull(post.reply_to) AS reply_to, toStringOrNull(post.repost_of) AS repost_of,
+       toStringOrNull(post.author_replied_to) AS author_replied_to, toStringOrNull(post.author_reposted) AS author_reposted,
        COLLECT {
          MATCH (post)-[about:ABOUT]->(topic)
          OPTIONAL MATCH (post)-[:MATCHES {topic: topic.name}]->(evidence)

@@ -3,7 +3,7 @@
 // Parameter $lines: whether to give the lines. Example: false
 // Returns: user, trip, start, end, mode, distance_m, origin, destination, origin_name, destination_name, stated, line
 
-MATCH (user:User WHERE user.name IN $users)-[:TRAVELLED]->(trip:Trip)
+MATCH (user:User WHERE user.name IN $users)-[:TRAVELLED]->(trip:Trip WHERE trip.ends IS NOT NULL)
 WITH user, trip, [(trip)<-[:THEN]-()-[:AT]->(place) | place][0] AS origin,
      [(trip)-[:THEN]->()-[:AT]->(place) | place][0] AS destination
 MATCH (trip)-[:HAS_LEG]->(leg)

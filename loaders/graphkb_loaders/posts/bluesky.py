@@ -11,12 +11,30 @@ POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 def post(did: str, key: str, record: Any, handle: str | None = None, edited: object = None) -> Record:
     """Return the row of one post record in the repository of `did`."""
     row = {"id": f"at://{did}/{POST}/{key}", "time": record["createdAt"], "text": text_of(record), "edited": edited}
+    reply_to = dig(record, "reply", "parent", "uri")
+    quoted = dig(record, "embed", "record", "uri") or dig(record, "embed", "record", "record", "uri")
+    named = (dig(feature, "did") for facet in record.get("facets") or () for feature in facet["features"])
+    row |= {
+        "reply_to": reply_to,
+        "author_replied_to": _author_of(reply_to),
+        "mentioned": " ".join(filter(None, named)) or None,
+    }
+    row |= _shared(quoted) if POST in str(quoted) else {}
     return "posts", row | _author(did, handle) | {"language": dig(record, "langs", 0)}
 
 
 def repost(did: str, subject: str, time: object, handle: str | None = None, text: str = "") -> Record:
     """It is known by what it repeats, since a feed does not give the repost's own key."""
-    return "posts", {"id": f"repost:{subject}", "time": time, "text": text, "repost": True} | _author(did, handle)
+    row = {"id": f"repost:{subject}", "time": time, "text": text, "repost": True}
+    return "posts", row | _author(did, handle) | _shared(subject)
+
+
+def _shared(post: str) -> dict[str, object]:
+    return {"repost_of": post, "author_reposted": _author_of(post)}
+
+
+def _author_of(post: object) -> str | None:
+    return post.removeprefix("at://").partition("/")[0] if isinstance(post, str) else None
 
 
 def _author(did: str, handle: str | None) -> dict[str, object]:

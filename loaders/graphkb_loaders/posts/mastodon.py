@@ -58,8 +58,29 @@ def _convert(actors: dict[str, Any], activity: Any) -> Iterator[Record]:
             "handle": dig(actors, actor, "preferredUsername") or actor.rstrip("/").rpartition("/")[2],
             "public": not audience.isdisjoint(_PUBLIC),
             "repost": repost,
-        },
+        }
+        | _references(note, activity.get("object") if repost else note.get("quote") or note.get("quoteUrl")),
     )
+
+
+def _references(note: Any, shared: Any) -> dict[str, Any]:
+    """`shared` is what a boost or a quote repeats. A boost of one's own post may hold the post itself."""
+    reply_to, repost_of = (
+        dig(each, "id") if isinstance(each, dict) else each for each in (note.get("inReplyTo"), shared)
+    )
+    tags = note.get("tag") if isinstance(note.get("tag"), list) else ()
+    return {
+        "reply_to": reply_to,
+        "author_replied_to": _author_of(reply_to),
+        "repost_of": repost_of,
+        "author_reposted": _author_of(repost_of),
+        "mentioned": " ".join(str(dig(tag, "href")) for tag in tags if dig(tag, "type") == "Mention") or None,
+    }
+
+
+def _author_of(post: object) -> str | None:
+    """On Mastodon's servers, a post's address starts with its author's."""
+    return post.partition("/statuses/")[0] if isinstance(post, str) and "/statuses/" in post else None
 
 
 def _link_text(link: LexborNode) -> str | None:

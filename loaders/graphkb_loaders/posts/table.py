@@ -15,6 +15,8 @@ from graphkb_loaders.tables.table import Table, open_table
 
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
 _FIELDS += ["summary", *SHOWING, *HIDING, "repost", "edited", "lat", "lon"]
+_REFERENCES = ["reply_to", "repost_of", "author_replied_to", "author_reposted"]
+_FIELDS += _REFERENCES
 _OPEN = ["public", "unlisted", "everyone", "everybody", "anyone", "all", "open", "öffentlich", "público", "pubblico"]
 _DIRECT = ["direct", "dm", "direct message"]
 
@@ -45,7 +47,7 @@ def read(table: Table) -> Iterator[Batch]:
         frame = frame.filter(~direct)
         body = pl.col("text" if table.has("text") else "summary")
         frame = frame.with_columns(
-            identifier("id"),
+            *map(identifier, ["id", *_REFERENCES]),
             text=pl.concat_str("title", body, separator="\n\n", ignore_nulls=True),
             public=_is_public(),
             repost=is_one_of("repost", YES).fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),

@@ -10,6 +10,8 @@ from graphkb_loaders.batching import Record, Skip, dig
 _FIRST_YEAR = 2006
 _SNOWFLAKE_EPOCH_MS = 1_288_834_974_657
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_RETWEET = re.compile(r"RT @(\w+):")
+_QUOTED = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(\w{2,})/status/(\d+)\S*$")
 _OWN_LINK = re.compile(r"(?<=…) ?https://(twitter|x)\.com/i/web/status/\d+$")
 
 
@@ -51,7 +53,41 @@ def post(tweet: dict[str, Any], text: str, author: dict[str, Any], versions: Any
     row = {"id": first, "time": time.isoformat(), "text": text, "language": tweet.get("lang"), "source": "twitter"}
     if first != own:
         row |= {"time": ((int(first) >> 22) + _SNOWFLAKE_EPOCH_MS) // 1000, "edited": row["time"]}
-    return "posts", row | position(tweet) | author | {"repost": repost or bool(re.match(r"RT @\w+:", text))}
+    references = _references(tweet, text)
+    return "posts", row | position(tweet) | author | references | {"repost": repost or bool(_RETWEET.match(text))}
+
+
+def _references(tweet: dict[str, Any], text: str) -> dict[str, Any]:
+    """What a tweet replies to, retweets or quotes, and whom it names, in any of its shapes."""
+    entities = dig(tweet.get("extended_tweet") or tweet, "entities") or {}
+    named = entities.get("user_mentions") or entities.get("mentions") or ()
+    # An archive gives -1 for an account that is gone.
+    ids = {
+        str(each.get("screen_name") or each.get("username")).lower(): id
+        for each in named
+        if (id := _id(each)) and id != "-1"
+    }
+    referenced = {each["type"]: each for each in tweet.get("referenced_tweets") or ()}
+    replied_to = referenced.get("replied_to")
+    original = tweet.get("retweeted_status") or referenced.get("retweeted")
+    retweet, link = _RETWEET.match(text), None
+    if not (original or retweet):
+        original, link = tweet.get("quoted_status") or referenced.get("quoted"), _QUOTED.search(text)
+    handle = retweet[1] if retweet else link and link[1]
+    return {
+        "reply_to": _id(tweet, "in_reply_to_status_id") or _id(replied_to),
+        "author_replied_to": _id(tweet, "in_reply_to_user_id") or tweet.get("in_reply_to_screen_name"),
+        "repost_of": _id(original) or (link and link[2]),
+        "author_reposted": _id(dig(original, "user"))
+        or _id(original, "author_id")
+        or (handle and ids.get(handle.lower(), handle)),
+        "mentioned": " ".join(ids.values()) or None,
+    }
+
+
+def _id(holder: Any, name: str = "id") -> str | None:
+    id = dig(holder, f"{name}_str") or dig(holder, name)
+    return str(id) if id else None
 
 
 def v1_text(tweet: dict[str, Any]) -> str:

@@ -35,9 +35,19 @@ def _each_tweet(source: Source) -> Iterator[tuple[int, Any]]:
         if isinstance(item, dict) and "text" not in item and item.keys() & {"data", "errors", "meta"}:
             users = dig(item, "includes", "users")
             authors = {str(dig(user, "id")): user for user in (users if isinstance(users, list) else ())}
+            context = dig(item, "includes", "tweets")
+            written_by = (
+                {str(dig(each, "id")): dig(each, "author_id") for each in context or ()}
+                if isinstance(context, list)
+                else {}
+            )
             data = item.get("data") or []
             for tweet in data if isinstance(data, list) else [data]:
                 author = authors.get(str(dig(tweet, "author_id")))
+                references = dig(tweet, "referenced_tweets")
+                for each in references if isinstance(references, list) else ():
+                    if isinstance(each, dict):
+                        each.setdefault("author_id", written_by.get(str(each.get("id"))))
                 yield number, {"author": author, **tweet} if isinstance(tweet, dict) else tweet
         else:
             yield number, item

@@ -28,6 +28,13 @@ HEADINGS = {
     "privacy": "privacy privacy_setting privacy_settings privacy_level privacy_status post_privacy access_level",
     "edited": "edited_at edited edit_time updated_at updated last_edited last_modified modified_at modified",
     "repost": "repost is_repost retweet is_retweet",
+    "reply_to": "reply_to in_reply_to in_reply_to_id in_reply_to_status_id_str in_reply_to_status_id "
+    "in_reply_to_tweet_id reply_to_id parent_id",
+    "repost_of": "repost_of retweet_of retweeted_status_id retweeted_id quote_of quoted_status_id quoted_id",
+    "author_replied_to": "author_replied_to in_reply_to_screen_name in_reply_to_username in_reply_to_user "
+    "reply_to_user in_reply_to_user_id in_reply_to_account_id",
+    "author_reposted": "author_reposted retweeted_username retweeted_screen_name retweeted_user retweeted_user_id "
+    "quoted_username quoted_user",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
     "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc",

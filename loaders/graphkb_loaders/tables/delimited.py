@@ -1,7 +1,7 @@
 """Rows of a CSV or TSV file, with their line numbers."""
 
 import csv
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,14 +26,18 @@ class Header:
     headings: list[str]
 
 
-def find_header(head: str, chosen: Mapping[str, str]) -> Header | None:
-    """The first line and separator that give the most known columns, which passes over a title above the table."""
+def find_header(head: str, chosen: Mapping[str, str], only: Collection[str] = ()) -> Header | None:
+    """The first line and separator that give the most known columns, which passes over a title above the table.
+
+    Where `only` some fields are looked for, it is the widest line that has any of them.
+    """
     best, most = None, 0
     for number, line in enumerate(head.split("\n")[:HEADER_WITHIN_LINES], 1):
         # A backtick marks prose that quotes a header, as a README beside the data does.
         for separator in "" if "`" in line else ",;\t|":
             headings = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-            if (known := len(match_columns(headings, chosen))) > most:
+            fields = match_columns(headings, chosen)
+            if (known := sum(map(bool, headings)) * bool(fields.keys() & set(only)) if only else len(fields)) > most:
                 best, most = Header(number, separator, headings), known
     return best
 

@@ -3,7 +3,7 @@
 // Returns: kept
 
 UNWIND $people AS person
-MATCH (:User {name: person.user})-[:TRAVELLED]->(trip:Trip)
+MATCH (:User {name: person.user})-[:TRAVELLED]->(trip:Trip WHERE trip.ends IS NOT NULL)
 WITH trip, trip.key AS key, person.keys[trip.key] IS NOT NULL AND COUNT { (trip)-[:THEN]-(:Visit) } = trip.ends AS holds
 CALL (trip, holds) {
   WITH trip WHERE NOT holds

@@ -1,0 +1,14 @@
+// What was said in the conversation that a post belongs to?
+// Parameter $post: a post's id or key. Example: "ada-1"
+// Returns: id, user, time, text, replies_to
+
+CALL () {
+  MATCH (post:Post {id: $post}) RETURN post
+  UNION
+  MATCH (post:Post {key: $post}) RETURN post
+}
+MATCH (post)-[:REPLIES_TO]->*(first WHERE NOT (first)-[:REPLIES_TO]->())
+MATCH (first)<-[:REPLIES_TO]-*(said:Post WHERE said.public)<-[:POSTED]-(user:User)
+RETURN DISTINCT said.id AS id, user.name AS user, said.time AS time, said.text AS text,
+       [(said)-[:REPLIES_TO]->(parent) | parent.id][0] AS replies_to
+ORDER BY time, id

@@ -1,0 +1,9 @@
+// Each person's accounts and former names, and the networks on which they have posts without an account.
+// Returns: user, posts, accounts, former, no_account
+
+MATCH (user:User WHERE user.name IS NOT NULL)
+WITH user, [(user)-[:HAS_ACCOUNT]->(account:Account WHERE account.id IS NOT NULL) | account {.source, .id, .handle}] AS all
+RETURN user.name AS user, COUNT { (user)-[:POSTED]->() } AS posts,
+       [each IN all WHERE coalesce(each.source, '') <> 'former name'] AS accounts,
+       [each IN all WHERE each.source = 'former name' | each.id] AS former,
+       COLLECT { MATCH (user)-[:POSTED]->(post WHERE post.account IS NULL) RETURN DISTINCT coalesce(post.source, '') } AS no_account

@@ -1,0 +1,222 @@
+"""A study's tables: attributes, the panel, comparisons, ties, and what each column means."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, overload
+
+from graphkb.api.base import Methods
+from graphkb.core.errors import one_of
+from graphkb.core.results import AttributeReport
+from graphkb.core.types import StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkb.read.panel import Periods
+
+
+class Studies(Methods):
+    """The methods that describe people over time, in groups, and in relation to each other."""
+
+    def set_attributes(
+        self,
+        file: StrPath,
+        *,
+        columns: Mapping[str, str] | None = None,
+        timezone: str | None = None,
+        date_order: str | None = None,
+        erase: bool = False,
+        drop_additions: bool = False,
+        agree: Callable[[str], bool] = lambda _: False,
+    ) -> AttributeReport:
+        """Give people the study's own columns, such as arm or age.
+
+        The columns consent_from and consent_until set a person's consent window. Their records outside it are deleted,
+        once that is agreed to, and are never stored again.
+
+        Args:
+            file: A table with a column `user`, and a row for each person. An empty cell removes a value.
+            columns: Which column names the people, as in user=Code.
+            timezone: The zone of dates and times that name none. The default is the person's own, if set, or else UTC.
+            date_order: day-first or month-first, where the table's dates do not settle it.
+            erase: After deleting, rebuild the database, as `forget` does, so that no byte of the records stays on disk.
+            drop_additions: Erase even if that loses what analysts added to derived data.
+            agree: Is told what would be deleted. Unless it agrees, nothing changes.
+
+        Returns:
+            The attributes, who got them, the names that are nobody's, and how many records were deleted.
+        """
+        from graphkb.ingest import forget
+        from graphkb.ingest.attributes import set_attributes
+        from graphkb.ingest.options import LoadOptions
+
+        store, options = self._store, LoadOptions(columns=columns or {}, timezone=timezone, date_order=date_order)
+        store.require_home()
+        with store.home.writing():
+            if erase:
+                forget.carried_additions(store, (), drop_additions)
+            report = set_attributes(store, Path(file), options.reading, agree)
+            if erase:
+                forget.erase(store, (), forget.carried_additions(store, (), drop_additions), again=report.users)
+        return report
+
+    def panel(
+        self,
+        user: str | None = None,
+        *,
+        every: str = "week",
+        since: str | date | None = None,
+        until: str | date | None = None,
+        attributes: Sequence[str] | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
+        """List a row for each person and period, in their local time.
+
+        Args:
+            user: One person. The default is everyone.
+            every: day, week or month.
+            since: The first day that counts.
+            until: The last day that counts.
+            attributes: Show only these attributes. Pseudonymised rows have none but these.
+            pseudonymise: A key file, made if it is missing. Names become keyed hashes.
+
+        Returns:
+            The columns that `dictionary` explains, with no gap between a person's first period and their last.
+        """
+        from graphkb.read.panel import Periods
+
+        return self._with_attributes(self._panel(user, Periods(every, since, until)), attributes, pseudonymise)
+
+    def compare(
+        self,
+        attribute: str,
+        *,
+        every: str = "week",
+        since: str | date | None = None,
+        until: str | date | None = None,
+        least_hours: float = 0,
+        interests: bool = False,
+        plot: StrPath | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
+        """Compare groups of people on each measure of the panel.
+
+        Args:
+            attribute: The attribute whose values are the groups. A number with many values is split at its median.
+            every: day, week or month. Each person counts with their mean over such periods.
+            since: The first day that counts.
+            until: The last day that counts.
+            least_hours: For the measures of places and trips, leave out periods with fewer tracked hours.
+            interests: List the interests that most set each group apart, in place of the measures.
+            plot: A .png, .svg or .pdf file to draw the measures in.
+            pseudonymise: A key file, made if it is missing. The titles of interests become keyed hashes.
+
+        Returns:
+            The columns measure, group, people, mean, low and high, and the others that `dictionary` explains.
+        """
+        from graphkb.read import comparison
+        from graphkb.read.panel import Periods, without_thin
+        from graphkb.store.attributes import read_attributes
+
+        store, periods, pseudonyms = self._store, Periods(every, since, until), self._pseudonyms(pseudonymise)
+        store.require_home()
+        groups = comparison.groups_of(read_attributes(store.graph, [attribute]), store.reporter)
+        if plot:
+            from graphkb.evaluation import plots
+
+            plots.check_plot_name(plot)
+        if plot or not interests:
+            rows = comparison.compare(without_thin(self._panel(None, periods), least_hours), groups)
+        if plot:
+            plots.plot_groups(rows, f"Means of a {every}, by {attribute}", Path(plot))
+        if interests:
+            from graphkb.stages.runner import analyse
+            from graphkb.store.stages import PROFILES
+
+            analyse(store, [PROFILES])
+            rows = comparison.distinctive_interests(comparison.held_interests(store), groups)
+            return pseudonyms.terms(rows) if pseudonyms else rows
+        return rows
+
+    @overload
+    def ties(
+        self,
+        user: str | None = None,
+        *,
+        format: None = None,
+        attributes: Sequence[str] | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame: ...
+    @overload
+    def ties(
+        self,
+        user: str | None = None,
+        *,
+        format: Literal["graphml"],
+        attributes: Sequence[str] | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> str: ...
+    def ties(
+        self,
+        user: str | None = None,
+        *,
+        format: Literal["graphml"] | None = None,
+        attributes: Sequence[str] | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame | str:
+        """List who replies to, reposts and mentions whom.
+
+        Args:
+            user: Only the ties that this person's posts make. The default is everyone's.
+            format: graphml, for the text of a file that Gephi opens.
+            attributes: In GraphML, give people only these attributes. Pseudonymised people have none but these.
+            pseudonymise: A key file, made if it is missing. Names become keyed hashes.
+
+        Returns:
+            The columns user, other, replies, reposts and mentions.
+        """
+        import polars as pl
+
+        from graphkb.export.graphml import graphml
+        from graphkb.read import tables
+        from graphkb.stages.runner import analyse
+        from graphkb.store.stages import TIES
+
+        analyse(self._store, [TIES], user)
+        users = self._store.users(user)
+        ties = tables.ties(self._store, users)
+        # The order of equal ties would tell the order of real names.
+        shown = pseudonyms.table(ties).sort("user", "other") if (pseudonyms := self._pseudonyms(pseudonymise)) else ties
+        if format is None:
+            return shown
+        one_of("format", format, ["graphml"])
+        people = pl.DataFrame({"user": sorted({*users, *ties["other"]})}, {"user": pl.String})
+        return graphml(self._with_attributes(people, attributes, pseudonymise), shown)
+
+    def dictionary(self, table: str | None = None) -> pl.DataFrame:
+        """List each column's type, unit and meaning.
+
+        Args:
+            table: One table, such as panel. The default is all.
+
+        Returns:
+            The columns table, column, type, unit, meaning and attribute, also for this home's topics and attributes.
+        """
+        from graphkb.read.dictionary import dictionary
+
+        return dictionary(self._store, table)
+
+    def _panel(self, user: str | None, periods: Periods) -> pl.DataFrame:
+        from graphkb.core.topic_sets import load_topic_set
+        from graphkb.read.panel import panel
+        from graphkb.stages.runner import analyse
+        from graphkb.store.stages import DAYS, TRIPS
+        from graphkb.store.status import Status
+
+        store = self._store
+        analyse(store, [DAYS], user)
+        status, topics = Status(store), load_topic_set(store.home.settings().topics.set, store.home.path).names
+        return panel(store.home, status.concerned(DAYS, user), status.concerned(TRIPS, user), topics, periods)

@@ -1,0 +1,112 @@
+"""`compare`: groups of people side by side. People are the units, however many posts or periods each has."""
+
+import numpy as np
+import polars as pl
+from scipy.stats import norm, t
+
+from graphkb.core.arrays import Floats
+from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import Reporter, counted
+from graphkb.core.types import Row
+from graphkb.store.columns import schema_of
+from graphkb.store.frames import in_parts
+from graphkb.store.store import Store
+
+ENOUGH_PEOPLE, LEAST_PEOPLE = 10, 3
+MOST_GROUPS = 20
+_MOST_LEVELS = 8
+_RESAMPLES = 2000
+_TOP_INTERESTS = 5
+
+
+def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:
+    """Return `user` and `group`, in the order of the groups, from a table of users and one attribute.
+
+    A number or a date with many values is cut at its median.
+    """
+    name = attribute.columns[1]
+    people = attribute.rename({name: "value"}).drop_nulls().sort("value", "user")
+    if missing := len(attribute) - len(people):
+        reporter.note(f"Left out {counted(missing, 'person', 'people')} with no {name}.")
+    values, group = people["value"], pl.col("value").cast(pl.String)
+    if values.dtype not in (pl.String, pl.Boolean) and values.n_unique() > _MOST_LEVELS:
+        middle = min(values[(len(values) - 1) // 2], values.unique(maintain_order=True)[-2])
+        group = pl.when(pl.col("value") <= middle).then(pl.lit(f"up to {middle}")).otherwise(pl.lit(f"over {middle}"))
+        reporter.note(f"{name} has many values, so people are split at its median.")
+    people = people.select("user", group=group)
+    if not 2 <= (count := people["group"].n_unique()) <= MOST_GROUPS:
+        raise GraphkbError(f"{name} has {counted(count, 'value')}, and a comparison takes 2 to {MOST_GROUPS} groups")
+    for each, size in people.group_by("group", maintain_order=True).len().iter_rows():
+        if size < ENOUGH_PEOPLE:
+            reporter.note(f"The group {each!r} is too small to tell: it has {counted(size, 'person', 'people')}.")
+    return people
+
+
+def compare(panel: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each group and each measure of the panel that is known for anyone."""
+    means = groups.join(panel.drop("period").group_by("user").mean(), on="user", how="left", maintain_order="left")
+    rows = []
+    for measure in means.columns[2:]:
+        known = means.select("group", measure).drop_nulls()
+        # In order of value, so that the intervals do not depend on people's names.
+        known = known.sort(measure)
+        for number, group in enumerate(groups["group"].unique(maintain_order=True) if len(known) else ()):
+            own, others = (
+                known.filter(each)[measure].to_numpy() for each in (pl.col("group") == group, pl.col("group") != group)
+            )
+            rows.append({"measure": measure, "group": group} | _estimates(own, others, number))
+    return pl.DataFrame(rows, dict(schema_of("compare"))).with_columns(pl.col(pl.Float64).round(4))
+
+
+def _estimates(own: Floats, others: Floats, number: int) -> Row:
+    """The seeds go by the group's `number`, so that of two groups each has the other's difference, reversed."""
+    row: Row = {"people": len(own), "too_small": len(own) < ENOUGH_PEOPLE}
+    if len(own):
+        row["mean"] = own.mean()
+    if len(own) and len(others):
+        row["difference"] = own.mean() - others.mean()
+    if len(own) >= LEAST_PEOPLE:
+        resampled = _resampled_means(own, number)
+        row["low"], row["high"] = _interval(resampled, len(own))
+        if len(others) >= LEAST_PEOPLE:
+            differences = resampled - _resampled_means(others, number ^ 1)
+            row["difference_low"], row["difference_high"] = _interval(differences, min(len(own), len(others)))
+    return row
+
+
+def _resampled_means(values: Floats, seed: int) -> Floats:
+    random = np.random.default_rng(seed)
+    return np.concatenate([random.choice(values, (100, len(values))).mean(axis=1) for _ in range(_RESAMPLES // 100)])
+
+
+def _interval(resampled: Floats, people: int) -> list[float]:
+    """The expanded percentile interval (Hesterberg, 2015). The plain one is too narrow for small groups."""
+    tail = norm.cdf(-np.sqrt(people / (people - 1)) * t.ppf(0.975, people - 1))
+    return list(np.quantile(resampled, [tail, 1 - tail]))
+
+
+def held_interests(store: Store) -> pl.DataFrame:
+    """Return `user`, `term` and `kind` for each stored interest of everyone."""
+    schema = dict.fromkeys(["user", "term", "kind"], pl.String)
+    return pl.concat(in_parts(store.graph.stream("read/held_interests"), schema, 100_000))
+
+
+def distinctive_interests(interests: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
+    """Return, for each group, the interests that its people have most often beyond the others.
+
+    `interests` has `user`, `term` and `kind`. One person's interest sets no group apart.
+    """
+    held = groups.join(interests, on="user", maintain_order="left")
+    people, size = pl.col("people"), pl.col("size")
+    sizes = held.group_by("group", maintain_order=True).agg(size=pl.col("user").n_unique())
+    sizes = sizes.with_row_index("order").with_columns(rest=size.sum() - size)
+    counts = held.group_by("group", "term", "kind").len("people").join(sizes, on="group")
+    shares = counts.with_columns(
+        share=people / size, others_share=(people.sum().over("term", "kind") - people) / pl.col("rest")
+    )
+    lead = pl.col("share") - pl.col("others_share")
+    ranked = shares.filter(people >= 2, pl.col("rest") > 0, lead > 0).sort(
+        "order", -lead, -people.cast(pl.Int64), "kind", "term"
+    )
+    best = ranked.group_by("group", maintain_order=True).head(_TOP_INTERESTS).with_columns(pl.col(pl.Float64).round(4))
+    return best.select(list(schema := dict(schema_of("group_interests")))).cast(pl.Schema(schema))

@@ -1,0 +1,34 @@
+"""`dictionary`: what each column of the tables means."""
+
+import polars as pl
+
+from graphkb.core.errors import one_of
+from graphkb.core.topic_sets import load_topic_set
+from graphkb.store.attributes import CONSENT_FROM, CONSENT_UNTIL, read_attributes
+from graphkb.store.columns import DTYPES, Column, columns_of, declared
+from graphkb.store.store import Store
+
+_MEANINGS = {
+    CONSENT_FROM: "The first instant that the person has consented to",
+    CONSENT_UNTIL: "The last instant that the person has consented to",
+}
+
+
+def dictionary(store: Store, table: str | None) -> pl.DataFrame:
+    """Return a row for each column of one table or of all, with this home's topics and attributes."""
+    topics = load_topic_set(store.home.settings().topics.set, store.home.path).names
+    types = {dtype: name for name, dtype in DTYPES.items()}
+    own = read_attributes(store.graph).drop("user").schema if store.home.exists else {}
+    attributes = [
+        Column(
+            name, types[dtype], "UTC" * (types[dtype] == "time"), _MEANINGS.get(name, "An attribute of the study's own")
+        )
+        for name, dtype in own.items()
+    ]
+    rows = [
+        (name, column.name, column.type, column.unit or None, column.meaning.replace("`", ""), column in attributes)
+        for name in (declared() if table is None else [one_of("table", table, declared())])
+        for column in columns_of(name, topics) + attributes * (name in ("users", "panel"))
+    ]
+    texts = dict.fromkeys(["table", "column", "type", "unit", "meaning"], pl.String)
+    return pl.DataFrame(rows, {**texts, "attribute": pl.Boolean}, orient="row")

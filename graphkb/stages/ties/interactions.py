@@ -1,0 +1,58 @@
+"""From one person's public posts to their replies, and to how often they address each other person."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from graphkb.core.types import Row
+from graphkb.stages.ties.directory import Directory, network_of
+
+_HANDLE = re.compile(r"(?<![\w/@.])@(\w[\w.-]*(?:@[\w.-]+)?)")
+_RETWEET = re.compile(r"RT @([\w.@-]*\w)")
+
+
+def interactions(
+    user: str, posts: Iterable[Row], directory: Directory, by_id: Mapping[str, Sequence[Row]]
+) -> tuple[dict[str, str], list[Row]]:
+    """Return each reply's parent, both by element id, and the user's ties. `by_id` has the public posts named."""
+    replies: dict[str, str] = {}
+    counts: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for post in posts:
+        network = network_of(post["source"])
+        retweet = _RETWEET.match(post["text"]) if post["repost"] else None
+        given = {"replies": post["author_replied_to"], "reposts": post["author_reposted"] or (retweet and retweet[1])}
+        addressed = set()
+        for kind, id in (("replies", post["reply_to"]), ("reposts", post["repost_of"])):
+            author = directory.author(network, given[kind])
+            if target := _only(by_id.get(id, ()), post, network, author):
+                author = target["user"]
+                replies |= {post["element"]: target["element"]} if kind == "replies" else {}
+            counts[author][kind] += 1
+            addressed.add(author)
+        # A reply names whom it answers, and a repost's words are someone else's.
+        for other in set() if post["repost"] else _mentioned(post, network, directory) - addressed:
+            counts[other]["mentions"] += 1
+    ties = [
+        {"other": other} | {kind: each[kind] for kind in ("replies", "reposts", "mentions")}
+        for other, each in counts.items()
+        if other not in (None, user)
+    ]
+    return replies, ties
+
+
+def _only(candidates: Sequence[Row], post: Row, network: str, author: str | None) -> Row | None:
+    """Spreadsheets reuse ids, so an id that fits several posts leads to none."""
+    fitting = [
+        each
+        for each in candidates
+        if network_of(each["source"]) == network
+        and author in (None, each["user"])
+        and each["element"] != post["element"]
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _mentioned(post: Row, network: str, directory: Directory) -> set[str | None]:
+    if post["mentioned"]:
+        return {directory.by_id(network, id) for id in post["mentioned"].split()}
+    return {directory.by_handle(network, handle.rstrip(".-")) for handle in _HANDLE.findall(post["text"])}

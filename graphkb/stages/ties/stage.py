@@ -1,0 +1,42 @@
+"""The `ties` stage: replies between posts, and ties between people, into the graph."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+
+from graphkb.core.batching import in_batches
+from graphkb.core.settings import Settings
+from graphkb.core.types import Row
+from graphkb.stages.ties.directory import Directory
+from graphkb.stages.ties.interactions import interactions
+from graphkb.store.graph import Run
+from graphkb.store.status import Fingerprint, record_all
+from graphkb.store.store import Store
+
+_POSTS_A_BATCH = 30_000
+
+
+def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
+    """Store each user's replies, and their ties to others."""
+    graph = store.graph
+    people = {row["user"]: row for row in graph.read("stages/ties/accounts")}
+    directory = Directory(people.values())
+    with store.reporter.task("Finding ties", len(users)) as advance:
+        for some in in_batches(users, _POSTS_A_BATCH, lambda user: people[user]["posts"] + 50):
+            posts: dict[str, list[Row]] = {user: [] for user in some}
+            for post in graph.read("stages/ties/posts", users=some):
+                posts[post["user"]].append(post)
+            ids = {post[name] for own in posts.values() for post in own for name in ("reply_to", "repost_of")} - {None}
+            by_id = defaultdict(list)
+            for target in graph.read("stages/ties/targets", ids=list(ids)) if ids else ():
+                by_id[target["id"]].append(target)
+            found = {user: interactions(user, own, directory, by_id) for user, own in posts.items()}
+            graph.transaction(partial(_write, found, {user: users[user] for user in some}))
+            advance(len(some))
+
+
+def _write(found: Mapping[str, tuple[dict[str, str], list[Row]]], users: Mapping[str, Fingerprint], run: Run) -> None:
+    people = [{"user": user, "parents": replies, "ties": ties} for user, (replies, ties) in found.items()]
+    run("stages/ties/write_replies", people=people)
+    run("stages/ties/write_ties", people=people)
+    record_all(run, users)

@@ -1,0 +1,36 @@
+"""Each person's days, as a Parquet file, so that a panel is added up without reading the graph.
+
+A row is one of these, by its `what`:
+
+- `visit`: `seconds` of one visit, to the place `name` with its `role` on that day, at the point `x`, `y`, `z`.
+- `leg`: `seconds` of one leg in the mode `name`, over `amount` metres.
+- `posts`: `amount` own public posts whose first topic is `name`. It is 0 on a day with other posts only.
+- `routine`: `pairs` of one of its half hours and the same on another day, of which `amount` are at the same place.
+"""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from graphkb.core.paths import replacing
+from graphkb.store.files import DAYS
+from graphkb.store.frames import Schema
+from graphkb.store.home import Home
+
+SCHEMA: Schema = {
+    **{"day": pl.Date, "what": pl.String, "name": pl.String, "role": pl.String},
+    **dict.fromkeys(["seconds", "amount", "pairs", "x", "y", "z"], pl.Float64),
+}
+
+
+def write_days(home: Home, user: str, days: pl.DataFrame) -> None:
+    """Replace a user's file."""
+    with replacing(home.new_file(DAYS, user=user)) as partial:
+        days.write_parquet(partial, compression="lz4", statistics=False)
+
+
+def read_days(home: Home, users: Sequence[str]) -> pl.DataFrame:
+    """Return these users' rows, each with its `user`."""
+    files = {str(home.file(DAYS, user=user)): user for user in users}
+    rows = pl.scan_parquet(list(files), glob=False, include_file_paths="user").collect()
+    return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String))
