@@ -1,6 +1,6 @@
 """A weekly panel of many people over a year.
 
-Twenty invented people are loaded and analysed. The others are copies of their results, since the panel starts from those.
+Twenty invented people are loaded and analysed. The others are copies of their results, from which the panel starts.
 """
 
 import shutil

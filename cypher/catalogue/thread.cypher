@@ -1,11 +1,11 @@
 // What was said in the conversation that a post belongs to?
-// Parameter $post: a post's id or key. Example: "ada-1"
+// Parameter $id: a post's id or key. Example: "ada-1"
 // Returns: id, user, time, text, replies_to
 
 CALL () {
-  MATCH (post:Post {id: $post}) RETURN post
+  MATCH (post:Post {id: $id}) RETURN post
   UNION
-  MATCH (post:Post {key: $post}) RETURN post
+  MATCH (post:Post {key: $id}) RETURN post
 }
 MATCH (post)-[:REPLIES_TO]->*(first WHERE NOT (first)-[:REPLIES_TO]->())
 MATCH (first)<-[:REPLIES_TO]-*(said:Post WHERE said.public)<-[:POSTED]-(user:User)

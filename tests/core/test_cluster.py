@@ -39,5 +39,5 @@ def test_a_cluster_gives_equal_results_also_when_a_worker_is_killed(kb, wipe, co
         waiting.close()
         monkeypatch.setattr(cluster.DaskWorkers, "_result", kill_a_busy_worker)
         kb.analyze(scheduler=address)
-    assert {key.partition("-")[0] for key in collected} == {"embed_texts", "find_visits", "paper_themes"}
+    assert {key.partition("-")[0] for key in collected} == {"embed_texts", "find_visits", "find_trips", "paper_themes"}
     assert tables(kb) == local

@@ -24,10 +24,7 @@ def pair(kb, write):
         CLEAN,
         "Participants, wave 1\n\nParticipant;arm;age;score;code;smoker;seen;\r\n"
         " Ada ;app;34;1,5;007;TRUE;14.03.2025;\r\n;;;;;;;\r\nben;control;;2;12;false;;\r\n",
-        [
-            dict(zip(NAMES, map(lambda value: str(value) if isinstance(value, date) else value, row), strict=True))
-            for row in TYPED
-        ],
+        [dict(zip(NAMES, (*row[:-1], row[-1] and str(row[-1])), strict=True)) for row in TYPED],
     ],
     ids=["clean", "from a spreadsheet", "JSON"],
 )

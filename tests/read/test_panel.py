@@ -168,7 +168,7 @@ def test_a_number_with_many_values_is_split_at_its_median():
 
 def test_the_demos_arms_are_compared_and_drawn(demo, tmp_path):
     rows = demo.compare("arm", least_hours=100, plot=tmp_path / "arms.svg")
-    people = demo.panel().filter(pl.col("tracked_hours") >= 100, arm="app").group_by("user").mean()
+    people = demo.panel().filter(pl.col("tracked_hours") >= 100, arm="app").group_by("user").agg(pl.mean("home_hours"))
     assert rows.filter(measure="home_hours", group="app")["mean"].item() == pytest.approx(
         people["home_hours"].mean(), abs=1e-3
     )

@@ -32,8 +32,11 @@ def test_only_stale_users_are_analysed_and_old_answers_are_never_shown_as_curren
         ("links", 0),
         ("topics", 0),
         ("places", 0),
+        ("trips", 0),
         ("profiles", 0),
         ("concepts", 1),
+        ("ties", 2),
+        ("days", 1),
     ]
 
 

@@ -104,8 +104,9 @@ def test_ties_follow_public_posts_on_one_network(kb, write):
 
 def test_accounts_are_matched_by_id_and_loading_an_export_again_fills_in_its_replies(kb, write):
     def archive(handle, account, *tweets):
-        files = exports.x_archive(handle, account, list(tweets))
-        return [write(f"{handle}/{name}", text) for name, text in files.items()][0].parent
+        for name, text in exports.x_archive(handle, account, list(tweets)).items():
+            folder = write(f"{handle}/{name}", text).parent
+        return folder
 
     strangers = {"user_mentions": [{"screen_name": "ben", "id_str": "99"}]}
     kb.load(archive("ben", "42", exports.tweet(7, "Hello")), archive("ida", "41", exports.tweet(1, "Yes")))

@@ -3,6 +3,8 @@
 import json
 import stat
 import zipfile
+from datetime import datetime, timedelta
+from functools import partial
 from itertools import count
 
 import exports
@@ -15,6 +17,18 @@ from graphkb.store.graph import Graph
 
 ONE = FORMATS / "1"
 ANSWERS = json.loads((ONE / "answers.json").read_text())
+
+
+class Around:
+    def __init__(self, time):
+        self.time = datetime.fromisoformat(time)
+
+    def __eq__(self, other):
+        return abs(datetime.fromisoformat(other) - self.time) < timedelta(minutes=3)
+
+
+MOVED = dict.fromkeys(["start", "end"], Around)
+MOVED |= dict.fromkeys(["visit_hours", "home_hours", "intensity_s"], partial(pytest.approx, rel=0.01))
 
 
 def assert_answers_as_before(kb, cli):
@@ -45,9 +59,11 @@ def without_scores(rows):
 
 
 def approximately(value):
-    """On another processor, the model's last digits differ."""
+    """On another processor, the model's last digits differ. Today's method moves a visit's ends by a few minutes."""
     if isinstance(value, dict):
-        return {name: approximately(item) for name, item in value.items()}
+        return {
+            name: MOVED[name](item) if name in MOVED and item else approximately(item) for name, item in value.items()
+        }
     if isinstance(value, list):
         return list(map(approximately, value))
     return pytest.approx(value, abs=0.02) if isinstance(value, float) and abs(value) <= 1 else value
@@ -92,6 +108,10 @@ def test_a_home_of_format_1_opens_whole_even_after_interruptions(old_home, cli):
     assert len(column(old_home, "MATCH (post:Post)-[:ABOUT {rank: 1}]->() RETURN post.key")) == sum(
         bool(post["topics"]) for post in ANSWERS["posts"]
     )
+    stored = "MATCH (visit:Visit)-[:AT]->(place) RETURN [visit.end.epochSeconds, place.id] ORDER BY visit.start"
+    assert column(old_home, stored) == [
+        [Around(each["end"]).time.timestamp(), each["place"]] for each in ANSWERS["visits"]
+    ]
     assert [stage.stage for stage in old_home.analyze() if stage.current] == []
     assert_answers_as_before(old_home, cli)
     assert column(old_home, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]

@@ -35,10 +35,15 @@ def _journeys(store: Store, users: Sequence[str]) -> Iterator[Journeys]:
             yield Journeys(read_fixes(store.home, user), known[user]["visits"], stated)
 
 
+def _key(user: str, trip: Row) -> str:
+    """Element ids differ between databases, so only whether a trip has its visits counts."""
+    return key_of(user, *(trip | {end: trip[end] is None for end in ("origin", "destination")}).values())[:16]
+
+
 def _write(store: Store, trips: Mapping[str, list[Row]], users: Mapping[str, Fingerprint], advance: Advance) -> None:
     """Trips that are stored already, between the same visits, are not touched."""
     keyed = {
-        user: {key_of(user, *each.values())[:16]: each | {"id": f"t{key_of(user, each['start'])[:15]}"} for each in own}
+        user: {_key(user, each): each | {"id": f"t{key_of(user, each['start'])[:15]}"} for each in own}
         for user, own in trips.items()
     }
 
