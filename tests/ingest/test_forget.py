@@ -35,6 +35,9 @@ def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(sp
     spare.load(
         write(f"{WORD}-and-ada.csv", f'user,time,venue\nada,2025-03-03T12:00Z,Office\n"{NAME}",2025-03-03,Bar\n')
     )
+    spare.set_attributes(write("people.jsonl", [{"user": NAME, "remark": TEXT}]))
+    spare.load(write("reply.jsonl", posts(NAME, "Yes", start=0.5e9, author_replied_to="ada")))
+    assert len(spare.ties()) == 1
     spare.train(write("l.jsonl", [{"text": TEXT, "label": "music"}]))
     spare.profile(NAME, "words")
     spare.report(NAME, out=spare.home / "exports/hers.html")
@@ -61,9 +64,9 @@ def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(sp
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(java, "run_admin", crash)
         spare.forget(NAME, drop_additions=True)
-    assert len(spare.posts()) == 3
+    assert len(spare.posts()) == 4
     spare.forget(NAME, drop_additions=True)
-    assert tables(spare) == kept
+    assert (tables(spare), len(spare.ties())) == (kept, 0)
     assert found_in(spare.home, WORD) == found_in(spare.home, "Xylophonova") == []
     assert WORD not in json.dumps(spare.manifest())
     assert column(spare, "MATCH (u:User)-[:CODED_AS]->(c) RETURN [u.arm, c.name]") == [["control", "amateur"]]

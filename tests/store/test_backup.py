@@ -18,6 +18,7 @@ from helpers import (
     tables,
     whole_graph,
 )
+from maps import write_map
 
 from graphkb import GraphkbError
 from graphkb.server import java
@@ -47,6 +48,11 @@ def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, t
         write("n.csv", "title,time\nBridge,\n"),
         write("c.csv", "time,venue\n2025-03-03T10:00:00.5Z,Café\n"),
     )
+    kb.load(write_map(tmp_path / "town.osm.pbf", ({"amenity": "school", "name": "Hill School"}, 2000, 0, 200)))
+    kb.load(
+        write("legs.csv", "user,time,lat,lon,mode\nada,2025-02-01T10:00Z,1,1,bus\nada,2025-02-01T10:05Z,1,1.1,bus\n")
+    )
+    kb.set_attributes(write("people.csv", "user,born,consent_from\nben,1990-05-17,2025-01-01\n"))
     kb.load(write("empty.json", json.dumps([{"timestamp": int(MONDAY), "data": [{"post": ""}]}])))
     kb.analyze(topics=write("two.toml", TWO_TOPICS))
     kb.train(write("l.csv", f"text,label\n{JAZZ} number 1,sports\n"))
