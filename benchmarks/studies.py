@@ -55,7 +55,8 @@ def panel(args):
         held, first = PEOPLE, None
         for people in (int(1000 * args.scale), int(10_000 * args.scale)):
             pairs = [[names[number % PEOPLE], f"p{number}"] for number in range(held, people)]
-            kb.query(COPY, {"pairs": pairs}, write=True)
+            # `query --write` would notice that the copies have no records.
+            kb._store.graph.run_text(COPY, {"pairs": pairs}, write=True)
             for original, copy in pairs:
                 shutil.copy(home.file(DAYS, user=original), home.new_file(DAYS, user=copy))
             assert not any(stage.analysed for stage in kb.analyze("days"))
