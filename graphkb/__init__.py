@@ -1,5 +1,6 @@
 """Interests and places from posts and location history, in Neo4j, with the evidence for every claim."""
 
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from graphkb.api.knowledge_base import KnowledgeBase
@@ -7,14 +8,14 @@ from graphkb.core.errors import GraphkbError
 
 if TYPE_CHECKING:
     from graphkb.stages.topics.classifier import Classifier
+    from graphkb.web.explorer import Explorer
 
-__all__ = ["Classifier", "GraphkbError", "KnowledgeBase"]
+__all__ = ["Classifier", "Explorer", "GraphkbError", "KnowledgeBase"]
+# These import much that most commands do not need.
+_LATER = {"Classifier": "graphkb.stages.topics.classifier", "Explorer": "graphkb.web.explorer"}
 
 
 def __getattr__(name: str) -> Any:
-    # Importing it takes NumPy and SciPy, which most commands do not need.
-    if name == "Classifier":
-        from graphkb.stages.topics.classifier import Classifier
-
-        return Classifier
-    raise AttributeError(name)
+    if name not in _LATER:
+        raise AttributeError(name)
+    return resolve_name(f"{_LATER[name]}:{name}")

@@ -59,7 +59,7 @@ Each query is a file in [`cypher/catalogue`](../cypher/catalogue), and runs unch
 
 - `graphkb query why_label --param id=ada-1`
 - `KnowledgeBase().query("why_label", {"id": "ada-1"})`
-- in `graphkb browse`, from the guide, or pasted in after `:param id => "ada-1"`
+- as a form in `graphkb explore`; or in `graphkb browse`, pasted in after `:param id => "ada-1"`
 
 The examples suit the demo. The names in the queries are those of the [graph model](graph-model.md)."""
 

@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from helpers import GOAL, JAZZ, TWO_TOPICS, commute, empty, fixes_csv, logged, posts, small_wiki, write_file
+from helpers import GOAL, HOSTILE, JAZZ, TWO_TOPICS, commute, empty, fixes_csv, logged, posts, small_wiki, write_file
 from hypothesis import HealthCheck, settings
 
 from graphkb import KnowledgeBase
@@ -18,6 +19,14 @@ settings.register_profile(
     "quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker builds the demo and runs every test that reads it. It starts at once, since that takes longest."""
+    items.sort(key=lambda item: "demo" not in item.fixturenames)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("demo" if "demo" in item.fixturenames else item.path.stem))
 
 
 class Notes(Reporter):
@@ -133,6 +142,40 @@ def cohort(write):
     )
     write("in/f.csv", fixes_csv(logged(commute(4), interval_s=60)))
     return small_wiki(write, "in/tinywiki").parent
+
+
+@pytest.fixture
+def page():
+    """Headless Chromium. Requests that would leave the machine are recorded in `page.outside`, and stopped."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        pytest.skip("no Chromium on the PATH")
+    flags = [f"--disable-{name}" for name in ("gpu", "quic", "background-networking", "component-update", "sync")]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=flags) as browser:
+        page = browser.new_page(viewport={"width": 1300, "height": 900})
+        page.outside, page.errors = [], []
+        page.route(
+            lambda url: not url.startswith(("file:", "http://127.0.0.1:")),
+            lambda route: (page.outside.append(route.request), route.abort()),
+        )
+        page.on("pageerror", lambda error: page.errors.append(error.message))
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        yield page
+
+
+@pytest.fixture
+def hostile(kb, write):
+    """A home whose texts try to run in a browser, and which has a post that is not public."""
+    log = fixes_csv(logged(commute(3), interval_s=120), "<b>ada</b>")
+    private = posts("ben", "secret jazz on the saxophone #hush", public=False)
+    kb.load(
+        small_wiki(write),
+        write("a.jsonl", posts("<b>ada</b>", f"{JAZZ} {HOSTILE}", GOAL) + private),
+        write("f.csv", log),
+    )
+    kb.analyze()
+    return kb
 
 
 @pytest.fixture

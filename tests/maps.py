@@ -23,7 +23,11 @@ def write_map(path, *features):
             if side:
                 turns = ((-1, -1), (1, -1), (1, 1), (-1, 1))
                 corners = [node(east + x * side[0] / 2, north + y * side[0] / 2) for x, y in turns]
-                ways.append(osmium.osm.mutable.Way(id=len(ways) + 1, nodes=[*corners, corners[0]], tags=tags))
+                ways.append(
+                    osmium.osm.mutable.Way(
+                        id=len(ways) + 1, nodes=corners if "highway" in tags else [*corners, corners[0]], tags=tags
+                    )
+                )
             else:
                 node(east, north, tags)
         for way in ways:

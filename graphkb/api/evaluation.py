@@ -38,7 +38,7 @@ class Evaluation:
         It takes the options of `classify` that choose how posts are labelled.
 
         Args:
-            file: Labelled posts, where a blank label or `none` means no topic; or a graded sheet.
+            file: Labelled posts, where a blank or `none` means no topic; or a graded sheet. The default is the marks.
             columns: Which column of the table holds a field, such as text=Inhalt.
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
@@ -46,10 +46,12 @@ class Evaluation:
         Returns:
             One row of scores, with the details `topics` and `confusion`. With `sample`, the sheet's name.
         """
-        from graphkb.evaluation.topic_evaluation import evaluate_topics, write_label_sheet
+        from graphkb.evaluation.topic_evaluation import evaluate_marks, evaluate_topics, write_label_sheet
         from graphkb.stages.choosing import Labelling
 
         labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
+        if sample is None and file is None and labelling == Labelling():
+            return evaluate_marks(self._store)
         if sample is None:
             return evaluate_topics(self._store, _required(file), columns, labelling)
         write_label_sheet(self._store, _size(sample, file, columns, labelling != Labelling()), Path(out))

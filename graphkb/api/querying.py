@@ -1,4 +1,4 @@
-"""Asking the graph directly: query, browse and the py2neo repository."""
+"""Asking the graph directly: query, browse, the explorer's pages and the py2neo repository."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from graphkb.api.base import Methods
 from graphkb.core.results import BrowserAccess, Rows, RowStream
 
 if TYPE_CHECKING:
+    from graphkb.api.pages import Pages
     from graphkb.ogm import Repository
 
 
@@ -78,7 +79,7 @@ class Querying(Methods):
         """Open Neo4j Browser on the knowledge base, read-only.
 
         Returns:
-            A local page that opens it logged in, its own address, and where the password is.
+            An address that opens it logged in, once; its own address, and where the password is.
         """
         from graphkb.pages.browser.opening import prepare
         from graphkb.store.stages import STAGES
@@ -88,6 +89,20 @@ class Querying(Methods):
         access = prepare(self._store)
         note_if_stale(self._store, STAGES.values(), None, "the graph lacks some results")
         return access
+
+    def pages(self, unknown_audience: bool = False) -> Pages:
+        """Start the server for the explorer. `graphkb.Explorer` serves what this gives.
+
+        Args:
+            unknown_audience: Also show the text of posts whose export does not say who could see them.
+
+        Returns:
+            The explorer's pages.
+        """
+        from graphkb.api.pages import Pages
+
+        self._not_pseudonymised("the explorer")
+        return Pages(self._store, unknown_audience)
 
     def repository(self) -> Repository:
         """Connect py2neo to the graph.

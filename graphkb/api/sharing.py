@@ -29,13 +29,13 @@ class Sharing(Methods):
         Returns:
             The page's HTML.
         """
-        from graphkb.pages.report.page import report
+        from graphkb.pages.report import report
         from graphkb.stages.runner import analyse
-        from graphkb.store.stages import CONCEPTS, PROFILES
+        from graphkb.store.stages import CONCEPTS, DAYS, PROFILES, TIES
 
         self._not_pseudonymised("the report")
-        analyse(self._store, [CONCEPTS], user)
-        analyse(self._store, [PROFILES])
+        analyse(self._store, [CONCEPTS, DAYS], user)
+        analyse(self._store, [PROFILES, TIES])
         return self._written(report(self._store, user), out)
 
     def export(

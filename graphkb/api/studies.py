@@ -210,7 +210,6 @@ class Studies(Methods):
         return dictionary(self._store, table)
 
     def _panel(self, user: str | None, periods: Periods) -> pl.DataFrame:
-        from graphkb.core.topic_sets import load_topic_set
         from graphkb.read.panel import panel
         from graphkb.stages.runner import analyse
         from graphkb.store.stages import DAYS, TRIPS
@@ -218,5 +217,5 @@ class Studies(Methods):
 
         store = self._store
         analyse(store, [DAYS], user)
-        status, topics = Status(store), load_topic_set(store.home.settings().topics.set, store.home.path).names
+        status, topics = Status(store), store.home.topic_set().names
         return panel(store.home, status.concerned(DAYS, user), status.concerned(TRIPS, user), topics, periods)

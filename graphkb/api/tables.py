@@ -31,14 +31,13 @@ class Tables(Methods):
         Returns:
             The columns that `dictionary` explains.
         """
-        from graphkb.core.topic_sets import load_topic_set
         from graphkb.read.people import people
         from graphkb.store.stages import PLACES, TOPICS
         from graphkb.store.status import note_if_stale
 
         store = self._store
         store.require_home()
-        topics = load_topic_set(store.home.settings().topics.set, store.home.path).names
+        topics = store.home.topic_set().names
         unlabelled = note_if_stale(store, [TOPICS], None, "their topic shares are left out")
         unplaced = note_if_stale(store, [PLACES], None, "their places are left out")
         return self._with_attributes(people(store, topics, unlabelled, unplaced), attributes, pseudonymise)

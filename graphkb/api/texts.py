@@ -68,7 +68,7 @@ class Texts(Methods):
 
     def train(
         self,
-        labels: StrPath,
+        labels: StrPath | None = None,
         *,
         save: StrPath | None = None,
         topics: StrPath | None = None,
@@ -76,7 +76,7 @@ class Texts(Methods):
         columns: Mapping[str, str] | None = None,
         reset: bool = False,
     ) -> pl.DataFrame:
-        """Fit a topic set to labelled posts.
+        """Fit a topic set to labelled posts: those of a file, those given before, and those that are marked.
 
         Args:
             labels: A graded sheet, or a table with `text` and `label`, where a blank or `none` means no topic.
@@ -95,7 +95,9 @@ class Texts(Methods):
 
         store = self._store
         _, topic_set = Labelling(topics, model=model).resolved(store)
-        rows = read_judged(store, labels, topic_set, columns).labelled()
+        if labels is None:
+            store.require_home()
+        rows = None if labels is None else read_judged(store, labels, topic_set, columns).labelled()
         store.home.create()
         with store.home.writing():
             counts = add_examples(store, rows, topic_set, reset)

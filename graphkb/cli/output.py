@@ -1,16 +1,15 @@
 """Rows on standard output, as a table, CSV, JSON or Parquet."""
 
 import csv
-import json
-import math
 import sys
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, time
+from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from graphkb.cli.terminal import printable, say
-from graphkb.core.csv_text import as_text, cell_as_text
+from graphkb.core.cells import csv_cell, iso, json_text
+from graphkb.core.csv_text import as_text
 from graphkb.core.results import Rows, RowStream
 
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ def _slices(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
 
 def _print_json(rows: "Rows | RowStream | pl.DataFrame") -> None:
     if isinstance(rows, Rows | RowStream):
-        lines: Iterator[str] = map(_json, rows.rows)
+        lines: Iterator[str] = map(json_text, rows.rows)
     else:
         lines = (part.write_ndjson().rstrip("\n").replace("\n", ",\n") for part in _slices(rows))
     sys.stdout.write("[")
@@ -61,45 +60,20 @@ def _print_json(rows: "Rows | RowStream | pl.DataFrame") -> None:
 
 def _print_csv(rows: "Rows | RowStream | pl.DataFrame") -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_csv_cell, rows.columns))
+    writer.writerow(map(csv_cell, rows.columns))
     if isinstance(rows, Rows | RowStream):
-        writer.writerows([_csv_cell(row[name]) for name in rows.columns] for row in rows.rows)
+        writer.writerows([csv_cell(row[name]) for name in rows.columns] for row in rows.rows)
         return
     import polars as pl
 
     nested = [name for name, dtype in rows.schema.items() if dtype.is_nested()]
     for part in _slices(rows):
-        part = part.with_columns(pl.Series(name, map(_csv_cell, part[name].to_list()), pl.String) for name in nested)
+        part = part.with_columns(pl.Series(name, map(csv_cell, part[name].to_list()), pl.String) for name in nested)
         sys.stdout.write(as_text(part).write_csv(include_header=False))
 
 
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, str):
-        return cell_as_text(value)
-    if isinstance(value, date | time):
-        return _iso(value)
-    return _json(value) if isinstance(value, bool | list | dict) else value
-
-
 def _plain_text(value: Any) -> str:
-    return _json(value) if isinstance(value, bool | list | dict) else _iso(value)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(_finite(value), ensure_ascii=False, default=_iso)
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {name: _finite(item) for name, item in value.items()}
-    return list(map(_finite, value)) if isinstance(value, list) else value
-
-
-def _iso(value: object) -> str:
-    return value.isoformat().replace("+00:00", "Z") if isinstance(value, date | time) else str(value)
+    return json_text(value) if isinstance(value, bool | list | dict) else iso(value)
 
 
 def _print_table(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
@@ -133,10 +107,10 @@ def _shown(name: str, value: Any) -> str:
         case float():
             return f"{value:.{5 if name in ('lat', 'lon') else 3 if abs(value) < 10 else 1}f}"
         case datetime():
-            return _iso(value.replace(microsecond=0))
+            return iso(value.replace(microsecond=0))
         case list():
             items = (
                 item["topic"] if isinstance(item, dict) and "topic" in item else _shown("", item) for item in value
             )
             return (" > " if name == "path" else ", ").join(map(str, items))
-    return " ".join((_json(value) if isinstance(value, dict) else str(value)).split())
+    return " ".join((json_text(value) if isinstance(value, dict) else str(value)).split())

@@ -89,6 +89,19 @@ def corrections(user: str | None = None, /, *, format: Format = "table", kb: Kb)
 
 
 @app.command
+@helped_by(KnowledgeBase.mark)
+def mark(post: str, verdict: str, topic: str | None = None, /, *, kb: Kb) -> None:
+    kb.mark(post, verdict, topic)
+    say("Done. It takes effect at the next `train`.")
+
+
+@app.command
+@helped_by(KnowledgeBase.marks)
+def marks(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
+    print_rows(kb.marks(user), format)
+
+
+@app.command
 @helped_by(KnowledgeBase.forget)
 def forget(*users: Several, drop_additions: bool = False, yes: Yes = False, kb: Kb) -> None:
     if not yes and not confirm(f"Erase {', '.join(users)} from {kb.home} for good?"):

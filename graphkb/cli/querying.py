@@ -1,6 +1,7 @@
 """Commands that ask the graph directly."""
 
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -10,6 +11,7 @@ from graphkb.cli.app import app, helped_by
 from graphkb.cli.driver import import_lean_driver
 from graphkb.cli.options import Format, Kb, Pairs, pairs
 from graphkb.cli.output import print_rows
+from graphkb.cli.terminal import say
 
 
 @app.command
@@ -30,6 +32,34 @@ def query(
         return
     with kb.stream(query, values) as answer:
         print_rows(answer, format)
+
+
+@app.command
+def explore(*, no_open: bool = False, port: int = 0, unknown_audience: bool = False, kb: Kb) -> None:
+    """Go from any claim to the posts and visits behind it, in your browser, and correct it there.
+
+    It serves on this machine only, until you press Ctrl-C.
+
+    Args:
+        no_open: Only print the address.
+        port: The default is any that is free.
+        unknown_audience: Also show the text of posts whose export does not say who could see them.
+    """
+    import signal
+    import time
+    import webbrowser
+
+    from graphkb import Explorer
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Explorer(kb, port, unknown_audience, lambda address: say(f"For another browser: {address}")) as explorer:
+        print(explorer.address, flush=True)
+        say("That address works once. The explorer serves until you press Ctrl-C.")
+        if not no_open and sys.stdout.isatty():
+            webbrowser.open(explorer.address)
+        with suppress(KeyboardInterrupt):
+            while True:
+                time.sleep(3600)
 
 
 @app.command

@@ -63,6 +63,7 @@ def print_run(kb: KnowledgeBase, report: RunReport) -> int:
     print("\nTry next:")
     for words in _suggestions(kb):
         print(f"  {invocation(kb, *words)}")
+    print(f"\nOr see it all in your browser:\n  {invocation(kb, 'explore')}")
     return status
 
 

@@ -63,7 +63,7 @@ def classify(
 @app.command
 @helped_by(KnowledgeBase.train)
 def train(
-    labels: str,
+    labels: str | None = None,
     /,
     *,
     save: File = None,

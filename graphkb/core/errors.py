@@ -14,6 +14,10 @@ class ServerFailure(GraphkbError):
     """The database itself failed, rather than a query."""
 
 
+class NotFound(GraphkbError):
+    """An address of the explorer that names nothing, or nothing that may be shown."""
+
+
 def unknown(what: str, given: str, choices: Collection[str]) -> GraphkbError:
     """An error that lists the valid choices, or the nearest ones if there are many."""
     if not choices:

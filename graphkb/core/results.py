@@ -119,11 +119,21 @@ class Scores:
 
 
 @dataclass(frozen=True)
+class Document:
+    """What the explorer answers at one address."""
+
+    body: str | bytes
+    media_type: str = "text/html"
+    filename: str | None = None
+    """Set for something to download."""
+
+
+@dataclass(frozen=True)
 class BrowserAccess:
     """How to reach Neo4j Browser."""
 
     page: str
-    """A local page that opens Neo4j Browser logged in."""
+    """A local address that opens Neo4j Browser logged in. It works once, and for five minutes."""
     url: str
     """Neo4j Browser itself, which asks for the password."""
     password_file: str

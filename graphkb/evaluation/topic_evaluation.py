@@ -5,7 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Scores
+from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.evaluation.topic_judgements import read_judged, sample_posts, write_topic_sheet
 from graphkb.evaluation.topic_scores import score_topics
@@ -14,6 +16,8 @@ from graphkb.stages.choosing import Labelling
 from graphkb.stages.runner import analyse
 from graphkb.stages.topics.classify import label_rows
 from graphkb.stages.topics.labelling import Labeller
+from graphkb.store.files import MARKS
+from graphkb.store.marks import RIGHT, by_post, marked_posts
 from graphkb.store.stages import TOPICS
 from graphkb.store.store import Store
 from graphkb.store.training_set import training_set_file
@@ -28,14 +32,33 @@ def evaluate_topics(store: Store, file: StrPath, columns: Mapping[str, str] | No
         stored = {row["key"]: row["topics"] for row in store.graph.read("evaluation/topics_of", keys=judged.keys)}
         if len(stored) == len(judged.keys):
             return score_topics([stored[key] for key in judged.keys], judged.grades, topic_set.names)
-    if (trained := training_set_file(store.home, topic_set)).exists() and settings.method == "semantic":
-        seen = judged.rows["text"].is_in(pl.read_parquet(trained, glob=False)["text"].implode()).sum()
-        if seen:
-            store.reporter.note(f"{seen:,} of these posts were given to `train`, which flatters the scores.")
+    if settings.method == "semantic":
+        _note_trained(store, topic_set, judged.rows["text"])
     labeller = Labeller(store, settings, topic_set)
     posts = label_rows(store, labeller, judged.rows)
     labeller.finish()
     return score_topics([[label.topic for label in post.labels] for post in posts], judged.grades, topic_set.names)
+
+
+def evaluate_marks(store: Store) -> Scores:
+    """Score the stored labels against the marks. A label that nobody has judged is left out."""
+    _, topic_set = Labelling().resolved(store)
+    if not store.home.files(MARKS) or marked_posts(store, topic_set, store.users()).is_empty():
+        raise GraphkbError("give a file to score against, or --sample N, or first mark some posts in `explore`")
+    analyse(store, [TOPICS])
+    posts = by_post(marked_posts(store, topic_set, store.users()))
+    store.reporter.note("Marked posts are no random sample, so these scores need not hold for the others.")
+    _note_trained(store, topic_set, posts["text"])
+    answers = [
+        [topic for topic in given if topic not in left] for given, left in posts.select("given", "unjudged").rows()
+    ]
+    return score_topics(answers, [dict.fromkeys(right, 2) for right in posts[RIGHT]], topic_set.names)
+
+
+def _note_trained(store: Store, topic_set: TopicSet, texts: pl.Series) -> None:
+    trained = training_set_file(store.home, topic_set)
+    if trained.exists() and (seen := texts.is_in(pl.read_parquet(trained, glob=False)["text"].implode()).sum()):
+        store.reporter.note(f"{seen:,} of these posts were given to `train`, which flatters the scores.")
 
 
 def write_label_sheet(store: Store, size: int, out: Path) -> None:

@@ -8,6 +8,7 @@ import polars as pl
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import some_of
 from graphkb.ingest.consent import count_outside
+from graphkb.ingest.marks import move_marks
 from graphkb.ingest.options import LoadOptions, checked_name
 from graphkb.ingest.owners import NOBODY
 from graphkb.ingest.training import rename_author
@@ -101,6 +102,7 @@ def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
             if records.personal:
                 Records(graph, records, dates).move(old, new)
         rename_author(home, old, new)
+        move_marks(home, old, new)
         shutil.rmtree(home.user_path(old), ignore_errors=True)
         graph.transaction(finish)
         settle(store)

@@ -13,6 +13,7 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.store.files import TRAINING_SET
 from graphkb.store.home import Home
+from graphkb.store.marks import RIGHT, by_post, marked_posts
 from graphkb.store.store import Store
 from graphkb.store.training_set import training_set_file
 from graphkb_loaders.base import Options
@@ -69,13 +70,26 @@ def _plain(label: str) -> str:
     return "_".join(label.casefold().split())
 
 
-def add_examples(store: Store, rows: pl.DataFrame, topic_set: TopicSet, reset: bool) -> pl.DataFrame:
-    """Store labelled rows, and return how many examples each topic now has. A later label for a text wins."""
-    rows, file = rows.select("user", "text", "labels"), training_set_file(store.home, topic_set)
+def add_examples(store: Store, rows: pl.DataFrame | None, topic_set: TopicSet, reset: bool) -> pl.DataFrame:
+    """Store labelled rows and the marked posts as they are now, and return how many examples each topic then has."""
+    file, parts = training_set_file(store.home, topic_set), []
+    # A topic that nobody has objected to stands.
+    marked = by_post(marked_posts(store, topic_set, store.users()))
+    marked = marked.select("user", "text", labels=pl.concat_list(RIGHT, "unjudged"), marked=True)
+    if rows is None and marked.is_empty() and not file.exists():
+        raise GraphkbError("give a file of labelled posts, or first mark some posts in `explore`")
     if file.exists() and not reset:
-        rows = pl.concat([pl.read_parquet(file, glob=False), rows])
-    rows = rows.unique("text", keep="last", maintain_order=True)
-    _write(store.home.new_file(TRAINING_SET, file.name), rows)
+        parts.append(pl.read_parquet(file, glob=False))
+    if rows is not None:
+        parts.append(rows.select("user", "text", "labels"))
+    given = pl.concat([marked.clear(), *parts], how="diagonal_relaxed").filter(pl.col("marked").is_null())
+    # What a mark overrules is kept, and holds again once the mark is undone.
+    stored = pl.concat([given.unique("text", keep="last", maintain_order=True), marked])
+    if stored.is_empty():
+        file.unlink(missing_ok=True)
+    else:
+        _write(store.home.new_file(TRAINING_SET, file.name), stored)
+    rows = stored.unique("text", keep="last")
     counts = dict(rows["labels"].explode().value_counts().iter_rows())
     return pl.DataFrame({"topic": topic_set.names, "examples": [counts.get(name, 0) for name in topic_set.names]})
 

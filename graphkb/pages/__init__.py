@@ -1,1 +1,1 @@
-"""What people look at in a web browser."""
+"""What people look at: the explorer's pages, the report that is drawn from the same templates, and Browser's guide."""

@@ -3,7 +3,6 @@
 import polars as pl
 
 from graphkb.core.errors import one_of
-from graphkb.core.topic_sets import load_topic_set
 from graphkb.store.attributes import CONSENT_FROM, CONSENT_UNTIL, read_attributes
 from graphkb.store.columns import DTYPES, Column, columns_of, declared
 from graphkb.store.store import Store
@@ -16,7 +15,7 @@ _MEANINGS = {
 
 def dictionary(store: Store, table: str | None) -> pl.DataFrame:
     """Return a row for each column of one table or of all, with this home's topics and attributes."""
-    topics = load_topic_set(store.home.settings().topics.set, store.home.path).names
+    topics = store.home.topic_set().names
     types = {dtype: name for name, dtype in DTYPES.items()}
     own = read_attributes(store.graph).drop("user").schema if store.home.exists else {}
     attributes = [

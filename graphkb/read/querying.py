@@ -73,7 +73,7 @@ def list_catalogue() -> Rows:
     rows = [
         {
             "name": query.name,
-            "purpose": query.purpose.partition("? ")[0].rstrip("?") + "?",
+            "purpose": query.question,
             "parameters": " ".join(f"[{each.name}]" if each.optional else each.name for each in query.parameters),
         }
         for query in catalogue().values()

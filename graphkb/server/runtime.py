@@ -1,6 +1,7 @@
 """The server's jars, downloaded once into a cache that all homes share."""
 
 import os
+import re
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,13 @@ from graphkb.core.progress import Reporter
 NEO4J_VERSION = "5.26.30"
 GDS_VERSION = "2.13.9"
 MIRROR_VARIABLE = "GRAPHKB_MAVEN_URL"
+WEBJARS = {
+    "org/webjars/npm/d3/7.9.0/d3-7.9.0.jar": "7ebbb7ec0bff05c40f5b724d12e383837a872f0183c54e443175ac76123d6e05",
+    "org/webjars/npm/leaflet/1.9.4/leaflet-1.9.4.jar": (
+        "274ef10cc7c094d26caa0e6fc08d4a45ff1a5854d213de69d9d1c08644bc348a"
+    ),
+}
+"""The explorer's libraries for graphs and maps."""
 
 
 def pinned_jars() -> dict[str, str]:
@@ -30,7 +38,7 @@ def install(reporter: Reporter, jars: dict[str, str] | None = None) -> Path:
     root = _root()
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(root / "lock"):
-        targets = {path: (root / _place_of(path), sha256) for path, sha256 in (jars or pinned_jars()).items()}
+        targets = {path: (root / _place_of(path), sha256) for path, sha256 in (jars or pinned_jars() | WEBJARS).items()}
         missing = {
             path: (file, sha256)
             for path, (file, sha256) in targets.items()
@@ -41,6 +49,17 @@ def install(reporter: Reporter, jars: dict[str, str] | None = None) -> Path:
         for jar in [] if web_folder().exists() else root.glob("lib/*neo4j-browser*.jar"):
             _unpack_browser(jar, root / "partial")
     return root
+
+
+def web_libraries(reporter: Reporter) -> dict[str, bytes]:
+    """Return the scripts and style sheets of the explorer's libraries, by their names."""
+    root = install(reporter, WEBJARS)
+    found: dict[str, bytes] = {}
+    for path in WEBJARS:
+        with zipfile.ZipFile(root / _place_of(path)) as jar:
+            wanted = (name for name in jar.namelist() if re.search(r"/dist/(d3\.min\.js|leaflet\.(js|css))$", name))
+            found |= {PurePosixPath(name).name: jar.read(name) for name in wanted}
+    return found
 
 
 def _root() -> Path:
@@ -62,7 +81,8 @@ def _unpack_browser(jar: Path, partial: Path) -> None:
 def _place_of(path: str) -> Path:
     # Artifacts of different groups may share a name, so the group stays in it.
     jar = PurePosixPath(path)
-    return Path("plugins" if path.startswith("org/neo4j/gds/") else "lib", f"{jar.parts[-4]}-{jar.name}")
+    folder = "webjars" if path in WEBJARS else "plugins" if path.startswith("org/neo4j/gds/") else "lib"
+    return Path(folder, f"{jar.parts[-4]}-{jar.name}")
 
 
 def _download(missing: dict[str, tuple[Path, str]], partial: Path, reporter: Reporter) -> None:

@@ -31,6 +31,8 @@ def write_days(home: Home, user: str, days: pl.DataFrame) -> None:
 
 def read_days(home: Home, users: Sequence[str]) -> pl.DataFrame:
     """Return these users' rows, each with its `user`."""
+    if not users:
+        return pl.DataFrame(schema={**SCHEMA, "user": pl.String})
     files = {str(home.file(DAYS, user=user)): user for user in users}
     rows = pl.scan_parquet(list(files), glob=False, include_file_paths="user").collect()
     return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String))

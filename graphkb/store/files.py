@@ -70,6 +70,7 @@ SCRATCH = HomeFile("graphkb-scratch", personal=True)
 
 FIXES = HomeFile("[0-9]*.parquet", "fixes", per_person=True, backed_up=True)
 PLACE_IDS = HomeFile("places.json", per_person=True, backed_up=True)
+MARKS = HomeFile("marks.parquet", per_person=True, backed_up=True)
 # Working these out again takes long.
 POST_EMBEDDINGS = HomeFile(_EMBEDDINGS, per_person=True, derived=True, backed_up=True)
 POST_INDEX = HomeFile("post-index.parquet", per_person=True, derived=True)

@@ -21,6 +21,8 @@ from graphkb.store.files import HomeFile
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+    from graphkb.core.topic_sets import TopicSet
+
 
 class Home:
     """Finds and makes the files that `store.files` declares. Only their owner can read them."""
@@ -146,6 +148,12 @@ class Home:
             return Settings.parse(self._settings_text())
         except (GraphkbError, UnicodeDecodeError) as error:
             raise GraphkbError(f"{self.file(files.SETTINGS)}: {error}") from error
+
+    def topic_set(self) -> "TopicSet":
+        """Return the topic set that `graphkb.toml` names."""
+        from graphkb.core.topic_sets import load_topic_set
+
+        return load_topic_set(self.settings().topics.set, self.path)
 
     def record(self, settings: Settings) -> None:
         """Write the settings out, keeping the user's comments."""

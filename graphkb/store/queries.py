@@ -35,6 +35,16 @@ class Query:
     parameters: tuple[Parameter, ...]
     returns: str
 
+    @property
+    def question(self) -> str:
+        """The first sentence of its purpose."""
+        return self.purpose.partition("? ")[0].rstrip("?") + "?"
+
+    @property
+    def body(self) -> str:
+        """The Cypher without its header."""
+        return self.text.partition("\n\n")[2].strip()
+
     def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Check parameters against the header, and fill in the defaults."""
         for name in given:

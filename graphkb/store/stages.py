@@ -164,7 +164,7 @@ PROFILES = Stage(
 )
 CONCEPTS = Stage(
     name="concepts",
-    version=2,
+    version=3,
     run="graphkb.stages.concepts.stage:run",
     subjects=(POSTS,),
     reads=(FIXES, CHECKINS, USERS, WIKI),
@@ -175,20 +175,22 @@ CONCEPTS = Stage(
         Nodes("Hour", "hour"),
         Nodes("Theme", "context rank posts hours", personal=True),
         Links("Post", "MENTIONS", "Entity"),
-        Links("Post", "POSTED_AT", "Hour", "local digest"),
+        Links("Post", "POSTED_AT", "Hour", "local digest time"),
         Links("User", "HAS_THEME", "Theme"),
         Links("Theme", "INCLUDES", "Word Entity", "weight"),
         Links("Theme", "EXAMPLE", "Post"),
+        Links("Theme", "GATHERS", "Post"),
     ),
 )
 TIES = Stage(
     name="ties",
-    version=1,
+    version=2,
     run="graphkb.stages.ties.stage:run",
     subjects=(POSTS,),
     cohort=True,
     writes=(
         Links("Post", "REPLIES_TO", "Post", "after_s"),
+        Links("Post", "ADDRESSES", "User", "kind"),
         Links("User", "INTERACTS_WITH", "User", "replies reposts mentions"),
     ),
 )

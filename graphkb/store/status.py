@@ -72,6 +72,14 @@ class Status:
         stale = self.stale(stage)
         return {user: self.fingerprint(stage, user) for user in self.concerned(stage) if user not in stale}
 
+    def ever_analysed(self, stage: Stage) -> set[str]:
+        """Return the users who have results of a stage, whether or not those are up to date."""
+        return {
+            name
+            for name in self.concerned(stage)
+            if any(stage.name in each for each in self._users[name]["fingerprints"])
+        }
+
     def stale_similarity(self) -> str | None:
         """Similarities depend on everyone. If those stored are out of date, return the hash that new ones carry."""
         wanted = key_of(self.current(PROFILES))

@@ -27,9 +27,15 @@ class Theme:
 
     terms: dict[str, Ranked]
     """`concept`, and each facet. Weights are scaled to a maximum of 1."""
-    posts: int
+    members: list[int]
+    """The numbers of its messages."""
     examples: list[int]
-    """Numbers of messages."""
+    """Those that fit it best."""
+
+    @property
+    def posts(self) -> int:
+        """How many messages it has."""
+        return len(self.members)
 
 
 def find_themes(data: Tweetonomy, facets: Sequence[str], ranking: str = "contrast") -> list[Theme]:
@@ -87,7 +93,7 @@ def _printed(
     terms = {"concept": _ranked(data.keywords.names, leading, top)}
     for facet in factors.keys() & data.facets.keys():
         terms[facet] = _entities(facet, data.facets[facet], factors[facet].T @ leading)
-    return Theme({facet: terms[facet] for facet in factors}, int((fits > 0).sum()), _best(fits))
+    return Theme({facet: terms[facet] for facet in factors}, np.flatnonzero(fits > 0).tolist(), _best(fits))
 
 
 def _contrasted(
@@ -115,7 +121,7 @@ def _contrasted(
             resources.present @ members > 1
         )
         terms[facet] = _entities(facet, resources, uses if facet == "time" else uses * (typical | telling))
-    return Theme(terms, int(members.sum()), _best(fits))
+    return Theme(terms, np.flatnonzero(members).tolist(), _best(fits))
 
 
 def _entities(facet: str, resources: Resources, scores: Floats) -> Ranked:

@@ -13,7 +13,7 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import cache_folder, replacing
 from graphkb.core.progress import Reporter
 from graphkb.core.settings import TopicSettings
-from graphkb.text.hub import model_folder, no_telemetry
+from graphkb.text.hub import local_folder, model_folder, no_telemetry
 
 Vectors = NDArray[np.float32]
 MAX_TOKENS = 96
@@ -125,6 +125,11 @@ def load_embedder(model: str, reporter: Reporter | None = None) -> Embedder:
         embedder.model, embedder.version = model, f"{model}@{folder.name}"
         _loaded[model] = embedder
     return _loaded[model]
+
+
+def is_at_hand(model: str) -> bool:
+    """Say whether a model can be loaded without a download."""
+    return local_folder(model, _PINNED.get(model)) is not None
 
 
 def pinned_version(model: str) -> str:

@@ -18,14 +18,25 @@ def no_telemetry() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 
 
-def model_folder(name: str, files: Sequence[str], reporter: Reporter, revision: str | None = None) -> Path:
-    """The folder with a model's `files` (glob patterns). Once they are here, no request is made again."""
+def local_folder(name: str, revision: str | None) -> Path | None:
+    """Return a model's folder if all of it is on this machine."""
     if Path(name).is_dir():
         return Path(name).resolve()
-    cache = cache_folder() / "models"
-    complete = cache / f"{name.replace('/', '--')}@{revision or 'main'}.txt"
-    if complete.exists() and (folder := cache / complete.read_text(encoding="utf-8")).is_dir():
+    complete = _record_of(name, revision)
+    folder = complete.parent / complete.read_text(encoding="utf-8") if complete.exists() else None
+    return folder if folder and folder.is_dir() else None
+
+
+def _record_of(name: str, revision: str | None) -> Path:
+    return cache_folder() / "models" / f"{name.replace('/', '--')}@{revision or 'main'}.txt"
+
+
+def model_folder(name: str, files: Sequence[str], reporter: Reporter, revision: str | None = None) -> Path:
+    """The folder with a model's `files` (glob patterns). Once they are here, no request is made again."""
+    if folder := local_folder(name, revision):
         return folder
+    complete = _record_of(name, revision)
+    cache = complete.parent
     no_telemetry()
     from huggingface_hub import snapshot_download
 

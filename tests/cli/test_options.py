@@ -53,7 +53,16 @@ def test_a_method_names_its_options_and_says_what_it_returns(method):
 
 def test_every_method_but_a_few_has_a_command():
     others = {method.__name__ for method in PUBLIC if method not in COMMANDS.values()}
-    assert others == {"close", "classifier", "repository", "read_parameters", "correct", "merge_users", "stream"}
+    assert others == {
+        "close",
+        "classifier",
+        "repository",
+        "read_parameters",
+        "correct",
+        "merge_users",
+        "stream",
+        "pages",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,30 +1,45 @@
 from pathlib import Path
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
-from graphkb.pages.browser.guide import STYLES
+from graphkb.pages.browser.guide import tour
+from graphkb.pages.browser.style import STYLES
 
 
-def test_a_newcomer_clicks_from_a_user_to_a_post_s_category_path(hostile, page):
-    def run(box):
-        box.click()
+def test_a_newcomer_follows_the_tour_as_it_says_and_sees_our_colours(hostile, page):
+    def run():
+        page.locator("pre.runnable").first.click()
         page.get_by_test_id("editor-Run").click()
 
     page.goto(hostile.browse().page)
-    run(page.locator("pre.runnable").first)
+    run()
     graph = page.locator("svg.neod3viz").first
     for caption in ("<b>ada</b>", "music", "Saxophone", "Genres"):
-        expect(graph).to_contain_text(caption[:8], timeout=30_000)
+        expect(graph).to_contain_text(caption, timeout=30_000)
     assert page.locator(f'circle[fill="{STYLES["Topic"][0]}"]').count() == 2
-    page.get_by_test_id("nextSlide").first.click()
-    page.get_by_test_id("nextSlide").first.click()
-    boxes = page.locator("pre.runnable")
-    run(boxes.first)
-    expect(page.get_by_text("Successfully set your parameters")).to_be_visible(timeout=30_000)
-    run(page.locator("pre.runnable", has_text="gds.betweenness"))
-    expect(page.get_by_text('"saxophone"').first).to_be_visible(timeout=30_000)
+    for _ in range(3):
+        page.get_by_test_id("nextSlide").first.click()
+    run()
+    expect(page.locator("svg.neod3viz").first).to_contain_text("home", timeout=30_000)
     assert (page.evaluate("window.pwned"), page.outside) == (None, [])
+
+
+def test_each_question_of_the_tour_has_an_answer_and_a_parameter_that_changes_it(demo):
+    for query, typed in zip(tour(), ("ada", "Quill", "ada", "ben", "ben", "comet"), strict=True):
+        plain, edited = (demo.query(query.body.replace("''", f"'{text}'", 1)).rows for text in ("", typed))
+        assert plain and edited and plain != edited, query.name
+
+
+def test_the_address_that_logs_in_works_once_and_holds_no_password(kb):
+    access = kb.browse()
+    password = Path(access.password_file).read_text().strip()
+    assert access.page.startswith("http://127.0.0.1:") and password not in access.page
+    assert requests.get(access.page[:-1], allow_redirects=False).status_code == 404
+    assert password in requests.get(access.page, allow_redirects=False).headers["Location"]
+    with pytest.raises(requests.ConnectionError):
+        requests.get(access.page, allow_redirects=False)
 
 
 def test_every_label_has_a_style(demo):

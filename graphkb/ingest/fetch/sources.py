@@ -56,11 +56,7 @@ def fetch(
         if source == "dbpedia":
             from graphkb.ingest.fetch.dbpedia import ENDPOINT, fetch_dbpedia
 
-            topic_set = (
-                load_topic_set(str(topics))
-                if topics
-                else load_topic_set(store.home.settings().topics.set, store.home.path)
-            )
+            topic_set = load_topic_set(str(topics)) if topics else store.home.topic_set()
             files = [fetch_dbpedia(url or ENDPOINT, topic_set, depth, folder / "dbpedia.nt", store.reporter)]
         else:
             files = _dump(store, source, url or os.environ.get("GRAPHKB_DUMPS_URL") or DUMPS, folder)

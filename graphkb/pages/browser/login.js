@@ -11,4 +11,6 @@ localStorage.setItem(
 // No welcome frame above the guide, and no query that changes the graph.
 const settings = JSON.parse(localStorage.getItem("neo4j.settings") ?? "{}");
 localStorage.setItem("neo4j.settings", JSON.stringify({ ...settings, initCmd: "", useReadTransactions: true }));
+// The server tells Browser to fetch the style too, but a query that is run first would get Browser's own.
+localStorage.setItem("neo4j.grass", JSON.stringify(STYLE));
 location.replace("/browser/");

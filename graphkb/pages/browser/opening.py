@@ -1,11 +1,14 @@
 """Putting the guide in place, and a page that logs in."""
 
+import json
 from importlib import resources
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import write_text
 from graphkb.core.results import BrowserAccess
-from graphkb.pages.browser.guide import guide, style
+from graphkb.pages.browser.guide import guide
+from graphkb.pages.browser.handover import once
+from graphkb.pages.browser.style import rules, style_sheet
 from graphkb.server import runtime
 from graphkb.server.config import GUIDE_PATH, LOOPBACK
 from graphkb.store.store import Store
@@ -29,14 +32,16 @@ def prepare(store: Store) -> BrowserAccess:
         name: resources.files("graphkb.pages.browser").joinpath(name).read_text(encoding="utf-8")
         for name in ("login.html", "login.js")
     }
-    for name, text in (files | {"guide.html": guide(), "style.grass": style()}).items():
+    files |= {
+        "guide.html": guide(),
+        "style.grass": style_sheet(),
+        "style.js": f"const STYLE = {json.dumps(rules())};\n",
+    }
+    for name, text in files.items():
         write_text(served / name, text)
-    # The password travels through a file that only its owner can read, never through a command line.
-    origin, page = f"http://{LOOPBACK}:{ports.http}", server.folder / "open-browser.html"
-    target = f"{origin}/{GUIDE_PATH}/login.html#port={ports.bolt}&amp;password={server.password}"
-    write_text(page, f'<!DOCTYPE html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url={target}">\n')
+    origin = f"http://{LOOPBACK}:{ports.http}"
     return BrowserAccess(
-        page.as_uri(),
+        once(LOOPBACK, f"{origin}/{GUIDE_PATH}/login.html#port={ports.bolt}&password={server.password}"),
         f"{origin}/browser/?connectURL=bolt://neo4j@{LOOPBACK}:{ports.bolt}",
         str(server.folder / "password"),
     )

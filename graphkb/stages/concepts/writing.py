@@ -20,10 +20,10 @@ def write_entities(store: Store, user: str, posts: pl.DataFrame, resources: dict
     """Store the entities and the hour of each post where they have changed."""
     stored = dict(store.graph.read("stages/concepts/digests", user=user)[0]["posts"])
     changes: list[Row] = []
-    for row, (key, hour, known) in enumerate(posts.select("key", "hour", "known").iter_rows()):
+    for row, (key, clock, known) in enumerate(posts.select("key", pl.col("local").dt.epoch("s"), "known").iter_rows()):
         entities = sorted({(facet, name) for facet in ENTITIES for name in resources[facet][row]})
-        if (digest := digest_of(entities, hour, known)) != stored.get(key):
-            changes.append({"key": key, "digest": digest, "hour": hour, "local": known, "entities": entities})
+        if (digest := digest_of(entities, clock, known)) != stored.get(key):
+            changes.append({"key": key, "digest": digest, "clock": clock, "local": known, "entities": entities})
     if changes:
         store.graph.write("store/analysis/unrecord", users=[user], stages=[CONCEPTS.name])
     for start in range(0, len(changes), _POSTS_A_TRANSACTION):
@@ -56,6 +56,7 @@ def write_themes(
                 [f"{facet}:{name}", weight] for facet in ENTITIES for name, weight in theme.terms.get(facet, ())
             ],
             "examples": [keys[row] for row in theme.examples],
+            "members": [keys[row] for row in theme.members],
         }
         for context, found in themes.items()
         for rank, theme in enumerate(found, 1)

@@ -1,7 +1,7 @@
 """From one person's public posts to their replies, and to how often they address each other person."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from graphkb.core.types import Row
@@ -14,30 +14,25 @@ _RETWEET = re.compile(r"RT @([\w.@-]*\w)")
 def interactions(
     user: str, posts: Iterable[Row], directory: Directory, by_id: Mapping[str, Sequence[Row]]
 ) -> tuple[dict[str, str], list[Row]]:
-    """Return each reply's parent, both by element id, and the user's ties. `by_id` has the public posts named."""
+    """Return each reply's parent, and each tie with its posts, by element id. `by_id` has the public posts named."""
     replies: dict[str, str] = {}
-    counts: dict[str | None, Counter[str]] = defaultdict(Counter)
+    addressing: dict[str | None, list[list[str]]] = defaultdict(list)
     for post in posts:
         network = network_of(post["source"])
         retweet = _RETWEET.match(post["text"]) if post["repost"] else None
-        given = {"replies": post["author_replied_to"], "reposts": post["author_reposted"] or (retweet and retweet[1])}
+        given = {"reply": post["author_replied_to"], "repost": post["author_reposted"] or (retweet and retweet[1])}
         addressed = set()
-        for kind, id in (("replies", post["reply_to"]), ("reposts", post["repost_of"])):
+        for kind, id in (("reply", post["reply_to"]), ("repost", post["repost_of"])):
             author = directory.author(network, given[kind])
             if target := _only(by_id.get(id, ()), post, network, author):
                 author = target["user"]
-                replies |= {post["element"]: target["element"]} if kind == "replies" else {}
-            counts[author][kind] += 1
+                replies |= {post["element"]: target["element"]} if kind == "reply" else {}
+            addressing[author].append([post["element"], kind])
             addressed.add(author)
         # A reply names whom it answers, and a repost's words are someone else's.
         for other in set() if post["repost"] else _mentioned(post, network, directory) - addressed:
-            counts[other]["mentions"] += 1
-    ties = [
-        {"other": other} | {kind: each[kind] for kind in ("replies", "reposts", "mentions")}
-        for other, each in counts.items()
-        if other not in (None, user)
-    ]
-    return replies, ties
+            addressing[other].append([post["element"], "mention"])
+    return replies, [{"other": other, "posts": each} for other, each in addressing.items() if other not in (None, user)]
 
 
 def _only(candidates: Sequence[Row], post: Row, network: str, author: str | None) -> Row | None:

@@ -1,4 +1,4 @@
-"""An OpenStreetMap extract, as PBF or XML: its venues, and its buildings."""
+"""An OpenStreetMap extract, as PBF or XML: its venues, buildings and streets."""
 
 import re
 import shutil
@@ -34,6 +34,8 @@ _TELLING_BUILDINGS: dict[str | None, str] = {
     **{kind: kind for kind in ("supermarket", "stadium", "sports_centre", "museum", "library")},
     "train_station": "station",
 }
+STREET = "highway"
+"""The `key` of a street, whose `kind` is its class."""
 _BATCH_ROWS = 100_000
 _PBF = "\n\tOSMHeader"
 
@@ -64,10 +66,13 @@ def _features(source: Source, options: Options) -> Iterator[tuple[str | None, ..
         with source.binary() as stream, file.open("wb") as copy:
             shutil.copyfileobj(stream, copy, 1 << 20)
         wanted, factory = osmium.filter.KeyFilter(*_KEYS, "building"), osmium.geom.WKBFactory()
+        with_streets = osmium.filter.KeyFilter(*_KEYS, "building", STREET)
         # The nodes' positions go into a file, since a country has hundreds of millions.
         extract = osmium.FileProcessor(file).with_locations(f"sparse_file_array,{Path(folder, 'nodes')}")
         try:
-            for each in extract.with_areas(wanted).with_filter(wanted):
+            for each in extract.with_areas(wanted).with_filter(with_streets):
+                if isinstance(each, osmium.osm.Way) and STREET in each.tags and (shape := _shape(each, factory)):
+                    yield f"street/{each.id}", each.tags.get("name"), STREET, each.tags[STREET], None, shape
                 # A filter could drop these, but osmium holds its areas back until another object has passed.
                 if not isinstance(each, osmium.osm.Node | osmium.osm.Area):
                     continue
@@ -103,9 +108,13 @@ def _described(feature: Any) -> tuple[str | None, str, str | None, str | None] |
 
 def _shape(feature: Any, factory: Any) -> str | None:
     """Extracts are cut at their edge, so some outlines are broken."""
+    from osmium import InvalidLocationError
+
     try:
+        if feature.is_way():
+            return str(factory.create_linestring(feature))
         return str(factory.create_point(feature) if feature.is_node() else factory.create_multipolygon(feature))
-    except RuntimeError:
+    except (RuntimeError, InvalidLocationError):
         return None
 
 

@@ -1,6 +1,6 @@
 // Link posts to their entities, and to the hour on their author's clock (or in UTC, if `local` is false).
 // Parameter $entities: the kinds and names in all rows. Example: [["hashtag", "#jazz"]]
-// Parameter $rows: posts, with entities as positions in that list. Example: [{"key": "9a1f", "digest": 5, "hour": 20, "local": true, "entities": [0]}]
+// Parameter $rows: posts, with entities as positions in that list. Example: [{"key": "9a1f", "digest": 5, "clock": 1741032000, "local": true, "entities": [0]}]
 
 CALL () {
   UNWIND $entities AS each
@@ -15,8 +15,9 @@ CALL () {
 }
 UNWIND $rows AS row
 MATCH (post:Post {key: row.key})
-WITH post, row, entities, hours[row.hour] AS hour
-CREATE (post)-[:POSTED_AT {local: row.local, digest: row.digest}]->(hour)
+WITH post, row, entities, hours, localdatetime(datetime.fromepoch(row.clock, 0)) AS time
+WITH post, row, entities, time, hours[time.hour] AS hour
+CREATE (post)-[:POSTED_AT {time: time, local: row.local, digest: row.digest}]->(hour)
 WITH post, row, entities
 UNWIND row.entities AS position
 WITH post, entities[position] AS entity

@@ -1,6 +1,6 @@
 // Replace a user's themes.
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $themes: themes. Example: [{"context": "hashtag-time", "rank": 1, "posts": 9, "hours": ["19-23"], "words": [["trio", 1.0]], "entities": [["hashtag:#jazz", 1.0]], "examples": ["9a1f"]}]
+// Parameter $themes: themes. Example: [{"context": "hashtag-time", "rank": 1, "posts": 9, "hours": ["19-23"], "words": [["trio", 1.0]], "entities": [["hashtag:#jazz", 1.0]], "examples": ["9a1f"], "members": ["9a1f"]}]
 
 MATCH (user:User {name: $user})
 CALL (user) {
@@ -18,6 +18,11 @@ CALL (theme, row) {
   UNWIND row.entities AS pair
   MATCH (entity:Entity {key: pair[0]})
   CREATE (theme)-[:INCLUDES {weight: pair[1]}]->(entity)
+}
+CALL (theme, row) {
+  UNWIND row.members AS key
+  MATCH (post:Post {key: key})
+  CREATE (theme)-[:GATHERS]->(post)
 }
 UNWIND row.examples AS key
 MATCH (post:Post {key: key})

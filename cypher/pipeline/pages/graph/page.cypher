@@ -1,0 +1,20 @@
+// Give one page of those that may be shown, the most important first.
+// Parameter $unknown_audience: whether posts may be shown whose audience is not known. Example: false
+// Parameter $since: the first local day. Example: "2025-03-03"
+// Parameter $until: the last local day. Example: "2025-03-09"
+// Parameter $skip: how many rows to pass over. Example: 0
+// Parameter $limit: how many to give. Example: 25
+// Returns: total, kind, name, caption, links
+
+WITH node, link, outgoing, weight
+WHERE NOT node:Post OR (node:Quotable OR $unknown_audience AND node:PublicOwnPost)
+  AND date($since) <= date(node.time + duration({minutes: coalesce(node.utc_offset_min, 0)})) <= date($until)
+WITH node, max(weight) AS weight, collect([link, outgoing]) AS links ORDER BY weight DESC, node.time DESC, node.name, node.title
+WITH collect([node, links]) AS found
+UNWIND found[$skip..$skip + $limit] AS each
+WITH size(found) AS total, each[0] AS node, each[1] AS links
+WITH total, node, links, [label IN labels(node) WHERE label IN ['User', 'Topic', 'Article', 'Category', 'Place', 'Post']][0] AS label
+RETURN total, toLower(label) AS kind,
+       CASE label WHEN 'Post' THEN node.key WHEN 'Place' THEN node.id WHEN 'User', 'Topic' THEN node.name ELSE node.title END AS name,
+       CASE label WHEN 'Post' THEN node.text WHEN 'Place' THEN node.caption WHEN 'User', 'Topic' THEN node.name ELSE node.title END AS caption,
+       links

@@ -1,0 +1,3 @@
+// Keep those whose audience is known.
+
+WITH post, score WHERE post:Quotable

@@ -1,0 +1,27 @@
+// What a page shows of some posts. A post that is not public gives no row, and one whose audience is not known no text.
+// Parameter $keys: posts' keys. Example: ["9a1f"]
+// Parameter $unknown_audience: whether posts may be shown whose audience is not known. Example: false
+// Parameter $title: a category, of which `gathered` has the author's articles; or null. Example: "Jazz"
+// Returns: key, user, time, local, known, repost, text, topics, links, gathered, place
+
+UNWIND $keys AS key
+MATCH (user:User)-[:POSTED]->(post:Post {key: key, public: true})
+WITH user, post, $unknown_audience OR NOT coalesce(post.audience_unknown, false) AS shown
+RETURN post.key AS key, user.name AS user, post.time.epochMillis AS time,
+       coalesce([(post)-[at:POSTED_AT]->() | at.time][0],
+                localdatetime(post.time) + duration({minutes: coalesce(post.utc_offset_min, 0)})) AS local,
+       coalesce([(post)-[at:POSTED_AT]->() | at.local][0], post.utc_offset_min IS NOT NULL) AS known,
+       post.repost AS repost, CASE WHEN shown THEN post.text END AS text,
+       COLLECT {
+         MATCH (post)-[about:ABOUT]->(topic) WHERE shown
+         OPTIONAL MATCH (post)-[matched:MATCHES {topic: topic.name}]->(evidence)
+         OPTIONAL MATCH path = (:Category {title: matched.via})
+           ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
+           ()<-[:ANCHORED_AT]-(top WHERE top = topic)
+         RETURN about {.score, .words, topic: topic.name, article: CASE WHEN evidence:Article THEN evidence.title END,
+                       path: coalesce([node IN nodes(path)[..-1] | node.title], [])}
+         ORDER BY about.rank
+       } AS topics,
+       [(post)-[link:REFERS_TO WHERE shown]->(article) | link {.start, .end, .score, title: article.title}] AS links,
+       coalesce([(user)-[interest:ACTIVATES]->(:Category {title: $title}) | interest.articles][0], []) AS gathered,
+       [(post)-[:DURING]->()-[:AT]->(place) | place {.id, .caption}][0] AS place

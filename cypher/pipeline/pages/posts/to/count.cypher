@@ -1,0 +1,4 @@
+// Count them.
+// Returns: posts
+
+RETURN count(post) AS posts

@@ -1,0 +1,4 @@
+// Give their keys.
+// Returns: keys
+
+RETURN collect(post.key) AS keys

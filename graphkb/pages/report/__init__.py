@@ -1,1 +1,0 @@
-"""`report`: one self-contained page about a person or the cohort."""

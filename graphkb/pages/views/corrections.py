@@ -1,0 +1,18 @@
+"""The corrections and marks so far, each of which can be undone."""
+
+from graphkb.core.types import Row
+from graphkb.pages.listing import Question, page_of
+from graphkb.pages.posts import with_cards
+from graphkb.pages.scope import Scope
+from graphkb.store.marks import marked_posts
+
+
+def corrections(scope: Scope) -> Row:
+    """The latest come first."""
+    question = Question(scope, ["read/corrections"])
+    keys = marked_posts(scope.store, scope.store.home.topic_set(), scope.users)["post"].unique(maintain_order=True)
+    return {
+        "title": "Corrections",
+        "places": page_of(scope, question.rows()[::-1], "places_page", cypher=question.shown),
+        "marked": with_cards(scope, page_of(scope, [{"key": key} for key in keys.reverse()], "page")),
+    }

@@ -1,0 +1,76 @@
+"""The pages about a topic or an interest, and the lists of posts that every number leads to."""
+
+from dataclasses import replace
+
+from graphkb.core.errors import NotFound
+from graphkb.core.types import Row
+from graphkb.pages.activity import MEASURES, Activity, posts_by_day
+from graphkb.pages.charts import Calendar
+from graphkb.pages.listing import Question, page_of
+from graphkb.pages.posts import cards, chosen_posts, listed_posts, with_cards
+from graphkb.pages.scope import Scope
+from graphkb.pages.views.places import stored_place
+
+
+def topic(scope: Scope) -> Row:
+    """Who writes about a topic, when, and what."""
+    name, activity = scope.given("topic"), Activity(scope)
+    stored = {row["topic"]: row["anchors"] for row in scope.store.graph.read("read/topic_tree")}
+    if name not in stored:
+        raise NotFound(f"no post has been labelled with a topic {name!r}")
+    own = activity.posts.filter(name=name)
+    people = own.group_by("user").agg(posts=MEASURES["posts"]).sort("posts", "user", descending=[True, False])
+    calendar = Calendar.of(activity.posts["day"])
+    return {
+        "title": name.replace("_", " "),
+        "kind": "topic",
+        "name": name,
+        "lead": None,
+        "above": stored[name],
+        "holders": page_of(scope, people.to_dicts(), "people_page", 10, activity.question.shown),
+        "calendar": calendar,
+        "trend": calendar and calendar.series(own, MEASURES["posts"]),
+        "members": None,
+        "posts": listed_posts(scope),
+    }
+
+
+def interest(scope: Scope) -> Row:
+    """Who keeps returning to an article, or to those that a category gathers."""
+    kind = "article" if "article" in scope.arguments else "category"
+    values = {"kind": kind, "title": scope.given(kind)}
+    if not (found := Question(scope, ["pages/subject"], values).rows()):
+        raise NotFound(f"the wiki has no {kind} {values['title']!r}")
+    days = posts_by_day(chosen_posts(scope).then("pages/posts/to/days"))
+    counts, calendar = dict(days.group_by("user").agg(MEASURES["posts"]).iter_rows()), Calendar.of(days["day"])
+    holders = Question(scope, ["pages/holders"], values).page("people_page", 10)
+    return found[0] | {
+        "title": values["title"],
+        "kind": kind,
+        "name": values["title"],
+        "holders": replace(holders, rows=[row | {"posts": counts.get(row["user"], 0)} for row in holders.rows]),
+        "calendar": calendar,
+        "trend": calendar and calendar.series(days, MEASURES["posts"]),
+        "members": Question(scope, ["pages/members"], values).page("members_page", 30) if kind == "category" else None,
+        "posts": listed_posts(scope),
+    }
+
+
+def posts(scope: Scope) -> Row:
+    """The posts that some arguments choose."""
+    place = scope.arguments.get("place")
+    return {"title": "Posts", "posts": listed_posts(scope), "place": place and stored_place(scope, place)["caption"]}
+
+
+def shown_post(scope: Scope, key: str) -> Row:
+    """Return a post whose text may be shown."""
+    if not (found := [post for post in cards(scope, [key]) if post["text"] is not None]):
+        raise NotFound("there is no such public post")
+    return found[0]
+
+
+def post(scope: Scope) -> Row:
+    """One post, with what it replies to and its replies."""
+    found = shown_post(scope, scope.given("post"))
+    thread = with_cards(scope, Question(scope, ["pages/posts/thread"], {"id": found["key"]}).page())
+    return {"title": f"A post by {found['user']}", "post": found, "thread": thread}

@@ -1,0 +1,1 @@
+"""The explorer's server. It knows graphkb only through `KnowledgeBase`."""

@@ -1,0 +1,65 @@
+"""Serving the explorer on the loopback address."""
+
+import logging
+import socket
+import threading
+from collections.abc import Callable
+from typing import Any, Self
+
+from waitress.server import create_server
+from waitress.wasyncore import close_all
+
+from graphkb.api.knowledge_base import KnowledgeBase
+from graphkb.core.errors import GraphkbError
+from graphkb.web.guard import Guard
+from graphkb.web.routes import MOST_BYTES, application
+
+_LOOPBACK = "127.0.0.1"
+
+
+class Explorer:
+    """The explorer of a knowledge base. It serves, on this machine only, for as long as a `with` statement lasts.
+
+    Args:
+        kb: The knowledge base.
+        port: The default is any that is free.
+        unknown_audience: Also show the text of posts whose export does not say who could see them.
+        on_login: Is given the next address, each time that a browser has used one up.
+    """
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        port: int = 0,
+        unknown_audience: bool = False,
+        on_login: Callable[[str], None] = lambda address: None,
+    ) -> None:
+        pages = kb.pages(unknown_audience)
+        try:
+            listener = socket.create_server((_LOOPBACK, port))
+        except (OSError, OverflowError) as error:
+            raise GraphkbError(f"cannot listen on port {port} ({error}); give another, or none") from error
+        self._guard: Guard = Guard(f"{_LOOPBACK}:{listener.getsockname()[1]}", lambda: on_login(self.address))
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        self._sockets: dict[int, Any] = {}
+        app = application(kb, pages, self._guard)
+        self._server: Any = create_server(
+            app, self._sockets, sockets=[listener], max_request_body_size=MOST_BYTES, ident="graphkb"
+        )
+        self._threads = [threading.Thread(target=each, daemon=True) for each in (self._server.run, pages.warm_up)]
+
+    @property
+    def address(self) -> str:
+        """The address that lets one browser in. After that, it is another."""
+        return self._guard.address
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self._server.task_dispatcher.shutdown()
+        self._server.trigger.pull_trigger(lambda: close_all(self._sockets))
+        for thread in self._threads:
+            thread.join()

@@ -1,0 +1,69 @@
+"""The explorer's routes. Pages only read; the two forms that write are corrections of places and marks on posts."""
+
+import re
+
+from flask import Flask, Response, redirect, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as AnyResponse
+
+from graphkb.api.knowledge_base import KnowledgeBase
+from graphkb.api.pages import Pages
+from graphkb.core.errors import GraphkbError, NotFound
+from graphkb.core.results import Document
+from graphkb.web.guard import HEADERS, Guard
+
+MOST_BYTES = 64_000
+"""Of a form."""
+
+
+def application(kb: KnowledgeBase, pages: Pages, guard: Guard) -> Flask:
+    """Return the explorer as a WSGI application."""
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
+    app.before_request(guard.check)
+
+    @app.after_request
+    def secure(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        return response
+
+    @app.get("/")
+    @app.get("/<page>")
+    def show(page: str = "") -> Response:
+        return _response(pages.get(page, request.args.to_dict()))
+
+    @app.get("/static/<name>")
+    def static(name: str) -> Response:
+        return _response(pages.static(name))
+
+    @app.post("/correct")
+    def correct() -> AnyResponse:
+        kb.correct(request.form["action"], request.form["place"], request.form.get("value"))
+        return redirect(_own_address(request.form.get("next")), 303)
+
+    @app.post("/mark")
+    def mark() -> AnyResponse:
+        verdict, _, topic = request.form["mark"].partition(":")
+        kb.mark(request.form["post"], verdict, topic or None)
+        return redirect(_own_address(request.form.get("next")), 303)
+
+    @app.errorhandler(GraphkbError)
+    def explain(error: GraphkbError) -> Response:
+        return _response(pages.problem(str(error)), 404 if isinstance(error, NotFound) else 400)
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Response:
+        return _response(pages.problem(error.description or error.name), error.code or 500)
+
+    return app
+
+
+def _own_address(given: str | None) -> str:
+    return given if given and re.fullmatch(r"/\w*([?#][!-~]*)?", given, re.ASCII) else "/"
+
+
+def _response(document: Document, status: int = 200) -> Response:
+    response = Response(document.body, status, mimetype=document.media_type)
+    if document.filename:
+        response.headers.set("Content-Disposition", "attachment", filename=document.filename)
+    return response

@@ -1,0 +1,138 @@
+"""The explorer's server, with plain requests and in a real browser."""
+
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+from helpers import HOSTILE, command_line
+from maps import write_map
+from playwright.sync_api import expect
+
+from graphkb import Explorer
+
+
+def origin_of(explorer):
+    return explorer.address.partition("/?")[0]
+
+
+def test_the_command_prints_an_address_that_works_once_and_serves_until_it_is_stopped(kb):
+    line = command_line(kb.home, "explore", "--no-open")
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address, browser = process.stdout.readline().strip(), requests.Session()
+            assert urlsplit(address).hostname == "127.0.0.1"
+            assert "Nobody is here yet" in browser.get(address).text
+            assert requests.get(address).status_code == 403
+        finally:
+            process.terminate()
+        assert "For another browser: http://127.0.0.1:" in process.stderr.read()
+    assert process.returncode == 0
+
+
+def test_only_the_explorer_s_own_pages_with_its_cookie_get_an_answer(kb):
+    with Explorer(kb) as explorer, requests.Session() as browser:
+        origin = origin_of(explorer)
+        assert [
+            requests.get(origin + path).status_code for path in ("/", "/static/page.css", "/?token=é", "/nothing")
+        ] == [403] * 4
+        assert requests.get(explorer.address, headers={"Host": "rebound.example"}).status_code == 403
+        first = browser.get(explorer.address)
+        assert {"HttpOnly", "SameSite=Strict"} <= set(first.history[0].headers["Set-Cookie"].split("; "))
+        assert "default-src 'none'" in (policy := first.headers["Content-Security-Policy"]) and "unsafe" not in policy
+        for header in (
+            {"Origin": "http://127.0.0.1:1"},
+            {"Sec-Fetch-Site": "same-site"},
+            {"Host": "rebound.example", "Cookie": first.request.headers["Cookie"]},
+        ):
+            assert browser.get(origin, headers=header).status_code == 403
+        form = {"post": "nothing", "mark": "none"}
+        statuses = [
+            browser.post(f"{origin}/mark", form, headers={"Origin": each}).status_code
+            for each in (None, "null", origin)
+        ]
+        assert statuses == [403, 403, 400]
+        assert [browser.get(origin + path).status_code for path in ("/mark", "/static/none.js", "/a/b")] == [404] * 3
+    with pytest.raises(requests.ConnectionError):
+        requests.get(origin)
+
+
+def test_a_newcomer_goes_from_the_cohort_to_a_post_its_day_and_the_graph_and_back(demo, page):
+    with Explorer(demo) as explorer:
+        page.goto(explorer.address)
+        page.click("#people >> text=ada")
+        page.fill("[name=since]", "2025-03-07")
+        page.click("text=Set the period")
+        page.click("#specific >> text=Mara Quill")
+        assert "since=2025-03-07" in page.url
+        assert set(page.locator(".post mark").all_inner_texts()) == {"Mara Quill"}
+        page.click('.post a[href^="/day"]')
+        expect(page.locator(".map path.leg").first).to_be_visible()
+        assert "home" in page.inner_text("#timeline")
+        page.go_back()
+        page.click("text=In the graph")
+        expect(page.locator("#chosen")).to_contain_text("Mara Quill")
+        nodes = page.locator("#graph .node")
+        first = nodes.count()
+        page.get_by_role("button", name="user: ada").press("Enter")
+        expect(page.get_by_role("button", name="topic: music")).to_be_visible()
+        page.go_back()
+        expect(nodes).to_have_count(first)
+        assert (page.outside, page.errors) == ([], [])
+
+        page.set_viewport_size({"width": 390, "height": 700})
+        place = demo.places("ada")["place"][0]
+        for path in (
+            "/",
+            "/person?user=ada",
+            "/topic?topic=music",
+            f"/place?place={place}",
+            "/day?user=ada&day=2025-03-07",
+            "/trips",
+            "/graph",
+            "/search?q=jazz",
+            "/query?name=threads",
+        ):
+            page.goto(origin_of(explorer) + path)
+            wider = "boxes => boxes.filter(each => each.scrollWidth > each.clientWidth).length"
+            assert page.locator("html, .scroll").evaluate_all(wider) == 0, path
+        page.goto(origin_of(explorer) + "/topic?topic=music")
+        page.locator(".trend a").first.press("ArrowRight")
+        page.keyboard.press("Enter")
+        expect(page.locator("[name=since]")).to_have_value("2025-03-04")
+
+
+def test_a_person_corrects_a_place_and_a_topic_and_undoes_both_and_text_stays_text(hostile, page, tmp_path):
+    hostile.load(write_map(tmp_path / "town.osm.pbf", ({"highway": "residential"}, 0, 0, 200)))
+    name = '<img src=x onerror="window.pwned=1">'
+    with Explorer(hostile) as explorer:
+        page.goto(explorer.address)
+        page.click("#people >> text=<b>ada</b>")
+        page.click("#places td >> text=home")
+        page.get_by_label("Name").fill(name)
+        page.click("text=Save the name")
+        expect(page.locator("h1")).to_have_text(name)
+        expect(page.locator(".map .name").first).to_have_text(name)
+        expect(page.locator(".map")).to_have_attribute("data-streets", "1")
+        assert HOSTILE in page.inner_text("#posts")
+        page.get_by_label("music is wrong").click()
+        expect(page.locator(".marked")).to_contain_text("music is wrong")
+        assert [(row["topic"], row["verdict"]) for row in hostile.marks().rows] == [("music", "wrong")]
+        page.click("text=In the graph")
+        expect(page.locator("#chosen")).to_contain_text(name)
+        assert (page.evaluate("window.pwned"), page.outside, page.errors) == (None, [], [])
+
+        page.go_back()
+        page.click("text=Ignore this place")
+        assert len(hostile.places()) == 1
+        for _ in range(3):
+            page.get_by_role("button", name="undo").first.click()
+            page.wait_for_load_state()
+        assert (hostile.marks().rows, hostile.corrections().rows, len(hostile.places())) == ([], [], 2)
+
+        page.click("nav >> text=Places")
+        page.click("button.tiles")
+        expect(page.get_by_text("openstreetmap.org gave no tiles")).to_be_visible()
+        assert {(urlsplit(each.url).hostname, each.headers["referer"]) for each in page.outside} == {
+            ("tile.openstreetmap.org", f"{origin_of(explorer)}/")
+        }
