@@ -7,8 +7,11 @@ services:
       - "127.0.0.1:7687:7687"
     volumes:
       - data:/data
+    secrets:
+      - auth
     environment:
-      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of your own}"
+      NEO4J_AUTH_FILE: /run/secrets/auth
+      # At each start the image fetches whichever version its list names, and checks no sum. graphkb is tested with 2.13.9.
       NEO4J_PLUGINS: '["graph-data-science"]'
       NEO4J_server_default__advertised__address: "127.0.0.1"
       NEO4J_dbms_usage__report_enabled: "false"
@@ -25,9 +28,13 @@ services:
       NEO4J_db_tx__log_rotation_retention__policy: "keep_none"
     # If the plugin cannot be fetched, the server starts without it. This makes that visible.
     healthcheck:
-      test: ["CMD-SHELL", "NEO4J_USERNAME=neo4j NEO4J_PASSWORD=$${NEO4J_AUTH#*/} cypher-shell 'RETURN gds.version()'"]
+      test: ["CMD-SHELL", "NEO4J_USERNAME=neo4j NEO4J_PASSWORD=$$(cut -d/ -f2 /run/secrets/auth) cypher-shell 'RETURN gds.version()'"]
       interval: 30s
       start_period: 2m
 
+secrets:
+  # neo4j/PASSWORD. The password has eight characters or more and no /, and only that of the first start counts.
+  auth:
+    environment: NEO4J_AUTH
 volumes:
   data:

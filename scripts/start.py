@@ -6,6 +6,7 @@ python3 scripts/start.py lint        ruff, mypy and the import rules
 """
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,15 @@ UV = "uv==0.14.0"
 # Starting Java uses one core, and many tests wait for that.
 TWO_WORKERS = ["--numprocesses=2", "--dist=loadgroup", "--no-loadscope-reorder"]
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+
+
+PYTHONS = ">=3.11,<3.15"
+
+
+def check_system():
+    """Exit where the libraries that run the models have no builds."""
+    if sys.platform == "darwin" and (platform.machine() != "arm64" or int(platform.mac_ver()[0].split(".")[0]) < 14):
+        sys.exit("On a Mac, graphkb needs Apple silicon, macOS 14 or later, and a Python that is built for those.")
 
 
 def run(*words, cwd=ROOT):
@@ -36,9 +46,11 @@ def find_uv():
 
 def install(*more):
     """Make `.venv` if it is missing, and install these requirements into it."""
+    check_system()
     uv = find_uv()
-    if not PROGRAMS.exists():
-        run(uv, "venv", "--quiet", "--python", sys.executable if sys.version_info >= (3, 11) else "3.11")
+    python = sys.executable if (3, 11) <= sys.version_info < (3, 15) else PYTHONS
+    if not PROGRAMS.exists() and subprocess.call([uv, "venv", "--quiet", "--python", python], cwd=ROOT):
+        sys.exit("graphkb needs Python 3.11 to 3.14, and none of those could be found or fetched; install one.")
     print("Installing what is missing into .venv", file=sys.stderr)
     run(uv, "pip", "install", "--quiet", "--python", ".venv", "--constraint", "constraints.txt", "-e", *more)
 

@@ -29,9 +29,11 @@ class Loading(Methods):
         columns: Mapping[str, str] | None = None,
         timezone: str | None = None,
         date_order: str | None = None,
+        encoding: str | None = None,
         since: Moment | None = None,
         until: Moment | None = None,
         replace_wiki: bool = False,
+        dry_run: bool = False,
     ) -> LoadReport:
         """Load files, folders or zips.
 
@@ -44,20 +46,25 @@ class Loading(Methods):
             columns: Which column of a table holds a field, such as text=Inhalt.
             timezone: The zone of times that name none, such as Europe/Rome. The default is UTC.
             date_order: day-first or month-first, where a table's dates do not settle it.
+            encoding: Of CSV files that are not Unicode, such as cp1252 for Excel's on Windows.
             since: Store nothing about a person from before this date.
             until: Store nothing about a person from after this date.
             replace_wiki: Let a wiki take the place of the one that is loaded.
+            dry_run: Show how each file would be read, and store nothing.
 
         Returns:
             What each file gave. A file that fails is listed there, and the others still load.
         """
         from graphkb.ingest.loading import load
         from graphkb.ingest.options import LoadOptions
+        from graphkb.ingest.preview import preview
         from graphkb_loaders.frames import frame_source
 
-        options = LoadOptions(user, user_from_folder, columns or {}, timezone, date_order, since, until, replace_wiki)
+        options = LoadOptions(
+            user, user_from_folder, columns or {}, timezone, date_order, since, until, replace_wiki, encoding
+        )
         inputs = [Path(each) if isinstance(each, str | os.PathLike) else frame_source(each) for each in paths]
-        return load(self._store, inputs, options)
+        return preview(inputs, options, self._store.reporter) if dry_run else load(self._store, inputs, options)
 
     def fetch(
         self,

@@ -18,7 +18,7 @@ from graphkb.cli.options import (
     Yes,
 )
 from graphkb.cli.output import print_rows
-from graphkb.cli.summaries import print_load, print_run
+from graphkb.cli.summaries import print_load, print_previews, print_run
 from graphkb.cli.terminal import confirm, say
 from graphkb.core.progress import counted
 from graphkb.core.results import Rows
@@ -47,8 +47,10 @@ def run(
 
 @app.command
 @helped_by(KnowledgeBase.load)
-def load(*paths: Several, format: Format = "table", loading: LoadOptions = LoadOptions(), kb: Kb) -> int:
-    return print_load(kb.load(*paths, **loading.keywords()), format)
+def load(
+    *paths: Several, dry_run: bool = False, format: Format = "table", loading: LoadOptions = LoadOptions(), kb: Kb
+) -> int:
+    return (print_previews if dry_run else print_load)(kb.load(*paths, dry_run=dry_run, **loading.keywords()), format)
 
 
 @app.command

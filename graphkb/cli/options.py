@@ -60,6 +60,7 @@ class LoadOptions:
     columns: Columns = None
     timezone: Name = None
     date_order: Name = None
+    encoding: Name = None
     since: Date = None
     until: Date = None
     replace_wiki: bool = False

@@ -1,13 +1,17 @@
 """What `load` and `run` say when they are done. Each function that prints returns the exit status."""
 
+from dataclasses import asdict, fields
+from pathlib import PurePath
+
 from graphkb import KnowledgeBase
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import invocation, printable, say
-from graphkb.core.progress import counted
-from graphkb.core.results import LoadReport, Rows, RunReport
+from graphkb.core.progress import counted, some_of
+from graphkb.core.results import LoadReport, Preview, Rows, RunReport
 
 _SHOWN_PROBLEMS = 5
 _SHOWN_PEOPLE = 8
+_SHOWN_UNREAD = 20
 
 
 def print_load(report: LoadReport, format: str) -> int:
@@ -18,7 +22,49 @@ def print_load(report: LoadReport, format: str) -> int:
     return _say_problems(report)
 
 
-def _say_problems(report: LoadReport) -> int:
+def print_previews(report: LoadReport, format: str) -> int:
+    """Print how each file would be read, and return the exit status."""
+    if format != "table":
+        print_rows(Rows([field.name for field in fields(Preview)], list(map(asdict, report.previews))), format)
+    for each in report.previews if format == "table" else ():
+        lines = [f"{each.path}: {each.kind}, as {each.format}"]
+        lines += [f"  Whose:     {some_of(each.users)}"] * bool(each.users)
+        lines += [f"  Columns:   {', '.join(f'{name}={heading}' for name, heading in each.columns.items())}"] * bool(
+            each.columns
+        )
+        lines += [f"  Time zone: {each.timezone}"] * bool(each.timezone)
+        lines += [f"  Would skip line {line}: {reason}" for line, reason in each.problems]
+        print(printable("\n".join(lines)))
+        if each.records:
+            names = list(dict.fromkeys(name for record in each.records for name in record))
+            print_rows(
+                Rows(names, [{name: _brief(record.get(name)) for name in names} for record in each.records]), format
+            )
+        print()
+    status = _say_problems(report, most_unread=len(report.ignored))
+    say("Nothing was stored.")
+    return status
+
+
+def _brief(value: object) -> object:
+    return f"{value[:59]}…" if isinstance(value, str) and len(value) > 60 else value
+
+
+def _say_unread(ignored: list[tuple[str, str]], most: int) -> None:
+    """Files that were not read for one reason, and lie in one folder, share a line."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for path, reason in ignored:
+        groups.setdefault((str(PurePath(path).parent), reason), []).append(PurePath(path).name)
+    if groups:
+        say("Not read:")
+    for (folder, reason), names in list(groups.items())[:most]:
+        rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+        say(f"  {PurePath(folder, names[0])}{''.join(f', {name}' for name in names[1:most])}{rest}: {reason}")
+    if len(groups) > most or any(len(names) > most for names in groups.values()):
+        say(f"  That is {len(ignored):,} in all; --dry-run names every one.")
+
+
+def _say_problems(report: LoadReport, most_unread: int = _SHOWN_UNREAD) -> int:
     troubled = [file for file in report.files if file.skipped]
     for file in troubled[: 2 * _SHOWN_PROBLEMS]:
         for line, reason in file.problems[:_SHOWN_PROBLEMS]:
@@ -27,10 +73,7 @@ def _say_problems(report: LoadReport) -> int:
             say(f"{file.path}: skipped {file.skipped - _SHOWN_PROBLEMS:,} more")
     if more := len(troubled[2 * _SHOWN_PROBLEMS :]):
         say(f"Records were skipped in {counted(more, 'more file')}.")
-    for path, reason in report.ignored[:_SHOWN_PROBLEMS]:
-        say(f"{path}: passed over: {reason}")
-    if more := len(report.ignored[_SHOWN_PROBLEMS:]):
-        say(f"Passed over {counted(more, 'more file')} of no known format.")
+    _say_unread(report.ignored, most_unread)
     for path, reason in report.failures:
         say(f"graphkb: {path}: {reason}")
     return 1 if report.failures else 0

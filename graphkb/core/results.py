@@ -47,6 +47,24 @@ class Loaded:
     """The line and reason of the first thousand skipped records."""
 
 
+@dataclass(frozen=True)
+class Preview:
+    """How one file would be read, going by its start."""
+
+    path: str
+    format: str
+    kind: str
+    users: list[str]
+    """As they are given, or as the file names them. A known account's records go to its user."""
+    columns: dict[str, str]
+    """For a table, the heading of each field."""
+    timezone: str | None
+    records: list[dict[str, Any]]
+    """The first few."""
+    problems: list[tuple[int, str]]
+    """The line and reason of the first records that would be skipped."""
+
+
 @dataclass
 class LoadReport:
     """What `load` did with each file."""
@@ -55,7 +73,9 @@ class LoadReport:
     failures: list[tuple[str, str]] = field(default_factory=list)
     """Each path that was refused or could not be read to its end, and why."""
     ignored: list[tuple[str, str]] = field(default_factory=list)
-    """Each file in a folder or zip that has no known format, and why."""
+    """Each file in a folder or zip that was not read, and why. A folder of messages counts as one."""
+    previews: list[Preview] = field(default_factory=list)
+    """What a dry run gives in the place of `files`."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from graphkb.core.paths import write_text
 from graphkb.demo.cohort import DAYS, FIRST_DAY, Life, converse
 from graphkb.demo.tracks import Logger, record
 from graphkb.store.files import DEMO_INPUT, DEMO_STUDY
+from graphkb.store.home import Home
 from graphkb.store.store import Store
 
 PARTICIPANTS = "participants.csv"
@@ -34,7 +35,7 @@ def write_demo(store: Store) -> Path:
         logger = Logger(person["logger"], silent_indoors=person.get("silent_indoors", False), jump_share=0.001)
         tracks.append(record(life.stops, logger, life.random).select(pl.lit(name).alias("user"), pl.all()))
     converse(lives, np.random.default_rng(0))
-    _write_study(home.folder(DEMO_STUDY.name), lives, tracks)
+    _write_study(home, lives, tracks)
     write_text(folder / "fixes.csv", pl.concat(tracks).write_csv(datetime_format="%Y-%m-%dT%H:%M:%SZ"))
     write_text(folder / "posts.jsonl", _posts(lives).write_ndjson())
     write_text(folder / "checkins.csv", pl.DataFrame([each for life in lives for each in life.checkins]).write_csv())
@@ -60,14 +61,14 @@ def write_demo(store: Store) -> Path:
     return folder
 
 
-def _write_study(folder: Path, lives: list[Life], tracks: list[pl.DataFrame]) -> None:
+def _write_study(home: Home, lives: list[Life], tracks: list[pl.DataFrame]) -> None:
     """The same people as a study would get them: a folder of donations from each, and a table of participants."""
     for life, track in zip(lives, tracks, strict=True):
-        (own := folder / "donations" / life.name).mkdir(parents=True, exist_ok=True)
+        own = home.folder(f"{DEMO_STUDY.name}/donations/{life.name}")
         write_text(own / "locations.csv", track.drop("user").write_csv(datetime_format="%Y-%m-%dT%H:%M:%SZ"))
         write_text(own / "posts.jsonl", _posts([life]).drop("user").write_ndjson())
     people = [{"user": life.name, "arm": life.person["arm"], "age": life.person["age"]} for life in lives]
-    write_text(folder / PARTICIPANTS, pl.DataFrame(people).write_csv())
+    write_text(home.file(DEMO_STUDY) / PARTICIPANTS, pl.DataFrame(people).write_csv())
 
 
 def _posts(lives: list[Life]) -> pl.DataFrame:

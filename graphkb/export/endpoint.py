@@ -3,15 +3,21 @@
 import os
 import re
 from typing import Any
+from urllib.error import HTTPError
 
 from rdflib import URIRef
-from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper import BASIC, DIGEST, JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException, Unauthorized
 
 from graphkb.core.errors import GraphkbError
 from graphkb.export.rdf import GKB
 
 USERNAME_VARIABLE, PASSWORD_VARIABLE = "GRAPHKB_SPARQL_USERNAME", "GRAPHKB_SPARQL_PASSWORD"
+TOKEN_VARIABLE = "GRAPHKB_SPARQL_TOKEN"
+
+
+class Refused(GraphkbError):
+    """The endpoint answered, and would not do it."""
 
 
 class Endpoint:
@@ -26,24 +32,35 @@ class Endpoint:
         root = stem and (stem[1] or stem[2])
         self._update_url = f"{root}/update" if root else url
         self._query_url = query_url or (f"{root}/query" if root else url.removesuffix("/statements"))
+        self._digest_realm: str | None = None
 
     def _send(self, text: str) -> Any:
         client = SPARQLWrapper(self._query_url, self._update_url, JSON)
         client.setMethod(POST)
         client.setOnlyConneg(True)
         client.setTimeout(300)
-        if name := os.environ.get(USERNAME_VARIABLE):
-            client.setCredentials(name, os.environ.get(PASSWORD_VARIABLE, ""))
+        if token := os.environ.get(TOKEN_VARIABLE):
+            client.addCustomHttpHeader("Authorization", f"Bearer {token.strip()}")
+        elif name := os.environ.get(USERNAME_VARIABLE):
+            client.setHTTPAuth(BASIC if self._digest_realm is None else DIGEST)
+            client.setCredentials(name, os.environ.get(PASSWORD_VARIABLE, ""), self._digest_realm or "")
         client.setQuery(text)
         try:
             result = client.query()
             return result.response.read() if client.isSparqlUpdateRequest() else result.convert()
-        except Unauthorized:
+        except Unauthorized as error:
+            challenges = getattr(error.__context__, "headers", None)
+            digest = re.search(r'(?i)Digest .*?realm="([^"]*)"', str(challenges or ""))
+            if digest and self._digest_realm is None and os.environ.get(USERNAME_VARIABLE):
+                self._digest_realm = digest[1]
+                return self._send(text)
             raise GraphkbError(
-                f"{self._update_url} wants credentials; set {USERNAME_VARIABLE} and {PASSWORD_VARIABLE}"
+                f"{self._update_url} wants credentials; "
+                f"set {USERNAME_VARIABLE} and {PASSWORD_VARIABLE}, or {TOKEN_VARIABLE}"
             ) from None
         except (OSError, SPARQLWrapperException, ValueError) as error:
-            raise GraphkbError(f"the SPARQL endpoint failed: {' '.join(str(error).split())[:300]}") from error
+            kind = Refused if isinstance(error, SPARQLWrapperException | HTTPError) else GraphkbError
+            raise kind(f"the SPARQL endpoint failed: {' '.join(str(error).split())[:300]}") from error
 
     def update(self, *operations: str) -> None:
         """Send SPARQL Update operations in one request."""

@@ -14,7 +14,7 @@ from graphkb.ingest.fix_buffer import FixBuffer
 from graphkb.ingest.maps import load_map
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.owners import NOBODY, Owners
-from graphkb.ingest.recognition import is_personal, recognise
+from graphkb.ingest.recognition import explained, is_personal, recognise
 from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
 from graphkb.ingest.wiki.spool import WikiSpool
@@ -67,6 +67,7 @@ class _Loading:
         self._windows = consent_windows(store.graph)
         self._nameless: set[PurePath] = set()
         self._news: list[str] = []
+        self._empty: dict[str, list[str]] = {}
         self._outside = self._withheld = self._non_public = 0
         self.fixes = FixBuffer(store, register)
         self.whole: dict[Load, bool] = {}
@@ -102,15 +103,19 @@ class _Loading:
             for batch in () if reader.kind == "map" else reader.batches():
                 rows = self._owned(batch.rows, given, earlier, source.path) if is_personal(batch.table) else batch.rows
                 self._write(batch, rows, load, loaded(batch.kind))
+                for note in batch.notes:
+                    self._store.reporter.note(f"{source.path}: {note}")
                 advance(source.position - passed)
                 passed = source.position
             if not any(each.read or each.updated for each in kinds.values()) and load.id not in self._register.stored:
                 if any(each.skipped for each in kinds.values()):
                     raise InputError("none of its records is valid")
-                self._store.reporter.note(f"{source.path}: a {reader.format} file that holds no {reader.kind}")
+                self._empty.setdefault(f"a {reader.format} file that holds no {reader.kind}", []).append(
+                    str(source.path)
+                )
             self.whole[load] = True
         except InputError as error:
-            self._report.failures.append((origin or str(source.path), str(error)))
+            self._report.failures.append((origin or str(source.path), explained(error)))
         source.forget_head()
         advance(source.size - passed)
 
@@ -153,6 +158,8 @@ class _Loading:
     def say_whose(self, from_folders: list[str]) -> None:
         """Nobody's records join another's without a word."""
         note = self._store.reporter.note
+        for why, paths in self._empty.items():
+            note(f"{some_of(paths)}: {why}")
         if self._outside:
             note(
                 f"Stored none of {counted(self._outside, 'record')} outside the time window, or their person's consent."

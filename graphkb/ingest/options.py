@@ -37,6 +37,8 @@ class LoadOptions:
     until: Moment | None = None
     """People's records outside this window are never stored."""
     replace_wiki: bool = False
+    encoding: str | None = None
+    """Of delimited tables."""
 
     def __post_init__(self) -> None:
         _ = self.reading, self.window, self.name
@@ -47,7 +49,7 @@ class LoadOptions:
         """Return the options that bear on a file of this kind, apart from whose it is."""
         if kind == "map":
             return {}
-        options: dict[str, Any] = {"columns": dict(self.columns)}
+        options: dict[str, Any] = {"columns": dict(self.columns), "encoding": self.encoding}
         if kind != "wikipedia":
             options |= {"timezone": self.timezone, "date_order": self.date_order}
         if kind not in ("wikipedia", "news"):
@@ -60,8 +62,11 @@ class LoadOptions:
     @cached_property
     def reading(self) -> Options:
         """What the loaders need."""
+        given = self.user is not None
         try:
-            return Options(self.timezone, self.columns, self.date_order, personal=self.user is not None)
+            return Options(
+                self.timezone, self.columns, self.date_order, given, given or self.user_from_folder, self.encoding
+            )
         except InputError as error:
             raise GraphkbError(str(error)) from error
 

@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from pathlib import Path, PurePath
 
 from graphkb.ingest.options import checked_name
+from graphkb_loaders.tables.containers import WORKBOOK
 
 # A folder that holds one of these is itself a person's export, and no study.
-_EXPORT_FOLDERS = {"takeout", "your_facebook_activity", "semantic location history", "trajectory", "posts", "assets"}
-_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.gz|tgz)$")
+_EXPORT_FOLDERS = {
+    "takeout",
+    "your_facebook_activity",
+    "your_instagram_activity",
+    "semantic location history",
+    "trajectory",
+    "posts",
+    "assets",
+}
+_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.gz|tgz|xlsx|kmz)$")
 
 
 def participants(files: Mapping[Path, Sequence[PurePath]]) -> dict[PurePath, str | None]:
@@ -18,7 +28,7 @@ def participants(files: Mapping[Path, Sequence[PurePath]]) -> dict[PurePath, str
     """
     owners: dict[PurePath, str | None] = {}
     for root, paths in files.items():
-        inside = {path: path.relative_to(root).parts[:-1] for path in paths}
+        inside = {path: tuple(filterfalse(WORKBOOK.search, path.relative_to(root).parts[:-1])) for path in paths}
         firsts = {parts[0] for parts in inside.values() if parts}
         # Zipping a folder puts its name first, and GeoLife has its people below `Data`.
         wrapper = firsts == {"Data"} or (root.is_file() and firsts == {_name(root.name)})

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from graphkb.core.progress import Reporter, counted
+from graphkb.core.progress import Reporter
 from graphkb.core.results import LoadReport
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.participants import participants
 from graphkb.store.records import KINDS
 from graphkb_loaders.archives import Found, find_sources
-from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.base import InputError, NotUnicode, Options
 from graphkb_loaders.registry import Reader, Unsupported, detect
 from graphkb_loaders.sources import Source
 
@@ -30,7 +30,17 @@ def recognise(
     stack: ExitStack,
 ) -> list[tuple[Reader, str | None]]:
     """Return each file that can be read, with the user who was given for it. The others go into `report`."""
-    found = {each: _readers(each, reading, report, reporter, stack) for each in inputs}
+    study = options.user_from_folder and len(inputs) == 1
+    found = {
+        each: _readers(
+            each,
+            find_sources(each, stack, study) if isinstance(each, Path) else Found([each]),
+            reading,
+            report,
+            reporter,
+        )
+        for each in inputs
+    }
     if not options.user_from_folder:
         return [(reader, options.name) for readers in found.values() for reader in readers]
     # A titled table in a person's folder holds their posts. Anywhere else it is news.
@@ -63,10 +73,17 @@ def _as_personal(reader: Reader, options: LoadOptions) -> Reader:
         reader.source.forget_head()
 
 
+def explained(error: InputError) -> str:
+    """Return why a file could not be read, and where an option of `load` would help, which."""
+    advice = "; name its encoding, as in --encoding cp1252 for CSV from Excel on Windows"
+    return f"{error}{advice * isinstance(error, NotUnicode)}"
+
+
 def _readers(
-    given: Path | Source, options: Options, report: LoadReport, reporter: Reporter, stack: ExitStack
+    given: Path | Source, found: Found, options: Options, report: LoadReport, reporter: Reporter
 ) -> list[Reader]:
-    path, found = (given, find_sources(given, stack)) if isinstance(given, Path) else (given.path, Found([given]))
+    path = given if isinstance(given, Path) else given.path
+    report.ignored += found.unopened.items()
     report.failures += found.broken
     by_name = [source.path for source in found.sources] == [path]
     readers, advice = [], None
@@ -74,7 +91,7 @@ def _readers(
         try:
             readers.append(detect(source, options, by_name))
         except InputError as error:
-            (report.failures if by_name else report.ignored).append((str(source.path), str(error)))
+            (report.failures if by_name else report.ignored).append((str(source.path), explained(error)))
             advice = str(error) if isinstance(error, Unsupported) else advice
         source.forget_head()
     if not (readers or by_name or found.broken):
@@ -82,6 +99,4 @@ def _readers(
     for message in {reader.advice for reader in readers} | {advice if readers else None}:
         if message:
             reporter.note(f"{path}: {message}")
-    if found.private:
-        reporter.note(f"{path}: left {counted(found.private, 'file')} of messages or contacts unopened")
     return readers

@@ -15,8 +15,15 @@ def post_key(post: Row) -> str:
 
 
 def deletion_key(deletion: Row) -> str:
-    """A hash of the withdrawn post's id, which is unique in the world. Nothing else of the post is kept."""
-    return key_of("deleted", deletion["id"])
+    """A hash of the withdrawn post's id, or of the account that was deleted. Nothing else of it is kept."""
+    if (id := deletion["id"]) is None:
+        return key_of("deleted account", deletion["source"], deletion["account_id"])
+    return key_of("deleted", id) if is_unique(id) else key_of("deleted", deletion["source"], id)
+
+
+def is_unique(id: str) -> bool:
+    """Say whether an id is too long to be another post's too, such as the number of a row in a diary."""
+    return len(id) > 15
 
 
 def checkin_key(checkin: Row) -> str:

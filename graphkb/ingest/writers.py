@@ -6,7 +6,7 @@ import polars as pl
 
 from graphkb.core.types import Row
 from graphkb.ingest.register import Register
-from graphkb.ingest.rules import deletion_key
+from graphkb.ingest.rules import deletion_key, is_unique
 from graphkb.ingest.versions import Records
 from graphkb.store.frames import to_rows
 from graphkb.store.graph import Graph, Run
@@ -74,7 +74,9 @@ class Writer:
         """Delete the posts that their authors have withdrawn, and remember that. Returns how many were stored."""
         if rows.is_empty():
             return 0
-        (found,) = self._graph.read("ingest/load/withdrawn_posts", ids=rows["id"].to_list())
+        posts = [[id, None if is_unique(id) else source] for id, source in rows.select("id", "source").rows() if id]
+        accounts = rows.select(pl.format("{}:{}", "source", "account_id")).to_series().drop_nulls().to_list()
+        (found,) = self._graph.read("ingest/load/withdrawn_posts", posts=posts, accounts=accounts)
         self._register.claim({load: found["users"]})
         self._any_deleted = True
 
@@ -88,5 +90,10 @@ class Writer:
     def _not_withdrawn(self, posts: pl.DataFrame) -> pl.DataFrame:
         if not self._any_deleted:
             return posts
-        keys = pl.Series([deletion_key({"id": id}) for id in posts["id"]], dtype=pl.String)
-        return posts.filter(~keys.is_in(self._graph.read("ingest/load/deletions", keys=keys.to_list())[0]["keys"]))
+        # A post goes by either of its ids, and with its account.
+        keys = [
+            [deletion_key(post | {"id": id}) for id in {post["id"], post["other_id"], None} if id or post["account_id"]]
+            for post in posts.select("id", "other_id", "source", "account_id").iter_rows(named=True)
+        ]
+        deleted = set(self._graph.read("ingest/load/deletions", keys=list(set().union(*keys)))[0]["keys"])
+        return posts.filter(pl.Series(map(deleted.isdisjoint, keys), dtype=pl.Boolean))

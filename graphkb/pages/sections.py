@@ -74,7 +74,7 @@ def network(scope: Scope, topics: Listing) -> Row | None:
 def ties(scope: Scope) -> Listing:
     """Return who addresses whom, where either is one of the scope's people."""
     steps = ["pages/posts/from/ties", *["pages/posts/only/period"] * scope.has_period, "pages/posts/to/ties"]
-    return Question(scope, steps).page("ties_page", 8 if scope.served else 25)
+    return Question(scope, steps).page("ties_page", 8 if scope.served else 12)
 
 
 def themes(scope: Scope) -> Listing:

@@ -66,7 +66,7 @@ def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
         "server.default_listen_address": LOOPBACK,
         **addresses,
         **safety_settings(ports),
-        "browser.post_connect_cmd": f"{READ_ONLY_BROWSER}; style {guide}/style.grass; play {guide}/guide.html",
+        "browser.post_connect_cmd": f"{READ_ONLY_BROWSER}; play {guide}/guide.html",
         "server.memory.pagecache.size": f"{int(wanted.page_cache_mb) or _share_mb(8, 256, 4096)}m",
         # A write that meets a full disk can leave stray bytes at the end of the log, and Neo4j would never start again.
         "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",

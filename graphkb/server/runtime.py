@@ -89,6 +89,17 @@ def _download(missing: dict[str, tuple[Path, str]], partial: Path, reporter: Rep
     import pooch
     from jgo.constants import MAVEN_CENTRAL_URL
 
+    from graphkb.core.downloads import patient_session
+
+    session = patient_session(reporter)
+
+    def download(url: str, file: str, _: object) -> None:
+        with session.get(url, stream=True, timeout=60) as reply, Path(file).open("wb") as copy:
+            if not reply.ok:
+                # Pooch would try an error of Requests' again, and the session has waited long enough.
+                raise OSError(f"HTTP {reply.status_code} for {url}")
+            copy.writelines(reply.iter_content(1 << 16))
+
     pooch.get_logger().setLevel("ERROR")
     base = (os.environ.get(MIRROR_VARIABLE) or MAVEN_CENTRAL_URL).rstrip("/") + "/"
     shutil.rmtree(partial, ignore_errors=True)
@@ -99,9 +110,13 @@ def _download(missing: dict[str, tuple[Path, str]], partial: Path, reporter: Rep
         target = missing[path][0]
         target.parent.mkdir(exist_ok=True)
         (partial / path).parent.mkdir(parents=True, exist_ok=True)
-        Path(fetcher.fetch(path)).replace(target)
+        Path(fetcher.fetch(path, downloader=download)).replace(target)
 
-    with reporter.task(f"Downloading Neo4j {NEO4J_VERSION}", len(missing)) as advance, ThreadPoolExecutor(6) as pool:
+    with (
+        session,
+        reporter.task(f"Downloading Neo4j {NEO4J_VERSION}", len(missing)) as advance,
+        ThreadPoolExecutor(6) as pool,
+    ):
         try:
             for _ in pool.map(fetch, missing):
                 advance(1)

@@ -11,6 +11,7 @@ import polars as pl
 
 from graphkb.core.hashing import DIGEST_RANGE, digest_of
 from graphkb.core.types import Row
+from graphkb.store.cross_posts import mark_cross_posts
 from graphkb.store.fixes import summarise
 from graphkb.store.graph import Graph, Run
 from graphkb.store.model import own_links
@@ -61,6 +62,8 @@ def settle(store: Store) -> None:
         graph.write("store/fingerprints/edited", kinds=[])
     for row in graph.read("store/fingerprints/unsettled")[0]["kinds"]:
         kind = KINDS[row["kind"]]
+        if kind is POSTS:
+            mark_cross_posts(graph, row["users"])
         rows = _fingerprints(store, kind, row["users"])
         graph.transaction(partial(_store, kind, rows, concerned=_reached(store, rows[0]) if kind is NEWS else None))
 
@@ -98,6 +101,8 @@ def mark_all(graph: Graph, kind: RecordKind) -> None:
         elements = [element for (element,) in graph.stream("store/records/elements", label=kind.label)]
         for start in range(0, len(elements), _RECORDS_A_TRANSACTION):
             graph.write(f"store/records/mark_{kind.name}", elements=elements[start : start + _RECORDS_A_TRANSACTION])
+    if kind is POSTS:
+        mark_cross_posts(graph, graph.read("store/users")[0]["names"])
 
 
 def _fingerprints(store: Store, kind: RecordKind, users: list[str]) -> list[Row]:

@@ -14,7 +14,7 @@ from graphkb.store.store import Store
 
 MIGRATED = "migrated"
 """The format of a load that holds what an earlier graphkb stored."""
-_READING = ("columns", "timezone", "date_order")
+_READING = ("columns", "timezone", "date_order", "encoding")
 
 
 @dataclass(eq=False)

@@ -87,7 +87,7 @@ POSTS = RecordKind(
     "posts",
     "key id account time:datetime utc_offset_min:long edited:datetime text language source public:boolean "
     "audience_unknown:boolean repost:boolean location:point reply_to repost_of author_replied_to author_reposted "
-    "mentioned",
+    "mentioned other_id",
     "Post",
     "POSTED",
     fingerprint="posts_digest",
@@ -97,7 +97,7 @@ POSTS = RecordKind(
     time="time",
     privacy=("public", "audience_unknown"),
     known_by=("id", "text", "time"),
-    marks=("PublicOwnPost", "Quotable"),
+    marks=("PublicOwnPost", "Quotable", "CrossPost"),
 )
 DELETIONS = RecordKind("deletions", "key", "Deletion", key="graphkb.ingest.rules:deletion_key")
 CHECKINS = RecordKind(

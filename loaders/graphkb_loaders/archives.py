@@ -14,17 +14,21 @@ from typing import IO, cast
 
 from graphkb_loaders.base import InputError
 from graphkb_loaders.sources import BROKEN, FREE_BYTES, MAX_EXPANSION, Source
+from graphkb_loaders.tables.containers import WORKBOOK, tables_in
 
 MAX_DEPTH = 2
 """A study's zip may hold each participant's zip."""
 MAX_MEMBERS = 2_000_000
 # Private correspondence is not even opened when it merely lies in a folder or archive.
-_PRIVATE = re.compile(r"(?i)(^|[\W_])(messages?|inbox|contacts?|chats?|mail|address[ _]?books?)([\W_\d]|$)")
+_CORRESPONDENCE = r"(messages?|inbox|contacts?|chats?|mail|address[ _]?books?)([\W_\d]|$)"
+_PRIVATE = re.compile(rf"(?i)(^|[\W_]){_CORRESPONDENCE}")
+_NO_PARTICIPANT = re.compile(rf"(?i)((direct|private|google|whatsapp|your|my|e)[\W_]*)?{_CORRESPONDENCE}")
+UNOPENED, NO_DATA = "messages or contacts, which are never opened", "a picture, a video or the like"
 _MEDIA = re.compile(
     r"(?i)\.(jpe?g|png|gif|webp|heic|svg|ico|mp[34]|mov|m4[av]|webm|wav|aac|ogg|pdf|css|woff2?|ttf|eot)$"
 )
 _TAR = re.compile(r"(?i)\.(tar|tar\.gz|tgz)$")
-_SPREADSHEET = re.compile(r"(?i)\.(xlsx|ods|docx|numbers)$")
+_SPREADSHEET = re.compile(r"(?i)\.(xlsb|ods|odt|docx|pptx|numbers)$")
 
 
 @dataclass
@@ -34,16 +38,20 @@ class Found:
     sources: list[Source] = field(default_factory=list)
     broken: list[tuple[str, str]] = field(default_factory=list)
     """Archives that cannot be read, and why."""
-    private: int = 0
-    """How many files of messages and contacts were left unopened."""
+    unopened: dict[str, str] = field(default_factory=dict)
+    """The files, and whole folders, that were passed over for their names, and why."""
+    study: PurePath | None = None
 
 
-def find_sources(path: Path, stack: ExitStack) -> Found:
-    """The file at `path`, or the files in that folder or archive. Archives stay open until `stack` closes."""
-    found = Found()
+def find_sources(path: Path, stack: ExitStack, study: bool = False) -> Found:
+    """The file at `path`, or the files in that folder or archive. Archives stay open until `stack` closes.
+
+    The folders of a `study` are named after its participants.
+    """
+    found = Found(study=path if study else None)
     if path.is_dir():
         for file in sorted(path.rglob("*")):
-            if file.is_file() and _is_wanted(file.relative_to(path), found):
+            if file.is_file() and _is_wanted(path, file.relative_to(path), found):
                 _add(Source.of(file), partial(io.FileIO, file), found, stack, 0)
     elif path.is_file():
         _add(Source.of(path), partial(io.FileIO, path), found, stack, 0)
@@ -53,12 +61,20 @@ def find_sources(path: Path, stack: ExitStack) -> Found:
     return found
 
 
-def _is_wanted(relative: PurePath, found: Found) -> bool:
-    if any(part.startswith((".", "__MACOSX")) for part in relative.parts) or _MEDIA.search(relative.name):
-        return False
-    private = any(map(_PRIVATE.search, relative.parts))
-    found.private += private
-    return not private
+def _is_wanted(root: PurePath, relative: PurePath, found: Found) -> bool:
+    parts = relative.parts
+    # Zipping a folder puts its name first.
+    people = int(len(parts) > 2 and parts[0] in ("Data", root.name.partition(".")[0])) if root == found.study else -1
+    for at, part in enumerate(parts):
+        # A participant may be called "p02 (by mail)".
+        person = at <= people and (at < len(parts) - 1 or part.lower().endswith(".zip"))
+        private = _NO_PARTICIPANT.match(part) if person else _PRIVATE.search(part)
+        if private or part.startswith((".", "__MACOSX")):
+            found.unopened[str(root.joinpath(*parts[: at + 1]))] = UNOPENED if private else "hidden"
+            return False
+    if _MEDIA.search(relative.name):
+        found.unopened[str(root / relative)] = NO_DATA
+    return not _MEDIA.search(relative.name)
 
 
 def _add(source: Source, opener: Callable[[], IO[bytes]], found: Found, stack: ExitStack, depth: int) -> None:
@@ -66,10 +82,17 @@ def _add(source: Source, opener: Callable[[], IO[bytes]], found: Found, stack: E
     try:
         with opener() as stream:
             is_zip = stream.read(4) in (b"PK\3\4", b"PK\5\6") and not _SPREADSHEET.search(name)
+        if is_zip and WORKBOOK.search(name):
+            with opener() as stream, zipfile.ZipFile(stream) as book:
+                _check_expansion(sum(member.file_size for member in book.infolist()), source)
+        if (tables := tables_in(source, opener)) is not None:
+            found.sources += tables
+            return
         if not is_zip and not _TAR.search(name):
             found.sources.append(source)
             return
-        if depth == MAX_DEPTH:
+        # A KMZ is one track, whatever it lies in.
+        if depth >= MAX_DEPTH + name.lower().endswith(".kmz"):
             raise InputError(f"archives may lie {MAX_DEPTH} deep; unpack the outer one")
         members = (_zip_members if is_zip else _tar_members)(source, stack.enter_context(opener()), stack)
         if len(members) > MAX_MEMBERS:
@@ -81,7 +104,7 @@ def _add(source: Source, opener: Callable[[], IO[bytes]], found: Found, stack: E
     folders: dict[PurePath, list[Source]] = {}
     for inner, size, packed_size, modified, open_member in sorted(members, key=lambda member: member[0]):
         relative = PurePosixPath(*(part for part in re.split(r"[/\\]", inner) if part not in ("", ".", "..")))
-        if _is_wanted(relative, found):
+        if _is_wanted(source.path, relative, found):
             siblings = folders.setdefault(relative.parent, [])
             siblings.append(Source(source.path / relative, size, modified, open_member, siblings.copy, packed_size))
             _add(siblings[-1], open_member, found, stack, depth + 1)

@@ -18,10 +18,13 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | dict.fromkeys(["id", "text", "language", "source", "account_id", "handle"], _TEXT)
     # An author is an account's id where the export has it, and else a handle. `mentioned` is ids with spaces between.
     | dict.fromkeys(["reply_to", "repost_of", "author_replied_to", "author_reposted", "mentioned"], _TEXT)
+    # `other_id` is another id under which its network may withdraw it.
+    | {"other_id": _TEXT}
     | {"public": _FLAG, "audience_unknown": _FLAG, "repost": _FLAG, "edited": TIME},
     # Direct messages among an export's posts are counted, and nothing of them is passed on.
     "messages": {"time": TIME},
-    "deletions": {"id": _TEXT},
+    # Of a post, or with `account_id` of all that an account has posted.
+    "deletions": dict.fromkeys(["id", "source", "account_id"], _TEXT),
     "fixes": _WHO_WHEN | _WHERE | {"accuracy_m": _NUMBER, "speed_m_s": _NUMBER, "device": _TEXT},
     "checkins": _WHO_WHEN | _WHERE | {"end": TIME, "venue": _TEXT, "category": _TEXT},
     "legs": {"user": _TEXT, "time": TIME, "end": TIME, "mode": _TEXT, "distance_m": _NUMBER},
@@ -50,7 +53,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
 WIKI_TABLES = ["articles", "categories", "memberships", "subcategories", "redirects"]
 WIKI_TABLES += ["details", "aliases", "anchors", "listed", *(name for name in SCHEMAS if name.startswith("sql_"))]
 # These end up in an index, which holds 8,000 bytes a value.
-_NAMES = {"user", "id", "account_id", "handle", "category", "parent", "target"}
+_NAMES = {"user", "id", "other_id", "account_id", "handle", "category", "parent", "target"}
 
 Rule = tuple[pl.Expr, str | pl.Expr]
 """A condition that makes a record bad, and the reason to give."""
@@ -80,6 +83,8 @@ class Batch:
     """False for rows that only complete the records of another batch, as an article's categories do."""
     irrelevant: int = 0
     """Valid records that were read and are of no use, such as the rows about a wiki's talk pages."""
+    notes: Sequence[str] = ()
+    """What the user should know of how the records were read."""
 
     @property
     def kind(self) -> str:

@@ -10,7 +10,7 @@ from graphkb_loaders.batches import SCHEMAS, Batch, checked
 from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.json_stream import Unreadable, whole_text
 from graphkb_loaders.locations.checkins import checkin_batch
-from graphkb_loaders.locations.fixes import fix_batches
+from graphkb_loaders.locations.fixes import FixChecker
 from graphkb_loaders.locations.legs import leg_batch
 from graphkb_loaders.news.items import news_batch
 from graphkb_loaders.posts.checks import post_batch
@@ -36,7 +36,7 @@ def batches_from(
     table: str, numbered: Iterable[tuple[int, Any]], convert: Callable[[Any], Iterable[Record]], options: Options
 ) -> Iterator[Batch]:
     """Convert each record to any number of rows. One that is not of the expected shape is skipped, in `table`."""
-    times = TimeReader(options)
+    times, checker = TimeReader(options), FixChecker()
     for records in in_chunks(_rows(table, numbered, convert), BATCH_ROWS):
         for name in dict.fromkeys(name for name, _ in records):
             rows = [row for each, row in records if each == name]
@@ -51,13 +51,16 @@ def batches_from(
                     columns[column] = pl.Series(
                         [None if value is None else whole_text(value) for value in values], dtype=pl.String
                     )
-            frame = times.convert(
-                pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all("\0", "", literal=True))
-            )
-            frame = frame.with_columns(
-                times.parse(frame[each])[0].alias(each) for each in ("end", "edited") if each in columns
-            )
-            yield from fix_batches(frame) if name == "fixes" else [_CHECKS[name](frame)]
+            frame = pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all("\0", "", literal=True))
+            frame = times.convert(frame, [each for each in ("end", "edited") if each in columns])
+            yield from checker.batches(frame) if name == "fixes" else [_CHECKS[name](frame)]
+
+
+def fixes_from(points: Iterable[dict[str, Any]], options: Options) -> Iterator[Batch]:
+    """As `batches_from`, for rows of fixes that each have their `line`."""
+    return batches_from(
+        "fixes", ((point["line"], point) for point in points), lambda point: [("fixes", point)], options
+    )
 
 
 def _rows(

@@ -1,6 +1,5 @@
 """JSON of any size, an item at a time."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -35,7 +34,7 @@ class _Guard:
 
     def __init__(self, stream: IO[bytes], most_bytes: int | None, script: bool) -> None:
         self._stream, self._most_bytes = stream, most_bytes
-        start = stream.read(1024).removeprefix(codecs.BOM_UTF8)
+        start = stream.read(1024)
         self._first = start.partition(b"=")[2] if script else start
         self.depth = self.passed = 0
 
@@ -63,12 +62,14 @@ def items(source: Source, path: str, script: bool = False, alone: bool = True) -
     With `script`, the JSON follows the first `=`. Unless they are `alone`, much other data may lie between them.
     """
     number = 0
-    with source.binary() as stream:
+    with source.utf8() as stream:
         guard = _Guard(stream, MAX_ITEM_BYTES if alone else None, script)
         try:
             for number, item in enumerate(ijson.items(guard, path, multiple_values=not script), 1):
                 guard.depth = guard.passed = 0
                 yield number, item
+        except UnicodeDecodeError:
+            raise
         except (ijson.JSONError, ValueError, ArithmeticError) as error:
             cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
             raise InputError(f"the JSON breaks off after record {number:,} ({cause.splitlines()[0]})") from error

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from types import ModuleType
 
-from graphkb_loaders.base import InputError, Options
+from graphkb_loaders.base import InputError, Options, Unused
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.locations import (
     checkins,
     facebook_checkins,
+    fit,
+    geojson,
     geolife,
     geolife_labels,
     google_edits,
@@ -18,9 +20,11 @@ from graphkb_loaders.locations import (
     google_semantic,
     google_timeline,
     gpx,
+    kml,
     overland,
     owntracks,
     swarm,
+    tcx,
 )
 from graphkb_loaders.locations import table as fix_table
 from graphkb_loaders.maps import openstreetmap
@@ -31,12 +35,17 @@ from graphkb_loaders.posts import (
     bluesky_feed,
     bluesky_jetstream,
     facebook,
+    instagram,
     mastodon,
+    mastodon_api,
+    snscrape,
     twitter_v1,
     twitter_v2,
     x_archive,
+    zeeschuimer,
 )
 from graphkb_loaders.posts import table as post_table
+from graphkb_loaders.posts.dialects import dialect_of
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.table import Table, open_table
 from graphkb_loaders.wikipedia import aliases, articles, cirrus, dbpedia, links, sql_dump, xml_dump
@@ -48,6 +57,9 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("bluesky-car", "posts", bluesky_car),
     ("warc", "news", warc),
     ("gpx", "fixes", gpx),
+    ("tcx", "fixes", tcx),
+    ("kml", "fixes", kml),
+    ("fit", "fixes", fit),
     ("geolife", "fixes", geolife),
     ("geolife-labels", "legs", geolife_labels),
     ("openstreetmap", "map", openstreetmap),
@@ -61,13 +73,18 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("google-records", "fixes", google_records),
     ("owntracks", "fixes", owntracks),
     ("overland", "fixes", overland),
+    ("geojson", "fixes", geojson),
+    ("zeeschuimer", "posts", zeeschuimer),
+    ("snscrape", "posts", snscrape),
     ("twitter-v1", "posts", twitter_v1),
     ("twitter-v2", "posts", twitter_v2),
     ("mastodon-archive", "posts", mastodon),
-    ("bluesky-feed", "posts", bluesky_feed),
+    ("mastodon-api", "posts", mastodon_api),
     ("bluesky-jetstream", "posts", bluesky_jetstream),
+    ("bluesky-feed", "posts", bluesky_feed),
     ("facebook-checkins", "checkins", facebook_checkins),
     ("facebook-posts", "posts", facebook),
+    ("instagram", "posts", instagram),
     ("swarm", "checkins", swarm),
     ("news-please", "news", news_please),
     ("dbpedia", "wikipedia", dbpedia),
@@ -90,15 +107,19 @@ _KNOWN_TABLES = {
 _UNSUPPORTED = [
     (r"", r"Grailbird\.data", "an X archive from before 2019, which is not supported; request a new one"),
     (r"your_posts[^/]*\.html$", "", "a Facebook export in HTML; request it again, in JSON"),
+    (r"your_instagram_activity/.*/posts_\d+\.html$", "", "an Instagram export in HTML; request it again, in JSON"),
     (r"Takeout/.*(Encrypted Backups\.txt|(Timeline|Location History)[^/]*/Settings\.json)$", "", google_edits.ADVICE),
 ]
+
+
+_REDDIT_PARTS = re.compile(r"drafts|announcements|\w+_(posts|comments|headers|votes|logs|subreddits)")
 
 
 class Unsupported(InputError):
     """The file is known, and the message says how to get one that can be read."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reader:
     """A recognised file."""
 
@@ -107,11 +128,13 @@ class Reader:
     kind: str
     batches: Callable[[], Iterator[Batch]]
     advice: str | None = None
+    table: Table | None = None
+    """Where it is read as a table."""
 
 
 def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
     """Recognise a file, or raise InputError with what it lacks. It was given `by_name`, or found in a folder."""
-    for name, kind, module in FORMATS:
+    for name, kind, module in [] if source.container else FORMATS:
         if module.detect(source):
             variant = module.name(source) if hasattr(module, "name") else name
             return Reader(source, variant, kind, partial(module.read, source, options), getattr(module, "ADVICE", None))
@@ -119,9 +142,13 @@ def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
         if re.search(path, source.path.as_posix()) and re.match(start, source.head):
             raise Unsupported(advice)
     if not by_name and _is_another_part_of_an_export(source):
-        raise InputError("a part of the export that is not used")
+        raise Unused("a part of the export that is not used")
     table = open_table(source, options)
     if table:
+        dialect = dialect_of(table.headings)
+        own = replace(table, match=dialect.match) if dialect else table
+        if dialect and (own.has("time", "text") or own.has("time", "title")):
+            return Reader(source, dialect.name, "posts", partial(post_table.read, own, dialect.mend), table=own)
         absent = [heading for field, heading in options.columns.items() if not table.has(field)]
         if absent and by_name:
             raise InputError(f"no column is headed {absent[0]!r}; the headings are {_some(table.headings)}")
@@ -129,15 +156,21 @@ def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
             if module.detect(table):
                 known = (name for name, headings in _KNOWN_TABLES.items() if headings <= set(table.headings))
                 warning = module.advice(table) if hasattr(module, "advice") else None
-                format = next(known, "csv" if table.header else "jsonl")
-                return Reader(source, format, kind, partial(module.read, table), warning)
+                format = source.container or next(known, "csv" if table.header else "jsonl")
+                return Reader(source, format, kind, partial(module.read, table), warning, table)
     raise InputError(_why_unknown(source, table))
 
 
 def _is_another_part_of_an_export(source: Source) -> bool:
     """Exports hold tables of searches, comments and much else that would pass for posts or news."""
-    if re.search(r"(^|/)(Takeout|your_facebook_activity)/", source.path.as_posix()):
+    if re.search(
+        r"(^|/)(Takeout|your_(facebook|instagram)_activity)/", source.path.as_posix()
+    ) or source.head.startswith("window.YTD."):
         return True
+    if source.path.suffix == ".csv" and _REDDIT_PARTS.fullmatch(source.path.stem):
+        return any(
+            other.path.name == "comments.csv" and ",subreddit,gildings" in other.head[:200] for other in source.beside()
+        )
     # Swarm repeats each JSON file as CSV.
     name = source.path.stem
     return bool(re.fullmatch(r"(checkins|tips|photos|comments)\d*", name)) and any(
@@ -148,8 +181,8 @@ def _is_another_part_of_an_export(source: Source) -> bool:
 def _why_unknown(source: Source, table: Table | None) -> str:
     if not source.head.strip():
         return "the file is empty"
-    if source.head.startswith("PK"):
-        return "a spreadsheet or document; save it as CSV"
+    if source.head.startswith("PK") or source.path.suffix.lower() == ".xls":
+        return "a document, or a spreadsheet of another kind than .xlsx; save it as that, or as CSV"
     if "alias" in source.path.name.lower():
         return "aliases need an alias, a title and a weight on each line, or a header with `alias` and `title`"
     if table and table.columns:
@@ -158,7 +191,7 @@ def _why_unknown(source: Source, table: Table | None) -> str:
             " and `lon`, and news a `title`; name other headings with --column FIELD=HEADING"
         )
     if "\ufffd" in source.head[:1000]:
-        return "not a known format, nor UTF-8 text; if it is a table, save it as UTF-8"
+        return "not a known format, nor UTF-8 text; if it is a table, name its encoding, as in --encoding cp1252"
     return "not a known format; if it is a table, name its columns with --column FIELD=HEADING"
 
 

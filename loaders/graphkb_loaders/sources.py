@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -14,14 +15,52 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from graphkb_loaders.base import MAX_RECORD_CHARS, InputError
+import webencodings
+
+from graphkb_loaders.base import MAX_RECORD_CHARS, InputError, NotUnicode
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 HEAD_BYTES = 256_000
 MAX_EXPANSION = 200
 """Real exports shrink to a thirtieth at most. Files up to `FREE_BYTES` may expand by any factor."""
 FREE_BYTES = 100_000_000
-_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
-BROKEN = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+# Reddit's dumps are packed with a window of 2 GB.
+_open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
+_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
+    **{b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open},
+    **{b"\x28\xb5\x2f\xfd": _open_zstd, b"P*M\x18": _open_zstd},
+}
+BROKEN = (
+    *(OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError),
+    *(zipfile.BadZipFile, tarfile.TarError, NotImplementedError),
+)
+
+
+class Chunks(io.RawIOBase):
+    """A stream of the bytes that a generator gives."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest, self._passed = filter(None, chunks), memoryview(b""), 0
+
+    def readable(self) -> bool:
+        """Say that it is."""
+        return True
+
+    def tell(self) -> int:
+        """Return how many bytes have been read."""
+        return self._passed
+
+    def readinto(self, buffer: Any) -> int:
+        """Fill some of a buffer, and return how much."""
+        rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(rest), len(buffer))
+        buffer[:size], self._rest = rest[:size], rest[size:]
+        self._passed += size
+        return size
 
 
 class _Metered(io.RawIOBase):
@@ -66,6 +105,10 @@ class Source:
         self.beside = beside
         """Gives the files in the same folder, for formats that are spread over several."""
         self.damage: str | None = None
+        self.encoding = "utf-8"
+        """Of its text, unless a byte order mark says otherwise."""
+        self.container: str | None = None
+        """`xlsx` or `parquet`, where this is such a table as CSV."""
         self._opener = opener
         self._raw: IO[bytes] | None = None
 
@@ -110,7 +153,7 @@ class Source:
             with self._opener() as self._raw, _decompressed(self._raw) as stream:
                 yield io.BufferedReader(_Metered(stream, self), 1 << 16)
         except UnicodeDecodeError:
-            raise InputError(self.damage or 'not UTF-8 text; save it as UTF-8 (in Excel: "CSV UTF-8")') from None
+            raise InputError(self.damage) if self.damage else NotUnicode(f"not {self.encoding.upper()} text") from None
         except BROKEN as error:
             raise InputError(f"unreadable: {error}") from error
         if self.damage:
@@ -126,10 +169,17 @@ class Source:
         return None
 
     @contextmanager
-    def text(self) -> Iterator[IO[str]]:
-        """Open the file as UTF-8 text."""
+    def utf8(self) -> Iterator[IO[bytes]]:
+        """Open the file's text as UTF-8, with no byte order mark."""
         with self.binary() as stream:
-            yield io.TextIOWrapper(stream, encoding="utf-8-sig")
+            texts, _ = webencodings.iter_decode(iter(partial(stream.read, 1 << 18), b""), self.encoding, "strict")
+            yield io.BufferedReader(Chunks(map(str.encode, texts)), 1 << 16)
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """Open the file as text."""
+        with self.utf8() as stream:
+            yield io.TextIOWrapper(stream, encoding="utf-8")
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line that is not blank, with its number."""
@@ -152,7 +202,7 @@ class Source:
         except InputError:
             if not data:
                 raise
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+        return io.StringIO(webencodings.decode(data, self.encoding)[0], newline=None).read()
 
     def forget_head(self) -> None:
         """Free `head`, which adds up over thousands of files."""

@@ -3,18 +3,18 @@
 import pytest
 from helpers import ARTICLES, GOAL, JAZZ, column, posts, small_wiki
 
-ON_TEXTS = {"links", "topics", "profiles", "concepts"}
+ON_POSTS = {"links", "topics", "profiles", "concepts", "ties", "days"}
 
 
 @pytest.mark.parametrize(
     ("change", "stale"),
     [
-        ("MATCH (p:Post) WHERE p.text CONTAINS 'jazz' SET p.public = false", ON_TEXTS),
-        ("MATCH (:User)-->(p {repost: false}) SET p += {utc_offset_min: 60}", ON_TEXTS),
-        ("MATCH (p {repost: false}) WITH p LIMIT 1 DETACH DELETE p", ON_TEXTS),
-        ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"places", "profiles", "concepts"}),
-        ("MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'", ON_TEXTS),
-        ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"concepts"}),
+        ("MATCH (p:Post) WHERE p.text CONTAINS 'jazz' SET p.public = false", ON_POSTS),
+        ("MATCH (:User)-->(p {repost: false}) SET p += {utc_offset_min: 60}", ON_POSTS),
+        ("MATCH (p {repost: false}) WITH p LIMIT 1 DETACH DELETE p", ON_POSTS),
+        ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"places", "profiles", "concepts", "days"}),
+        ("MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'", ON_POSTS - {"ties"}),
+        ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"concepts", "days"}),
         ("MATCH (u:User)-->(p:Post) SET u.arm = 'a', p.code = 1 CREATE (p)-[:CODED_AS]->(:Code)", set()),
         ("MATCH (a:Article) SET a.checked = true", set()),
     ],

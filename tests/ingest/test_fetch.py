@@ -20,7 +20,9 @@ def test_fetching_a_wiki_resumes_and_run_offers_it(kb, write, tmp_path, monkeypa
 
     class Dumps(BaseHTTPRequestHandler):
         def do_GET(self):
-            content = files[self.path.removeprefix("/simplewiki/latest/simplewiki-latest-")]
+            if not (content := files.get(self.path.removeprefix("/simplewiki/latest/simplewiki-latest-"))):
+                self.send_error(404)
+                return
             start = int(self.headers.get("Range", "=0-").split("=")[1][:-1])
             ranges.append(start)
             self.send_response(206 if start else 200)
@@ -53,7 +55,7 @@ def test_fetching_a_feed_adds_news(kb, cli):
         assert "there is nothing at" in cli(kb, "fetch", f"{address}/gone").err
 
 
-def test_dbpedia_is_read_whole_through_capped_and_timed_out_answers(kb, write, tmp_path, monkeypatch):
+def test_dbpedia_is_read_whole_through_capped_and_timed_out_answers(kb, notes, write, tmp_path, monkeypatch):
     more = "".join(f"dbc:Genre_{n} <http://www.w3.org/2004/02/skos/core#broader> dbc:Music .\n" for n in range(7))
     monkeypatch.setattr("graphkb.ingest.fetch.sources.cache_folder", lambda: tmp_path)
     with oxigraph() as endpoint:
@@ -83,3 +85,4 @@ def test_dbpedia_is_read_whole_through_capped_and_timed_out_answers(kb, write, t
             dbpedia._ask(f"{endpoint}/nowhere", "SELECT * {}")
     assert links(kb) == {"Sax (d'alto) > Jazz", "Jazz > Music", *(f"Genre {n} > Music" for n in range(7))}
     assert column(kb, "MATCH (a:Article) RETURN a.text") == ["The sax is in jazz."]
+    assert "1 of 1 article have a text." in notes

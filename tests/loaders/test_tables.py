@@ -137,7 +137,7 @@ def test_json_keeps_long_ids_and_survives_half_an_emoji(write):
     ("content", "cause"),
     [
         ("time,text\n2024-01-01,caf\xe9\n".encode("latin-1"), "not UTF-8"),
-        ("time,text\n2024-01-01,hi\n".encode("utf-16"), "UTF-8"),
+        ("time,text\n2024-01-01,hi\n".encode("utf-16-le"), "not a known format"),
         (b"", "empty"),
         ("time,text,text\n2024-01-01,a,b\n", "two columns"),
         ("user,text\nada,hi\n", "posts need `text` and `time`"),

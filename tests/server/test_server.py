@@ -1,5 +1,6 @@
 import hashlib
 import socket
+import time
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -65,9 +66,31 @@ def test_an_interrupted_or_damaged_download_is_finished_next_time(tmp_path, monk
     assert sorted(jar.read_bytes() for jar in lib.iterdir()) == sorted(files.values())
 
 
+def test_when_the_mirror_is_busy_every_thread_waits_as_long_as_it_asks(tmp_path, monkeypatch, notes):
+    jars, asked = {f"org/x/j{n}/1/j{n}-1.jar": hashlib.sha256(b"jar").hexdigest() for n in range(30)}, []
+
+    class Mirror(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(time.monotonic())
+            busy = len(asked) == 1
+            time.sleep(0 if busy else 0.05)
+            self.send_response(429 if busy else 200)
+            self.send_header("Retry-After", "1")
+            self.end_headers()
+            self.wfile.write(b"jar")
+
+    with serving(Mirror) as address:
+        monkeypatch.setenv("GRAPHKB_CACHE", str(tmp_path))
+        monkeypatch.setenv(runtime.MIRROR_VARIABLE, address)
+        assert len(list((runtime.install(notes, jars) / "lib").iterdir())) == 30
+    assert sum(moment >= asked[0] + 1 for moment in asked) > 10
+    assert notes.notes == ["The server is busy (HTTP 429); waiting 1 s."]
+
+
 def test_docker_compose_has_the_same_version_and_safety_settings():
     service = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["neo4j"]
     assert service["image"] == f"neo4j:{runtime.NEO4J_VERSION}-community"
+    assert "NEO4J_AUTH" not in service["environment"]
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     for name, value in config.safety_settings(config.Ports(7687, 7474)).items():
         assert service["environment"]["NEO4J_" + name.replace("_", "__").replace(".", "_")] == value

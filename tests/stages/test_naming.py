@@ -127,7 +127,7 @@ def test_at_takes_a_kind(mapped, write):
 def test_a_broken_map_stores_nothing(kb, write, tmp_path):
     whole = write_map(tmp_path / "whole.osm.pbf", *((CAFE, east, 0, 20) for east in range(0, 9000, 30))).read_bytes()
     report = kb.load(write("cut.osm.pbf", whole[:-40]), write_map(tmp_path / "bare.osm.pbf", ({}, 0, 0)))
-    assert [why[:22] for _, why in report.failures] == ["the map is cut short o", "the map holds no build"]
+    assert [why[:22] for _, why in report.failures] == ["the map is cut short o", "the map holds no stree"]
     assert (len(kb.loads()), list(kb.home.glob("maps/*"))) == (0, [])
 
 

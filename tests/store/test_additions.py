@@ -21,7 +21,10 @@ CREATE (post)-[:CODED_AS {by: ['a', 'b']}]->(:Theme {name: 'art'})-[:ABOUT]->(ja
 
 
 def test_the_demo_holds_nothing_that_is_not_declared(demo):
-    assert read_additions(demo._store.graph) == Additions()
+    found = read_additions(demo._store.graph)
+    # The study's attributes are carried as additions are.
+    assert [sorted(each["properties"]) for each in found.amended] == [["age", "arm"]] * 8
+    assert found == Additions(amended=found.amended)
 
 
 def test_additions_of_every_type_come_back_as_they_were(kb, wipe, write):

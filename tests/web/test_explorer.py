@@ -99,7 +99,7 @@ def test_a_newcomer_goes_from_the_cohort_to_a_post_its_day_and_the_graph_and_bac
         page.goto(origin_of(explorer) + "/topic?topic=music")
         page.locator(".trend a").first.press("ArrowRight")
         page.keyboard.press("Enter")
-        expect(page.locator("[name=since]")).to_have_value("2025-03-04")
+        expect(page.get_by_label("From", exact=True)).to_have_value("2025-03-04")
 
 
 def test_a_person_corrects_a_place_and_a_topic_and_undoes_both_and_text_stays_text(hostile, page, tmp_path):
@@ -112,12 +112,15 @@ def test_a_person_corrects_a_place_and_a_topic_and_undoes_both_and_text_stays_te
         page.get_by_label("Name").fill(name)
         page.click("text=Save the name")
         expect(page.locator("h1")).to_have_text(name)
+        at_home = page.url
         expect(page.locator(".map .name").first).to_have_text(name)
         expect(page.locator(".map")).to_have_attribute("data-streets", "1")
+        page.goto(origin_of(explorer) + "/topic?topic=music")
         assert HOSTILE in page.inner_text("#posts")
         page.get_by_label("music is wrong").click()
         expect(page.locator(".marked")).to_contain_text("music is wrong")
         assert [(row["topic"], row["verdict"]) for row in hostile.marks().rows] == [("music", "wrong")]
+        page.goto(at_home)
         page.click("text=In the graph")
         expect(page.locator("#chosen")).to_contain_text(name)
         assert (page.evaluate("window.pwned"), page.outside, page.errors) == (None, [], [])

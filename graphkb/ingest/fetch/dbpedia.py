@@ -11,10 +11,10 @@ from rdflib import Graph, Literal, URIRef
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
+from graphkb.core.downloads import BUSY, user_agent
 from graphkb.core.errors import GraphkbError
-from graphkb.core.progress import Reporter
+from graphkb.core.progress import Reporter, counted
 from graphkb.core.topic_sets import TopicSet
-from graphkb.ingest.fetch.download import user_agent
 from graphkb_loaders.wikipedia.dbpedia import ABSTRACT, BROADER, COMMENT, SUBJECT
 from graphkb_loaders.wikipedia.titles import category_iri
 
@@ -51,10 +51,16 @@ def fetch_dbpedia(endpoint: str, topic_set: TopicSet, depth: int, target: Path, 
             members[category].append(article)
             graph.add((URIRef(article), URIRef(SUBJECT), URIRef(category)))
     articles = sorted({article for some in members.values() for article in some})
-    for article, text in dict(_pairs(endpoint, _ABSTRACTS, articles, reporter, "Abstracts")).items():
+    texts = dict(_pairs(endpoint, _ABSTRACTS, articles, reporter, "Abstracts"))
+    for article, text in texts.items():
         graph.add((URIRef(article), URIRef(COMMENT), Literal(text, lang="en")))
     if not len(graph):
         raise GraphkbError(f"{endpoint} has nothing below the anchors of {topic_set.name}")
+    advice = " Articles without text explain no topic; `fetch simplewiki --replace-wiki` gets a wiki that has it."
+    reporter.note(
+        f"{len(texts):,} of {counted(len(articles), 'article')} have a text."
+        + advice * (2 * len(texts) <= len(articles))
+    )
     graph.serialize(target, format="nt", encoding="utf-8")
     return target
 
@@ -103,7 +109,7 @@ def _ask(endpoint: str, query: str, patience: int = _PATIENCE) -> list[dict[str,
         answer: Any = result.convert()
         return list(answer["results"]["bindings"])
     except (OSError, SPARQLWrapperException, ValueError, TypeError, KeyError) as error:
-        if isinstance(error, HTTPError) and error.code in (429, 502, 503, 504) and patience:
+        if isinstance(error, HTTPError) and error.code in BUSY and patience:
             wait = error.headers.get("Retry-After", "")
             time.sleep(min(int(wait), 120) if wait.isdigit() else 2 ** (_PATIENCE - patience))
             return _ask(endpoint, query, patience - 1)

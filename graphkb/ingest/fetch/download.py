@@ -1,10 +1,10 @@
 """Downloads that resume."""
 
-from importlib.metadata import version
 from pathlib import Path
 
 import requests
 
+from graphkb.core.downloads import patient_session
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter
 
@@ -17,16 +17,14 @@ class NotFound(GraphkbError):
     """The server has no such file."""
 
 
-def user_agent() -> str:
-    """Return the name by which graphkb introduces itself to servers."""
-    return f"graphkb/{version('graphkb')}"
-
-
-def download(url: str, target: Path, reporter: Reporter, most_bytes: int | None = None) -> Path:
+def download(
+    url: str, target: Path, reporter: Reporter, most_bytes: int | None = None, contact: str | None = None
+) -> Path:
     """Fetch `url` unless `target` is its current version, going on from where an earlier attempt ended."""
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:
-            _attempt(url, target, reporter, most_bytes)
+            with patient_session(reporter, contact) as session:
+                _attempt(session, url, target, reporter, most_bytes)
             break
         except requests.RequestException as error:
             if not attempts_left or isinstance(error, requests.HTTPError):
@@ -34,15 +32,15 @@ def download(url: str, target: Path, reporter: Reporter, most_bytes: int | None 
     return target
 
 
-def _attempt(url: str, target: Path, reporter: Reporter, most_bytes: int | None) -> None:
+def _attempt(session: requests.Session, url: str, target: Path, reporter: Reporter, most_bytes: int | None) -> None:
     partial, tag_file = (target.with_name(f".{target.name}.{ending}") for ending in ("part", "version"))
     tag = tag_file.read_text(encoding="utf-8") if tag_file.exists() else None
     have = partial.stat().st_size if partial.exists() and tag else 0
-    headers = {"User-Agent": user_agent(), "Accept-Encoding": "identity"}
+    headers = {"Accept-Encoding": "identity"}
     if tag and have:
         # If the file has changed since, the server sends all of it, so that two versions are never joined.
         headers |= {"Range": f"bytes={have}-", "If-Range": tag}
-    with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_S) as reply:
+    with session.get(url, headers=headers, stream=True, timeout=_TIMEOUT_S) as reply:
         if reply.status_code == requests.codes.not_found:
             raise NotFound(f"there is nothing at {url}")
         if reply.status_code == requests.codes.range_not_satisfiable:

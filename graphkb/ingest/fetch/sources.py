@@ -1,6 +1,5 @@
 """What each kind of source downloads."""
 
-import os
 import re
 import tempfile
 from pathlib import Path
@@ -10,16 +9,13 @@ from graphkb.core.paths import cache_folder
 from graphkb.core.results import LoadReport
 from graphkb.core.topic_sets import load_topic_set
 from graphkb.core.types import StrPath
-from graphkb.ingest.fetch.download import NotFound, download
+from graphkb.ingest.fetch.download import download
+from graphkb.ingest.fetch.dumps import Dumps
 from graphkb.ingest.loading import load
 from graphkb.ingest.options import LoadOptions
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb_loaders.news.feed import MAX_FEED_BYTES
-
-DUMPS = "https://dumps.wikimedia.org"
-# The XML has the texts. The tables add the categories that templates give, and which categories are hidden.
-_TABLES = ("page", "categorylinks", "linktarget", "page_props")
 
 
 def fetch(
@@ -59,19 +55,5 @@ def fetch(
             topic_set = load_topic_set(str(topics)) if topics else store.home.topic_set()
             files = [fetch_dbpedia(url or ENDPOINT, topic_set, depth, folder / "dbpedia.nt", store.reporter)]
         else:
-            files = _dump(store, source, url or os.environ.get("GRAPHKB_DUMPS_URL") or DUMPS, folder)
+            files = Dumps(source, url, store.reporter).fetch(folder)
         return load(store, files, options)
-
-
-def _dump(store: Store, wiki: str, base: str, folder: Path) -> list[Path]:
-    def get(ending: str) -> Path:
-        name = f"{wiki}-latest-{ending}"
-        return download(f"{base.rstrip('/')}/{wiki}/latest/{name}", folder / name, store.reporter)
-
-    files = [get("pages-articles.xml.bz2")]
-    for table in _TABLES:
-        try:
-            files.append(get(f"{table}.sql.gz"))
-        except NotFound as error:
-            store.reporter.note(f"Going on without the {table} table: {error}")
-    return files

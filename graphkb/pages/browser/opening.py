@@ -8,7 +8,7 @@ from graphkb.core.paths import write_text
 from graphkb.core.results import BrowserAccess
 from graphkb.pages.browser.guide import guide
 from graphkb.pages.browser.handover import once
-from graphkb.pages.browser.style import rules, style_sheet
+from graphkb.pages.browser.style import rules
 from graphkb.server import runtime
 from graphkb.server.config import GUIDE_PATH, LOOPBACK
 from graphkb.store.store import Store
@@ -34,14 +34,9 @@ def prepare(store: Store) -> BrowserAccess:
     }
     files |= {
         "guide.html": guide(),
-        "style.grass": style_sheet(),
         "style.js": f"const STYLE = {json.dumps(rules())};\n",
     }
     for name, text in files.items():
         write_text(served / name, text)
-    origin = f"http://{LOOPBACK}:{ports.http}"
-    return BrowserAccess(
-        once(LOOPBACK, f"{origin}/{GUIDE_PATH}/login.html#port={ports.bolt}&password={server.password}"),
-        f"{origin}/browser/?connectURL=bolt://neo4j@{LOOPBACK}:{ports.bolt}",
-        str(server.folder / "password"),
-    )
+    login = f"http://{LOOPBACK}:{ports.http}/{GUIDE_PATH}/login.html#port={ports.bolt}"
+    return BrowserAccess(once(LOOPBACK, f"{login}&password={server.password}"), login, str(server.folder / "password"))

@@ -64,15 +64,3 @@ def rules() -> dict[str, dict[str, str]]:
         look = {"color": colour, "border-color": colour, "text-color-internal": ink, "diameter": f"{diameter}px"}
         found[f"node.{label}"] = look | {"caption": f"{{{caption}}}"}
     return found
-
-
-def style_sheet() -> str:
-    """Return the rules as the file that `:style` takes."""
-    return "".join(
-        f"{selector} {{ {' '.join(_declared(name, value) for name, value in rule.items())} }}\n"
-        for selector, rule in rules().items()
-    )
-
-
-def _declared(name: str, value: str) -> str:
-    return f'{name}: "{value}";' if name == "caption" else f"{name}: {value};"

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 import requests
 
+from graphkb.core.downloads import user_agent
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter
 from graphkb.core.types import Row
-from graphkb.ingest.fetch.download import user_agent
 from graphkb.stages.topics.news import DOCUMENTS, MOST_WORDS
 from graphkb.stages.topics.post import Post
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from graphkb_loaders.batches import Batch, checked, optional_position
-from graphkb_loaders.tables.cells import number
+from graphkb_loaders.tables.cells import coordinate
 from graphkb_loaders.tables.table import Table
 from graphkb_loaders.tables.times import NEEDS_TIME
 
@@ -17,14 +17,12 @@ def detect(table: Table) -> bool:
 
 def read(table: Table) -> Iterator[Batch]:
     """Yield the check-ins."""
-    times = table.time_reader()
-    for frame in table.timed_rows(["user", "venue", "category", "lat", "lon", "end"]):
-        yield checkin_batch(frame.with_columns(end=times.parse(frame["end"])[0]))
+    return map(checkin_batch, table.timed_rows(["user", "venue", "category", "lat", "lon"], also=["end"]))
 
 
 def checkin_batch(frame: pl.DataFrame) -> Batch:
     """Check check-ins of any format, whose times are read and whose positions are still text."""
-    frame = frame.with_columns(lat=number("lat"), lon=number("lon")).with_columns(optional_position())
+    frame = frame.with_columns(coordinate("lat"), coordinate("lon")).with_columns(optional_position())
     rules = [
         *NEEDS_TIME,
         (pl.col("venue").is_null() & pl.col("lat").is_null(), "neither a venue nor a position"),

@@ -7,7 +7,7 @@ from graphkb_loaders.tables.cells import number
 
 _WORDS = {
     "walk": "walk walking on_foot foot run running hike hiking walking_nordic trail_running",
-    "bike": "bike biking bicycle bicycling cycling on_bicycle e_bike ebike road_biking mountain_biking",
+    "bike": "bike biking bicycle bicycling cycling on_bicycle e_bike ebike e_biking road_biking mountain_biking",
     "road": "road car bus taxi driving automotive motorcycle motorcycling in_bus in_car in_taxi in_vehicle "
     "in_passenger_vehicle in_road_vehicle",
     "rail": "rail train subway metro tram light_rail in_train in_subway in_tram in_rail_vehicle in_funicular",
@@ -21,6 +21,7 @@ _BREAK = pl.duration(minutes=10)
 
 def _mode() -> pl.Expr:
     word = pl.col("mode").cast(pl.String).str.strip_chars().str.to_lowercase().str.replace_all(r"[\s-]+", "_")
+    word = word.str.replace(r"^(on|in)_(a|an|the)_", "")
     return word.replace_strict(_MODES, default=None, return_dtype=pl.String)
 
 

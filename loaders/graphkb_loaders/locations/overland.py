@@ -21,9 +21,9 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
 
 
 def _convert(feature: Any) -> Iterator[Record]:
-    """The app's events have no geometry, and a trip only sums up fixes."""
+    """An event repeats an earlier position, and a trip only sums up fixes."""
     about = feature["properties"]
-    if feature.get("geometry") and about.get("type") != "trip":
+    if feature.get("geometry") and about.get("type") != "trip" and not about.get("action"):
         lon, lat, *_ = feature["geometry"]["coordinates"]
         measures = {"accuracy_m": about.get("horizontal_accuracy"), "speed_m_s": about.get("speed")}
         measures["mode"] = dig(about, "motion", 0)

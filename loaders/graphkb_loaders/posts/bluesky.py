@@ -1,5 +1,7 @@
 """Bluesky's records, in whichever container they come."""
 
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from graphkb_loaders.batching import Record, dig
@@ -8,9 +10,35 @@ from graphkb_loaders.json_stream import whole_text
 POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 
 
-def post(did: str, key: str, record: Any, handle: str | None = None, edited: object = None) -> Record:
-    """Return the row of one post record in the repository of `did`."""
-    row = {"id": f"at://{did}/{POST}/{key}", "time": record["createdAt"], "text": text_of(record), "edited": edited}
+_CLOCKS_DIFFER = timedelta(minutes=10)
+_KEY_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
+
+
+def _time(claimed: str, seen: object, key: str) -> str:
+    """A client may claim any time, so none counts that is later than when the post was `seen`.
+
+    Where that is not known, a time in the future gives way to the one in the record's key.
+    """
+    with suppress(ValueError, TypeError, OverflowError):
+        stated = _moment(claimed)
+        if seen is None and stated > datetime.now(UTC) + _CLOCKS_DIFFER and len(key) == 13:
+            seen = sum(_KEY_DIGITS.index(digit) * 32**at for at, digit in enumerate(reversed(key))) >> 10
+        if stated > _moment(str(seen)) + _CLOCKS_DIFFER:
+            return str(seen)
+    return claimed
+
+
+def _moment(written: str) -> datetime:
+    moment = datetime.fromtimestamp(int(written) / 1e6, UTC) if written.isdecimal() else datetime.fromisoformat(written)
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def post(
+    did: str, key: str, record: Any, handle: str | None = None, seen: object = None, edited: bool = False
+) -> Record:
+    """Return the row of a post record in the repository of `did`. It was written or `edited` by when it was `seen`."""
+    row: dict[str, Any] = {"id": f"at://{did}/{POST}/{key}", "time": _time(record["createdAt"], seen, key)}
+    row |= {"text": text_of(record), "edited": seen if edited else None}
     reply_to = dig(record, "reply", "parent", "uri")
     quoted = dig(record, "embed", "record", "uri") or dig(record, "embed", "record", "record", "uri")
     named = (dig(feature, "did") for facet in record.get("facets") or () for feature in facet["features"])
@@ -23,9 +51,11 @@ def post(did: str, key: str, record: Any, handle: str | None = None, edited: obj
     return "posts", row | _author(did, handle) | {"language": dig(record, "langs", 0)}
 
 
-def repost(did: str, subject: str, time: object, handle: str | None = None, text: str = "") -> Record:
-    """It is known by what it repeats, since a feed does not give the repost's own key."""
-    row = {"id": f"repost:{subject}", "time": time, "text": text, "repost": True}
+def repost(did: str, key: str, record: Any, handle: str | None = None, seen: object = None, text: str = "") -> Record:
+    """It is known by what it repeats, since a feed need not give the repost's own `key`, which is then empty."""
+    subject = record["subject"]["uri"]
+    row = {"id": f"repost:{subject}", "time": _time(record["createdAt"], seen, key), "text": text, "repost": True}
+    row["other_id"] = f"at://{did}/{REPOST}/{key}" if key else None
     return "posts", row | _author(did, handle) | _shared(subject)
 
 

@@ -45,12 +45,7 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
                 record = cbor2.loads(entry[1])
             except cbor2.CBORError as error:
                 raise ValueError from error
-            is_post = collection == bluesky.POST
-            yield (
-                bluesky.post(did, key, record)
-                if is_post
-                else bluesky.repost(did, record["subject"]["uri"], record["createdAt"])
-            )
+            yield (bluesky.post if collection == bluesky.POST else bluesky.repost)(did, key, record)
 
         yield from batches_from("posts", enumerate(entries, 1), convert, options)
         if lost:

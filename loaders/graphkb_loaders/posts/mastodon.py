@@ -44,7 +44,7 @@ def _convert(actors: dict[str, Any], activity: Any) -> Iterator[Record]:
     if audience.isdisjoint({*_PUBLIC, dig(actors, actor, "followers"), f"{actor.rstrip('/')}/followers"}):
         yield "messages", {}
         return
-    text = html_to_text(note.get("content") or "", _link_text)
+    text = text_of(note.get("summary"), note.get("content"))
     yield (
         "posts",
         {
@@ -61,6 +61,11 @@ def _convert(actors: dict[str, Any], activity: Any) -> Iterator[Record]:
         }
         | _references(note, activity.get("object") if repost else note.get("quote") or note.get("quoteUrl")),
     )
+
+
+def text_of(warning: str | None, content: str | None) -> str:
+    """Return a post's plain text, after its content warning, which often names its subject."""
+    return "\n\n".join(filter(None, [(warning or "").strip(), html_to_text(content or "", _link_text)]))
 
 
 def _references(note: Any, shared: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Posts in a plain table: a text and a time, and optionally much else."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import polars as pl
 
@@ -8,13 +9,13 @@ from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch, typed
 from graphkb_loaders.posts.checks import post_batch
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables.cells import NO, YES, identifier, is_one_of
+from graphkb_loaders.tables.cells import NO, YES, identifier, is_one_of, record_id
 from graphkb_loaders.tables.columns import HIDING, SHOWING
 from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
 
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
-_FIELDS += ["summary", *SHOWING, *HIDING, "repost", "edited", "lat", "lon"]
+_FIELDS += ["summary", *SHOWING, *HIDING, "repost", "lat", "lon", "links", "post_type", "kind", "url"]
 _REFERENCES = ["reply_to", "repost_of", "author_replied_to", "author_reposted"]
 _FIELDS += _REFERENCES
 _OPEN = ["public", "unlisted", "everyone", "everybody", "anyone", "all", "open", "öffentlich", "público", "pubblico"]
@@ -37,23 +38,41 @@ def is_personal(table: Table) -> bool:
     return table.options.personal and not outlet
 
 
-def read(table: Table) -> Iterator[Batch]:
-    """Yield the posts. Direct messages are counted, and nothing of them is passed on."""
-    times = table.time_reader("edited")
-    for frame in table.timed_rows(_FIELDS):
+def read(table: Table, mend: Callable[[pl.DataFrame], pl.DataFrame] = lambda frame: frame) -> Iterator[Batch]:
+    """Yield the posts, as a dialect may `mend` them. Direct messages are counted, and nothing of them is passed on."""
+    ids = _SharedIds(["id", "time", *["user"] * (not table.options.named)])
+    for frame in map(mend, table.timed_rows(_FIELDS, also=["edited"])):
         direct = pl.any_horizontal(is_one_of(name, _DIRECT) for name in (*SHOWING, *HIDING)).fill_null(False)
         if len(messages := frame.filter(direct)):
             yield Batch("messages", typed("messages", messages.select("line")))
-        frame = frame.filter(~direct)
         body = pl.col("text" if table.has("text") else "summary")
-        frame = frame.with_columns(
-            *map(identifier, ["id", *_REFERENCES]),
+        frame = frame.filter(~direct).with_columns(
+            *map(record_id, ["id", "account_id", *_REFERENCES]),
             text=pl.concat_str("title", body, separator="\n\n", ignore_nulls=True),
             public=_is_public(),
             repost=is_one_of("repost", YES).fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),
-            edited=times.parse(frame["edited"])[0],
         )
-        yield post_batch(frame, [(pl.col("text") == "", "no text")])
+        frame, notes = ids.without(frame)
+        yield replace(post_batch(frame, [(pl.col("text") == "", "no text")]), notes=notes)
+
+
+class _SharedIds:
+    """Finds ids that different posts of one time share, such as a participant's. Those would pass for edits."""
+
+    def __init__(self, key: list[str]) -> None:
+        self._key, self._seen, self._said = key, pl.DataFrame(schema={"key": pl.UInt64, "text": pl.UInt64}), False
+
+    def without(self, frame: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+        counts = pl.col("id").is_not_null() & pl.col("edited").is_null()
+        own = frame.select(key=pl.when(counts).then(pl.struct(self._key).hash()), text=pl.col("text").hash())
+        known = pl.concat([self._seen.join(own, on="key", how="semi"), own.drop_nulls()]).unique()
+        self._seen = pl.concat([self._seen, own.drop_nulls()])
+        shared = own["key"].is_in(known["key"].filter(known["key"].is_duplicated()).implode()).fill_null(False)
+        if not shared.any():
+            return frame, []
+        note = f"different posts of one time have the id {frame['id'].filter(shared)[0]!r}, so it was left out"
+        notes, self._said = [] if self._said else [note], True
+        return frame.with_columns(id=pl.when(~shared).then("id")), notes
 
 
 def _is_public() -> pl.Expr:

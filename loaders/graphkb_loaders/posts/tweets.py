@@ -52,7 +52,7 @@ def post(tweet: dict[str, Any], text: str, author: dict[str, Any], versions: Any
     first = str(versions[0]) if versions else own
     row = {"id": first, "time": time.isoformat(), "text": text, "language": tweet.get("lang"), "source": "twitter"}
     if first != own:
-        row |= {"time": ((int(first) >> 22) + _SNOWFLAKE_EPOCH_MS) // 1000, "edited": row["time"]}
+        row |= {"time": ((int(first) >> 22) + _SNOWFLAKE_EPOCH_MS) // 1000, "edited": row["time"], "other_id": own}
     references = _references(tweet, text)
     return "posts", row | position(tweet) | author | references | {"repost": repost or bool(_RETWEET.match(text))}
 
@@ -88,6 +88,16 @@ def _references(tweet: dict[str, Any], text: str) -> dict[str, Any]:
 def _id(holder: Any, name: str = "id") -> str | None:
     id = dig(holder, f"{name}_str") or dig(holder, name)
     return str(id) if id else None
+
+
+def v1_post(tweet: dict[str, Any]) -> Record:
+    """Return the row of a tweet that has the shape of the API v1.1, with its `user`."""
+    user, original = tweet["user"], tweet.get("retweeted_status")
+    author = {"account_id": _id(user), "handle": user.get("screen_name"), "public": not user.get("protected")}
+    # Without an account's id, a tweet belongs to its handle.
+    author["user"] = None if author["account_id"] else author["handle"]
+    text = f"RT @{dig(original, 'user', 'screen_name')}: {v1_text(original)}" if original else v1_text(tweet)
+    return post(tweet, text, author, dig(tweet, "edit_history", "edit_tweet_ids"), bool(original))
 
 
 def v1_text(tweet: dict[str, Any]) -> str:

@@ -33,33 +33,42 @@ def _each_tweet(source: Source) -> Iterator[tuple[int, Any]]:
     """So that one bad tweet does not cost its whole page. Those under `includes` are context, and no posts."""
     for number, item in objects(source):
         if isinstance(item, dict) and "text" not in item and item.keys() & {"data", "errors", "meta"}:
-            users = dig(item, "includes", "users")
-            authors = {str(dig(user, "id")): user for user in (users if isinstance(users, list) else ())}
-            context = dig(item, "includes", "tweets")
-            written_by = (
-                {str(dig(each, "id")): dig(each, "author_id") for each in context or ()}
-                if isinstance(context, list)
-                else {}
-            )
+            authors, context = (_by_id(dig(item, "includes", name)) for name in ("users", "tweets"))
             data = item.get("data") or []
             for tweet in data if isinstance(data, list) else [data]:
-                author = authors.get(str(dig(tweet, "author_id")))
                 references = dig(tweet, "referenced_tweets")
-                for each in references if isinstance(references, list) else ():
-                    if isinstance(each, dict):
-                        each.setdefault("author_id", written_by.get(str(each.get("id"))))
+                for each in (
+                    each for each in (references if isinstance(references, list) else ()) if isinstance(each, dict)
+                ):
+                    each |= context.get(str(each.get("id")), {})
+                author = authors.get(str(dig(tweet, "author_id")))
                 yield number, {"author": author, **tweet} if isinstance(tweet, dict) else tweet
         else:
             yield number, item
 
 
-def _convert(tweet: Any) -> Iterator[Record]:
+def _by_id(included: object) -> dict[str, Any]:
+    return {
+        str(each.get("id")): each for each in (included if isinstance(included, list) else ()) if isinstance(each, dict)
+    }
+
+
+def _text(tweet: Any) -> str:
     whole = tweet.get("note_tweet") or tweet
-    links = [*(dig(tweet, "entities", "urls") or ()), *(dig(whole, "entities", "urls") or ())]
+    return tweets.clean(
+        whole["text"], [*(dig(tweet, "entities", "urls") or ()), *(dig(whole, "entities", "urls") or ())]
+    )
+
+
+def _convert(tweet: Any) -> Iterator[Record]:
     author = {
         "account_id": tweet.get("author_id"),
         "handle": dig(tweet, "author", "username"),
         "public": not dig(tweet, "author", "protected"),
     }
-    repost = any(each["type"] == "retweeted" for each in tweet.get("referenced_tweets") or ())
-    yield tweets.post(tweet, tweets.clean(whole["text"], links), author, tweet.get("edit_history_tweet_ids"), repost)
+    original = next((each for each in tweet.get("referenced_tweets") or () if each["type"] == "retweeted"), None)
+    text = _text(tweet)
+    # A retweet's own text is cut at 140 characters.
+    if original and "text" in original and (opening := re.match(r"RT @\w+: ", text)):
+        text = opening[0] + _text(original)
+    yield tweets.post(tweet, text, author, tweet.get("edit_history_tweet_ids"), bool(original))

@@ -17,7 +17,7 @@ _NOTE_WITHIN_S = 2
 
 def detect(source: Source) -> bool:
     """Say whether this is an archive's file of tweets."""
-    return bool(re.match(r"\s*window\.YTD\.tweets?\.part\d+\s*=", source.head))
+    return bool(re.match(r"\s*window\.YTD\.(tweets?|community_tweets?)\.part\d+\s*=", source.head))
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
@@ -25,11 +25,8 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     account = next((dig(item, "account") for item in _beside(source, "account")), None)
     author = {"account_id": dig(account, "accountId"), "handle": dig(account, "username")}
     try:
-        notes = {
-            round(tweets.created(item["noteTweet"]["createdAt"]).timestamp()): item["noteTweet"]["core"]
-            for item in _beside(source, "note-tweet")
-        }
-    except (KeyError, TypeError, ValueError) as error:
+        notes = _notes(source)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError("note-tweet.js beside it is not in the known form") from error
     circle = {
         str(dig(item, "tweet", "id_str") or dig(item, "tweet", "id"))
@@ -40,20 +37,37 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     def convert(item: Any) -> Iterator[Record]:
         tweet = item.get("tweet", item)
         text, second = tweets.v1_text(tweet), round(tweets.created(tweet["created_at"]).timestamp())
-        for note in filter(None, (notes.get(second + step) for step in range(-_NOTE_WITHIN_S, _NOTE_WITHIN_S + 1))):
-            links = [{"url": link["shortUrl"], "expanded_url": link["expandedUrl"]} for link in note.get("urls") or ()]
-            whole = tweets.clean(note["text"], links)
-            # A thread's tweets share their second, so the words must agree too. A reply's names are not in its note.
-            names, opening = re.fullmatch(r"((?:@\w+ )*)(.*)", text, re.S).groups()  # type: ignore[union-attr]
-            if "…" in text and opening.partition("…")[0][:40] in whole:
-                text = whole if whole.startswith(names) else names + whole
-                break
+        text = _whole(
+            text, [notes.get(second + step, []) for step in sorted(range(-_NOTE_WITHIN_S, _NOTE_WITHIN_S + 1), key=abs)]
+        )
         edits = dig(tweet, "edit_info", "initial") or dig(tweet, "edit_info", "edit", "editControlInitial")
         versions = dig(edits, "editTweetIds")
         public = not protected and circle.isdisjoint(map(str, [tweet.get("id_str") or tweet["id"], *(versions or ())]))
         yield tweets.post(tweet, text, author | {"public": public}, versions)
 
     return batches_from("posts", items(source, "item", script=True), convert, options)
+
+
+def _notes(source: Source) -> dict[int, list[str]]:
+    """The whole texts of long posts, by their second."""
+    notes: dict[int, list[str]] = {}
+    for item in _beside(source, "note-tweet"):
+        second, note = round(tweets.created(item["noteTweet"]["createdAt"]).timestamp()), item["noteTweet"]["core"]
+        links = [{"url": link["shortUrl"], "expanded_url": link["expandedUrl"]} for link in note.get("urls") or ()]
+        notes.setdefault(second, []).append(tweets.clean(note["text"], links))
+    return notes
+
+
+def _whole(text: str, candidates: list[list[str]]) -> str:
+    """A thread's tweets share their second, so all the words must agree too. Each note is used once."""
+    # A reply's names are not in its note.
+    found = re.fullmatch(r"((?:@\w+ )*)(.+)…(\s+https?://\S+)*", text, re.S)
+    for notes in candidates if found else ():
+        for whole in notes:
+            if found and re.sub(r"^(@\w+ )*", "", whole).startswith(found[2].rstrip()):
+                notes.remove(whole)
+                return whole if whole.startswith(found[1]) else found[1] + whole
+    return text
 
 
 def _is_protected(source: Source) -> bool:

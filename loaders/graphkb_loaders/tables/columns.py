@@ -9,9 +9,16 @@ from graphkb_loaders.base import InputError
 HEADINGS = {
     "id": "id_str post_id tweet_id status_id id guid",
     "user": "user user_name screen_name participant participant_id person user_id uid author subject_id handle",
-    "time": "date_time timestamp created_at tracked_at time_utc timestamp_utc datetime_utc utc_time created_utc"
-    " timestamp_ms posted_at recorded_at published published_at pub_date date_publish created start start_time time",
-    "date": "date day",
+    "time": "fix_time date_time timestamp created_at tracked_at time_utc timestamp_utc datetime_utc utc_time "
+    "created_utc timestamp_ms posted_at recorded_at published published_at pub_date date_publish created "
+    "start start_time time",
+    "date": "date day local_date date_local",
+    "clock": "time_of_day local_time time_local clock_time clock hour hours uhrzeit",
+    "minute": "minute minutes min",
+    "second": "second seconds sec",
+    "year": "year",
+    "month": "month",
+    "timezone": "timezone tz zone tz_name timezone_name tzid utc_offset tz_offset timezone_offset gmt_offset",
     "end": "end end_time",
     "utc_offset_min": "utc_offset_min tz_offset_min timezone_offset_min",
     "text": "full_text text tweet tweet_text post post_text content body main_text selftext message",
@@ -37,9 +44,13 @@ HEADINGS = {
     "quoted_username quoted_user",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
-    "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc",
-    "speed_m_s": "speed_m_s speed",
-    "device": "device device_id",
+    "north_south": "n_s lat_hemisphere latitude_hemisphere lat_ref latitude_ref lat_dir",
+    "east_west": "e_w lon_hemisphere longitude_hemisphere lon_ref longitude_ref lon_dir",
+    "valid": "valid is_valid validity fix_valid gps_valid fix_status gps_status fix_quality gps_fix fix_type fix",
+    "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc accuracy_ft accuracy_feet",
+    "speed_m_s": "speed_m_s speed speed_mps speed_kmh speed_kph speed_kmph speed_mph "
+    "speed_knots speed_kn speed_kts velocity",
+    "device": "device device_id tracker_id",
     "mode": "travel_mode transport_mode transportation_mode mode",
     "venue": "venue_name venue venue_id",
     "place": "place place_id",
@@ -50,6 +61,8 @@ HEADINGS = {
     "alias": "alias anchor anchor_text surface_form",
     "weight": "probability weight count",
     "url": "url link",
+    "links": "",
+    "post_type": "",
     "section": "section",
     "kind": "kind media_type",
     "labels": "labels label",
@@ -84,6 +97,6 @@ def match_columns(headings: Iterable[str], chosen: Mapping[str, str]) -> dict[st
         candidates = [_plain(chosen[name])] if name in chosen else [key for key in known if key not in taken]
         if key := next((key for key in candidates if key in present), None):
             found[name] = present[key]
-    if "time" not in found and "date" in found:
-        found["time"] = found.pop("date")
+    if "time" not in found and (part := next((name for name in ("date", "clock") if name in found), None)):
+        found["time"] = found.pop(part)
     return found

@@ -1,6 +1,7 @@
 """Rows of a CSV or TSV file, with their line numbers."""
 
 import csv
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -60,7 +61,7 @@ def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Ite
                 continue
             width = len(header.headings)
             if '"' in block:
-                cells, rest = _split_quoted(block, header.separator, width, last=len(more) < BLOCK_CHARS)
+                cells, rest = _split_quoted(block, header, positions.get("time"), last=len(more) < BLOCK_CHARS)
             else:
                 cells, rest = _split_plain(block, header.separator, width), ""
             # A last line without its end, and with fewer cells than the one before, was cut off.
@@ -108,11 +109,11 @@ def _split_plain(block: str, separator: str, width: int) -> pl.DataFrame:
     return cells.with_row_index("line")
 
 
-def _split_quoted(block: str, separator: str, width: int, last: bool) -> tuple[pl.DataFrame, str]:
+def _split_quoted(block: str, header: Header, time_at: int | None, last: bool) -> tuple[pl.DataFrame, str]:
     """As `_split_plain`; also returns the start of a record that goes on in the next block."""
     lines = [line + "\n" for line in block.removesuffix("\n").split("\n")]
     rows: list[list[int | str | None]] = []
-    start, rest = 0, ""
+    start, rest, separator, width = 0, "", header.separator, len(header.headings)
 
     def keep(cells: list[str]) -> None:
         rows.append([start, *cells[:width], *[None] * (width - len(cells)), "".join(cells[width:])])
@@ -123,8 +124,11 @@ def _split_quoted(block: str, separator: str, width: int, last: bool) -> tuple[p
         reader = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
+                end = base + reader.line_num
+                if end > start + 1 and _are_rows(lines[start:end], header, time_at):
+                    raise csv.Error
                 keep(cells)
-                start = base + reader.line_num
+                start = end
         except csv.Error:
             if not last and base + reader.line_num == len(lines) and sum(map(len, lines[start:])) < MAX_RECORD_CHARS:
                 rest = "".join(lines[start:])
@@ -137,6 +141,15 @@ def _split_quoted(block: str, separator: str, width: int, last: bool) -> tuple[p
                 start += 1
     schema = {"line": pl.UInt32} | {str(index): pl.String for index in range(width + 1)}
     return pl.DataFrame(rows, schema=schema, orient="row"), rest
+
+
+def _are_rows(lines: list[str], header: Header, time_at: int | None) -> bool:
+    """Whether lines between two quotes are each a whole row, so that the quotes are only text."""
+    rows = [line.split(header.separator) for line in lines]
+    if any(len(row) < len(header.headings) for row in rows):
+        return False
+    times = {re.sub(r"\d+", "0", row[time_at].strip()) for row in rows} if time_at is not None else set()
+    return header.separator == "\t" or (len(times) == 1 and "0" in times.pop())
 
 
 def _unquoted(cell: str) -> str:

@@ -10,12 +10,13 @@ from graphkb_loaders.base import MAX_NAME_CHARS, InputError, Options
 from graphkb_loaders.json_stream import is_json, objects, whole_text
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables import delimited
-from graphkb_loaders.tables.cells import identifier, number, trimmed
+from graphkb_loaders.tables.cells import MISSING, identifier, number, trimmed
 from graphkb_loaders.tables.columns import match_columns
 from graphkb_loaders.tables.times import TimeReader
 
 MAX_COLUMNS, MAX_ROWS = 2000, 1_000_000
-_MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]
+# "None" is also an answer in surveys.
+_MISSING = [word for word in MISSING if word != "None"]
 _FLAGS = {"true": True, "false": False, "wahr": True, "falsch": False, "vrai": True, "faux": False}
 _DATE = r"(?i)\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*\d\d"
 

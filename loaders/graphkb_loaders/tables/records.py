@@ -1,6 +1,6 @@
 """Rows of a JSON Lines file or of a JSON array of objects."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import polars as pl
 
@@ -9,21 +9,21 @@ from graphkb_loaders.chunks import in_chunks
 from graphkb_loaders.json_stream import Unreadable, objects, whole_text
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.cells import trimmed
-from graphkb_loaders.tables.columns import HIDING, SHOWING, match_columns
+from graphkb_loaders.tables.columns import HIDING, SHOWING
 
 LIST_SEPARATOR = "\n"
 LIST_FIELDS = ("categories", "labels")
 
 
-def read_rows(source: Source, chosen: Mapping[str, str]) -> Iterator[pl.DataFrame]:
-    """Yield the fields as text, with `line` and `problem`."""
+def read_rows(source: Source, match: Callable[[Sequence[str]], Mapping[str, str]]) -> Iterator[pl.DataFrame]:
+    """Yield the fields as text, with `line` and `problem`. `match` gives the key of each field among a record's."""
     for batch in in_chunks(objects(source), BATCH_ROWS):
         records = [record if isinstance(record, dict) else {} for _, record in batch]
         problems = [
             None if isinstance(record, dict) else str(record) if isinstance(record, Unreadable) else "not a JSON object"
             for _, record in batch
         ]
-        layouts = {keys: match_columns(keys, chosen) for keys in {tuple(record) for record in records}}
+        layouts = {keys: match(keys) for keys in {tuple(record) for record in records}}
         cells: dict[str, list[str | None]] = {name: [None] * len(batch) for found in layouts.values() for name in found}
         for index, record in enumerate(records):
             for name, key in layouts[tuple(record)].items():

@@ -1,8 +1,9 @@
 """A plain table, whichever syntax it was saved in."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+import csv
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 import polars as pl
@@ -10,11 +11,14 @@ import polars as pl
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.json_stream import is_json, objects
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables import delimited, records
+from graphkb_loaders.tables import delimited, moments, records
+from graphkb_loaders.tables.cells import ROUNDED
 from graphkb_loaders.tables.columns import match_columns
 from graphkb_loaders.tables.times import TimeReader
+from graphkb_loaders.tables.zones import Zone, zone_in_heading
 
 _SAMPLE_RECORDS = 200
+_HEMISPHERES = {"north_south": {"N", "S", "NORTH", "SOUTH"}, "east_west": {"E", "W", "EAST", "WEST"}}
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,24 @@ class Table:
     headings: list[str]
     header: delimited.Header | None = None
     """None for JSON."""
+    match: Callable[[Sequence[str], Mapping[str, str]], dict[str, str]] = match_columns
+    """Gives each field's heading, from some headings and those that are chosen."""
+    found: Mapping[str, str] = field(default_factory=dict)
+    """Columns that are known by their cells."""
 
-    @property
+    @cached_property
     def columns(self) -> dict[str, str]:
         """The heading of each field that the table has."""
-        return match_columns(self.headings, self.options.columns)
+        return self._columns(self.headings)
+
+    def _columns(self, headings: Sequence[str]) -> dict[str, str]:
+        return self.match(headings, {**self.found, **self.options.columns})
+
+    @property
+    def zone(self) -> Zone | None:
+        """The time zone that the heading of its times names."""
+        zones = (zone_in_heading(self.columns.get(name, "")) for name in ("time", "clock"))
+        return next((zone for zone in zones if zone is not None), None)
 
     def has(self, *fields: str) -> bool:
         """Say whether the table has all of these fields."""
@@ -42,50 +59,85 @@ class Table:
         if self.header:
             frames = delimited.read_rows(self.source, self.header, self.columns)
         else:
-            frames = records.read_rows(self.source, self.options.columns)
+            frames = records.read_rows(self.source, self._columns)
         for frame in frames:
             present = [name for name in frame.columns if name not in ("line", "problem")]
             if self.header and all(frame[name].has_nulls() for name in present):
                 frame = frame.filter(pl.any_horizontal(pl.col(*present, "problem").is_not_null()))
             frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in fields if name not in present)
-            if "date" in present and "time" in fields:
-                frame = frame.with_columns(time=_date_with_clock())
+            if "time" in fields and not set(present).isdisjoint(moments.PARTS):
+                frame = frame.with_columns(time=moments.joined_time(frame))
+            for name, letter in zip(("lat", "lon"), _HEMISPHERES, strict=True):
+                if name in present and letter in present:
+                    written = pl.col(name).cast(pl.String)
+                    frame = frame.with_columns(written + pl.col(letter).fill_null(""))
+            if "user" in present and not self.options.named:
+                frame = _without_rounded_people(frame)
             yield frame.select("line", "problem", *fields)
 
-    def timed_rows(self, fields: Iterable[str]) -> Iterator[pl.DataFrame]:
-        """As `rows`, with `time` and `utc_offset_min` read."""
-        times = self.time_reader()
-        return map(times.convert, self.rows([*fields, "time", "utc_offset_min"]))
+    def timed_rows(self, fields: Iterable[str], also: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
+        """As `rows`, with `time` and `utc_offset_min` read, and `also` some other times."""
+        times = self.time_reader(*also)
+        return (
+            times.convert(frame, also) for frame in self.rows([*fields, *also, "time", "timezone", "utc_offset_min"])
+        )
 
     def time_reader(self, *others: str) -> TimeReader:
         """Return a reader of times, which settles the order of day and month from `time` and these other fields."""
         fields = ["time", *others]
-        return TimeReader(self.options, lambda: (frame[name] for frame in self.rows(fields) for name in fields))
+        return TimeReader(
+            self.options, lambda: (frame[name] for frame in self.rows(fields) for name in fields), self.zone
+        )
+
+
+def _without_rounded_people(frame: pl.DataFrame) -> pl.DataFrame:
+    if not frame["user"].unique().str.contains(ROUNDED).any():
+        return frame
+    why = pl.format("a spreadsheet has rounded the person's id to {}; save that column as text", "user")
+    return frame.with_columns(problem=pl.coalesce("problem", pl.when(pl.col("user").str.contains(ROUNDED)).then(why)))
 
 
 def open_table(source: Source, options: Options) -> Table | None:
     """The table in a file, or None if no column is recognised."""
-    if source.head.count("\0", 0, 100) > 10 or source.head.lstrip().startswith("<"):
+    if (source.head.count("\0", 0, 100) > 10 and not options.encoding) or source.head.lstrip().startswith("<"):
         return None
     if is_json(source.head):
-        return Table(source, options, _json_keys(source))
-    header = delimited.find_header(source.head, options.columns)
-    return Table(source, options, header.headings, header) if header else None
+        sample = _first_objects(source)
+        return _with_hemispheres(Table(source, options, list({key: None for each in sample for key in each})), sample)
+    if options.encoding and not source.container:
+        source.encoding = options.encoding
+        source.forget_head()
+    if (header := delimited.find_header(source.head, options.columns)) is None:
+        return None
+    lines = source.head.split("\n")[header.line : header.line + _SAMPLE_RECORDS]
+    sample = [
+        dict(zip(header.headings, next(csv.reader([line], delimiter=header.separator), ()), strict=False))
+        for line in lines
+    ]
+    return _with_hemispheres(Table(source, options, header.headings, header), sample)
 
 
-@lru_cache(maxsize=1)
-def _json_keys(source: Source) -> list[str]:
-    keys: dict[str, None] = {}
+def _first_objects(source: Source) -> list[dict[str, object]]:
+    sample: list[dict[str, object]] = []
     try:
         for _, record in islice(objects(source), _SAMPLE_RECORDS):
-            keys |= dict.fromkeys(record if isinstance(record, dict) else ())
+            sample += [record] if isinstance(record, dict) else []
     except InputError:
-        if not keys:
+        if not sample:
             raise
-    return list(keys)
+    return sample
 
 
-def _date_with_clock() -> pl.Expr:
-    """Join a date column and a time-of-day column."""
-    clock_only = pl.col("time").str.contains(r"^\d{1,2}[:.]\d\d(:|\s|$)")
-    return pl.when(clock_only).then(pl.format("{} {}", "date", "time")).otherwise(pl.coalesce("time", "date"))
+def _with_hemispheres(table: Table, sample: Sequence[Mapping[str, object]]) -> Table:
+    """Under other headings, they are known as a pair. One alone may be the way in which someone travels."""
+    if not table.has("lat", "lon"):
+        return table
+    cells = {
+        heading: {str(row.get(heading) or "").strip().upper() for row in sample} - {""} for heading in table.headings
+    }
+    found = {
+        name: heading
+        for name, letters in _HEMISPHERES.items()
+        if (heading := next((heading for heading, own in cells.items() if own and own <= letters), None))
+    }
+    return replace(table, found=found) if len(found) == 2 else table

@@ -42,5 +42,5 @@ def wiki_named(name: str, date: str | None = None) -> Wiki:
 
 def dump_date(file_name: str) -> str | None:
     """Return the ISO date in a dump's name, if it has one."""
-    found = re.search(r"-(20\d\d)([01]\d)([0-3]\d)-", file_name)
+    found = re.search(r"-(20\d\d)-?([01]\d)-?([0-3]\d)-", file_name)
     return "-".join(found.groups()) if found else None

@@ -13,7 +13,7 @@ CREATE (user)-[:POSTED]->(post:Post {
   edited: CASE WHEN row.edited IS NOT NULL THEN datetime({epochMillis: row.edited}) END,
   text: row.text, language: row.language, public: row.public, audience_unknown: row.audience_unknown, repost: row.repost,
   reply_to: row.reply_to, repost_of: row.repost_of, author_replied_to: row.author_replied_to,
-  author_reposted: row.author_reposted, mentioned: row.mentioned,
+  author_reposted: row.author_reposted, mentioned: row.mentioned, other_id: row.other_id,
   location: point({latitude: row.location[0], longitude: row.location[1]}), digest: row.digest, loads: [$load]
 })
 RETURN collect(elementId(post)) AS elements

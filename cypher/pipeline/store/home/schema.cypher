@@ -16,5 +16,6 @@ CREATE CONSTRAINT word_text IF NOT EXISTS FOR (n:Word) REQUIRE n.text IS UNIQUE;
 CREATE CONSTRAINT entity_key IF NOT EXISTS FOR (n:Entity) REQUIRE n.key IS UNIQUE;
 CREATE CONSTRAINT place_id IF NOT EXISTS FOR (n:Place) REQUIRE n.id IS UNIQUE;
 CREATE INDEX post_id IF NOT EXISTS FOR (n:Post) ON (n.id);
+CREATE INDEX post_other_id IF NOT EXISTS FOR (n:Post) ON (n.other_id);
 CREATE INDEX news_day IF NOT EXISTS FOR (n:News) ON (n.day);
 CREATE POINT INDEX footprint_location IF NOT EXISTS FOR (n:Footprint) ON (n.location);
