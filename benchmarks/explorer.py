@@ -94,7 +94,9 @@ def _measure(kb):
     ]:
         waiting[f"/{page}"].append(f"/{page}?{urlencode(values)}")
     kb.db.stop()
-    with Explorer(kb) as explorer, requests.Session() as browser:
+    explorer, starting = timed(lambda: Explorer(kb))
+    show("until there is an address, with Neo4j's start", f"{starting:.1f} s")
+    with explorer, requests.Session() as browser:
         origin = explorer.address.partition("/?")[0]
         show(
             "the first page, while the others are prepared",

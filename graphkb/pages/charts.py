@@ -15,6 +15,8 @@ from graphkb.core.types import Row
 
 WIDTH = 520
 WHEREABOUTS = ("home", "work", "elsewhere", "travel")
+_WEEK_S, _THURSDAY_S = 168 * 3600, 72 * 3600
+"""Time is counted from a Thursday."""
 _WORDS_A_TOPIC = 6
 # The longest span in days for which each unit serves, its name in polars, and how a period of it is spelled.
 _UNITS = {
@@ -163,15 +165,16 @@ def week_of_posts(rows: Sequence[Row]) -> list[list[int]] | None:
 def week_of_whereabouts(people: Sequence[Sequence[tuple[int, int, str]]]) -> list[list[list[float]]] | None:
     """For each weekday and hour, the share of its time that is spent in each of `WHEREABOUTS`. The rest is not known.
 
-    Each person has spans in local seconds. All the days from their first span to their last count.
+    Each person has spans in local seconds. Every week in which they have any counts whole.
     """
     seconds, possible = np.zeros((168, len(WHEREABOUTS))), np.zeros(168)
     for spans in filter(None, ([span for span in spans if span[1] > span[0]] for spans in people)):
         starts, ends, kinds = map(np.array, zip(*spans, strict=True))
         for column, kind in enumerate(WHEREABOUTS):
             seconds[:, column] += _in_hours(starts[kinds == kind], ends[kinds == kind])
-        possible += _in_hours(
-            starts.min(keepdims=True) // 86_400 * 86_400, -(-ends.max(keepdims=True) // 86_400) * 86_400
+        firsts, lasts = ((each + _THURSDAY_S) // _WEEK_S for each in (starts, ends - 1))
+        possible += 3600 * len(
+            {week for first, last in zip(firsts, lasts, strict=True) for week in range(first, last + 1)}
         )
     # Visits that a service reports may overlap.
     whole = np.maximum(np.maximum(possible, seconds.sum(axis=1)), 1)
@@ -179,10 +182,10 @@ def week_of_whereabouts(people: Sequence[Sequence[tuple[int, int, str]]]) -> lis
 
 
 def _in_hours(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The seconds that spans have in each hour of the week. Time is counted from a Thursday."""
+    """The seconds that spans have in each hour of the week."""
 
     def until(moments: NDArray[np.int64]) -> NDArray[np.int64]:
-        weeks, rest = np.divmod(moments + 72 * 3600, 168 * 3600)
+        weeks, rest = np.divmod(moments + _THURSDAY_S, _WEEK_S)
         return np.asarray(weeks.sum() * 3600 + np.clip(rest[:, None] - 3600 * np.arange(168), 0, 3600).sum(axis=0))
 
     return until(ends) - until(starts)

@@ -86,10 +86,10 @@ def themes(scope: Scope) -> Listing:
         else quotable_themes(store, scope.users)
     )
     # Contexts that share a facet often find the same theme.
-    distinct: dict[tuple[str, frozenset[str]], Row] = {}
+    distinct: dict[tuple[str, object], Row] = {}
     for theme in sorted(stored, key=lambda theme: (-theme["posts"], theme["user"])):
         words = [term["term"] for term in theme["terms"] if term["facet"] == "concept"]
-        distinct.setdefault((theme["user"], frozenset(words[:_WORDS_A_THEME])), theme)
+        distinct.setdefault((theme["user"], frozenset(words[:2])), theme)
     rows = list(distinct.values())
     if len(scope.users) > 1:
         firsts = {theme["user"]: theme for theme in reversed(rows)}
@@ -101,7 +101,10 @@ def themes(scope: Scope) -> Listing:
 
 def _supported(scope: Scope, theme: Row) -> Row:
     terms: Sequence[Row] = sorted(theme["terms"], key=lambda term: -term["weight"])
-    words = [term["term"] for term in terms if term["facet"] == "concept"][:_WORDS_A_THEME]
+    names = {term["term"].lstrip("#@").casefold() for term in terms if term["facet"] != "concept"}
+    words = [term["term"] for term in terms if term["facet"] == "concept" and term["term"] not in names][
+        :_WORDS_A_THEME
+    ]
     entities = [f"{term['facet']}:{term['term']}" for term in terms if term["facet"] != "concept"][:_ENTITIES_A_THEME]
     named = {"user": theme["user"], "context": theme["context"], "theme": theme["rank"]}
     question = chosen_posts(scope.but(named)).then("pages/posts/to/support", {"words": words, "entities": entities})

@@ -35,6 +35,8 @@ class Explorer:
         on_login: Callable[[str], None] = lambda address: None,
     ) -> None:
         pages = kb.pages(unknown_audience)
+        # The first page is the slowest on a server that has just started, so the address waits for it.
+        pages.get("", {})
         try:
             listener = socket.create_server((_LOOPBACK, port))
         except (OSError, OverflowError) as error:

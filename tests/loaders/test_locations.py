@@ -36,6 +36,8 @@ def fixes_in(file, *columns, **options):
         ("date,time,lat,lon", "20240506,90500,-33.5,-70.25"),
         ("date,time,lat,lon", "6 May 2024,905,-33.5,-70.25"),
         ("year,month,day,hour,minute,lat,lon", "2024,5,6,9,5,-33.5,-70.25"),
+        ("date,hour,minute,lat,lon", "2024-05-06,9.0,5.0,-33.5,-70.25\nTotal,240,900,,"),
+        ("date,hour,lat,lon", "2024-05-06,905,-33.5,-70.25\nTotal,24000,,"),
         ("timestamp,date,hour,lat,lon", f"{ISO},2024-05-06,11,-33.5,-70.25"),
         ("time,tz,lat,lon", "2024-05-06 05:05,America/Santiago,-33.5,-70.25"),
         *(

@@ -72,6 +72,11 @@ def test_collectors_tables_give_the_same_tweets(write, text, offset):
     ]
 
 
+def test_a_collector_s_table_keeps_what_a_study_has_added_to_it_whatever_its_headings_case(write):
+    text = f"Participant,Visibility,Author Username,Created At,Text\np1,friends,kit,{ISO},A &amp; B\n"
+    assert posts_in(write("t.csv", text), "user", "public", "text") == [("p1", False, "A & B")]
+
+
 def test_snscrape_and_zeeschuimer_give_whole_texts_and_know_a_retweet(write):
     scraped = {"_type": "snscrape.modules.twitter.Tweet", "id": 1, "date": ISO, "user": {"id": 7, "username": "kit"}}
     theirs = scraped | {"id": 9, "content": "Theirs", "user": {"id": 8, "username": "jo"}}

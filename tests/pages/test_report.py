@@ -76,7 +76,7 @@ def test_reports_of_people_with_similar_names_get_files_of_their_own(kb, cli, wr
 
 def test_hours_without_tracking_are_a_gap_in_the_week():
     monday, hour = int(MONDAY), 3600
-    spans = [(monday, monday + 8 * hour, "home"), (monday + 168 * hour, monday + 172 * hour + 1800, "work")]
+    spans = [(monday, monday + 8 * hour, "home"), (monday + 336 * hour, monday + 340 * hour + 1800, "work")]
     week = week_of_whereabouts([spans])
     assert (week[0][3], week[0][4], week[0][7], week[0][8], week[3][3]) == (
         [0.5, 0.5, 0, 0],

@@ -7,6 +7,7 @@ STYLES = {
     "Post": ("#dfe3e6", 100, "text"),
     "PublicOwnPost": ("#dfe3e6", 100, "text"),
     "Quotable": ("#dfe3e6", 100, "text"),
+    "CrossPost": ("#dfe3e6", 100, "text"),
     "Category": ("#f2cf5b", 80, "title"),
     "Article": ("#7557b8", 80, "title"),
     "Place": ("#2a7548", 80, "caption"),

@@ -50,7 +50,7 @@ function addStreets(map) {
 for (const figure of document.querySelectorAll("figure.mapped")) {
   const element = figure.querySelector(".map");
   const { dots, lines, streets } = JSON.parse(element.dataset.map);
-  const map = L.map(element, { scrollWheelZoom: false, maxZoom: 19 });
+  const map = L.map(element, { scrollWheelZoom: false, zoomSnap: 0.25, maxZoom: 19 });
   map.attributionControl.setPrefix(false);
   map.on("focus", () => map.scrollWheelZoom.enable()).on("blur", () => map.scrollWheelZoom.disable());
   L.control.scale({ imperial: false }).addTo(map);

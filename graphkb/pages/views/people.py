@@ -48,7 +48,8 @@ def _people(scope: Scope, activity: Activity) -> Listing:
     name = one_of("column", sort.removeprefix("-"), ["topic", *MEASURES, *attributes.columns])
     own = attributes.with_row_index().filter(pl.col("user").is_in(scope.users))["index"]
     source = attributes[own] if name in attributes.columns else table.with_columns(topic=pl.col("topics").list.first())
-    order = source[name].arg_sort(descending=sort.startswith("-"), nulls_last=True)
+    column = source[name].str.to_lowercase() if source[name].dtype == pl.String else source[name]
+    order = column.arg_sort(descending=sort.startswith("-"), nulls_last=True)
     rows = table.with_columns(index=own)[order].to_dicts()
     listing = page_of(scope, rows, "page", 25 if scope.served else MOST_IN_A_REPORT, activity.question.shown)
     groups = {name: grouped(attributes[name]) for name in _shown_attributes(scope)}

@@ -8,6 +8,7 @@ import polars as pl
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.locations.fixes import FixChecker
 from graphkb_loaders.tables.cells import NO, is_one_of, measure
+from graphkb_loaders.tables.columns import plain_heading
 from graphkb_loaders.tables.table import Table
 
 _NO_FIX = [*NO, "no fix", "nofix", "no_fix", "invalid", "void", "v", "none"]
@@ -36,7 +37,7 @@ def read(table: Table) -> Iterator[Batch]:
 
 def _factors(table: Table) -> dict[str, float]:
     # Traccar's headings do not say so.
-    traccar = {"fixtime", "devicetime"} <= {re.sub(r"\W|_", "", heading.lower()) for heading in table.headings}
+    traccar = {"fixtime", "devicetime"} <= set(map(plain_heading, table.headings))
     stated = {
         name: factor
         for name, units in _UNITS.items()

@@ -73,7 +73,7 @@ def _author(did: str, handle: str | None) -> dict[str, object]:
 
 def text_of(record: Any) -> str:
     """With each shortened link replaced by its target. Offsets count UTF-8 bytes, and are sometimes wrong."""
-    data = whole_text(record["text"]).encode()
+    data = whole_text(record["text"] or "").encode()
     links = sorted(
         (int(facet["index"]["byteStart"]), int(facet["index"]["byteEnd"]), whole_text(feature["uri"]))
         for facet in record.get("facets") or ()

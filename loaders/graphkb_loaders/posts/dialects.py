@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from graphkb_loaders.tables.cells import YES, is_one_of, record_id
-from graphkb_loaders.tables.columns import match_columns
+from graphkb_loaders.tables.columns import HIDING, SHOWING, match_columns, plain_heading
 
-_OF_A_STUDY = ("participant", "participant_id", "subject_id", "person")
+_OF_A_STUDY = "user participant participant_id subject_id person"
+_CLOSED = ["private", "employees_only", "gold_only"]
 _TEXT, _SHARED = pl.col("text"), pl.col("repost_of").is_not_null()
 
 
@@ -20,24 +21,28 @@ class Dialect:
     """One tool's table of posts."""
 
     name: str
-    fits: Callable[[set[str]], bool]
-    """Says whether these headings, in lower case, are its."""
+    signs: Sequence[str]
+    """A table is in this dialect if it has all the headings of one of these."""
     headings: Mapping[str, str]
-    """For each field, the headings that may hold it. No other column is read, but for a study's participants."""
+    """For each field, the headings that may hold it. Besides them, only what a study may have added is read."""
     mend: Callable[[pl.DataFrame], pl.DataFrame]
     """Makes its cells what any table's would be."""
 
     def match(self, headings: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
         """Map each field to its heading. `chosen` is the user's own mapping, which comes first."""
-        present = {heading.lower(): heading for heading in headings}
-        wanted = {name: each.split() for name, each in self.headings.items()}
-        wanted["user"] = [*_OF_A_STUDY, *wanted.get("user", ())]
-        own = {
-            name: heading
-            for name, some in wanted.items()
-            if (heading := next(filter(None, map(present.get, some)), None))
-        }
-        return own | {name: heading for name, heading in match_columns(headings, chosen).items() if name in chosen}
+        present = {plain_heading(heading): heading for heading in reversed(headings)}
+        wanted = {**self.headings, "user": f"{_OF_A_STUDY} {self.headings.get('user', '')}"}
+        found = {name: [present[key] for key in _keys(some) if key in present] for name, some in wanted.items()}
+        usual = match_columns(headings, chosen)
+        return (
+            {name: usual[name] for name in usual.keys() & {*SHOWING, *HIDING, "lat", "lon"}}
+            | {name: some[0] for name, some in found.items() if some}
+            | {name: usual[name] for name in usual.keys() & chosen.keys()}
+        )
+
+
+def _keys(headings: str) -> list[str]:
+    return list(map(plain_heading, headings.split()))
 
 
 def _unescaped(text: pl.Expr) -> pl.Expr:
@@ -46,7 +51,7 @@ def _unescaped(text: pl.Expr) -> pl.Expr:
 
 def _tweets(frame: pl.DataFrame, repost: pl.Expr) -> pl.DataFrame:
     """Without its account's id, a tweet belongs to its handle."""
-    frame = frame.with_columns(map(record_id, ("account_id", "repost_of")))
+    frame = frame.with_columns(record_id("account_id"))
     links = map(_expanded, frame["text"], frame["links"]) if frame["links"].count() else frame["text"]
     return frame.with_columns(text=pl.Series(links, dtype=pl.String)).with_columns(
         text=_unescaped(_TEXT),
@@ -69,11 +74,11 @@ def _expanded(text: str | None, links: str | None) -> str | None:
 def _twarc(frame: pl.DataFrame) -> pl.DataFrame:
     retweet = pl.any_horizontal(pl.col("repost_of", "author_reposted", "post_type").is_not_null())
     frame = frame.with_columns(text=_TEXT.str.replace_many([r"\r\n", r"\n", r"\r"], ["\n"] * 3), post_type=retweet)
-    return _tweets(frame, pl.col("post_type")).with_columns(repost_of=pl.coalesce("repost_of", record_id("kind")))
+    return _tweets(frame, pl.col("post_type")).with_columns(repost_of=pl.coalesce("repost_of", "quote_of"))
 
 
 def _twarc_1(frame: pl.DataFrame) -> pl.DataFrame:
-    pair = pl.col("lon").cast(pl.String).str.splitn(" ", 2).struct
+    pair = pl.col("point").str.splitn(" ", 2).struct
     return _tweets(frame, pl.col("post_type") == "retweet").with_columns(lon=pair[0], lat=pair[1])
 
 
@@ -94,7 +99,7 @@ def _reddit(frame: pl.DataFrame, exported: bool) -> pl.DataFrame:
         *(texts if exported else map(_unescaped, texts)),
         reply_to=pl.coalesce(pl.col("reply_to").str.replace(r"^t\d_", ""), submission),
         source=pl.lit("reddit"),
-        private=pl.when(pl.col("private").is_in(["private", "employees_only", "gold_only"])).then(pl.lit("yes")),
+        private=pl.when(pl.col("post_type").is_in(_CLOSED)).then(pl.lit("yes")).otherwise("private"),
         audience_unknown=exported,
         problem=pl.coalesce("problem", nobody),
     )
@@ -102,34 +107,8 @@ def _reddit(frame: pl.DataFrame, exported: bool) -> pl.DataFrame:
 
 DIALECTS = [
     Dialect(
-        "twarc-csv",
-        lambda headings: (
-            any(re.match(r"(author|referenced_tweets|public_metrics|entities)\.", each) for each in headings)
-            or {"author_id", "conversation_id"} <= headings
-        ),
-        {
-            **{"id": "id", "time": "created_at", "text": "text", "language": "lang", "links": "entities.urls"},
-            **{"account_id": "author_id author.id", "handle": "author.username", "protected": "author.protected"},
-            **{"reply_to": "referenced_tweets.replied_to.id", "repost_of": "referenced_tweets.retweeted.id"},
-            **{"author_replied_to": "in_reply_to_user_id in_reply_to_username", "kind": "referenced_tweets.quoted.id"},
-            **{"author_reposted": "retweeted_user_id", "post_type": "retweeted_username"},
-        },
-        _twarc,
-    ),
-    Dialect(
-        "twarc1-csv",
-        lambda headings: {"tweet_type", "user_screen_name"} <= headings,
-        {
-            **{"id": "id", "time": "parsed_created_at created_at", "text": "text", "language": "lang", "links": "urls"},
-            **{"account_id": "user_id", "handle": "user_screen_name", "post_type": "tweet_type", "lon": "coordinates"},
-            **{"reply_to": "in_reply_to_status_id", "author_replied_to": "in_reply_to_user_id in_reply_to_screen_name"},
-            **{"repost_of": "retweet_or_quote_id", "author_reposted": "retweet_or_quote_user_id"},
-        },
-        _twarc_1,
-    ),
-    Dialect(
         "twint",
-        lambda headings: {"created_at", "date", "time", "timezone", "username", "tweet"} <= headings,
+        ["created_at date time timezone username tweet"],
         {
             **{name: name for name in ("id", "date", "time", "timezone", "language")},
             **{"text": "tweet", "account_id": "user_id", "handle": "username", "repost": "retweet"},
@@ -137,53 +116,75 @@ DIALECTS = [
         _twint,
     ),
     Dialect(
-        "x-archive-csv",
-        lambda headings: {"tweet_id", "timestamp", "retweeted_status_id", "text"} <= headings,
+        "twarc-csv",
+        [
+            "author.username created_at",
+            "referenced_tweets.retweeted.id",
+            "public_metrics.like_count",
+            "author_id conversation_id",
+        ],
         {
+            **{"id": "id tweet_id", "time": "created_at", "text": "text", "language": "lang", "links": "entities.urls"},
+            **{"account_id": "author_id", "handle": "author.username", "protected": "author.protected"},
+            **{"reply_to": "referenced_tweets.replied_to.id", "repost_of": "referenced_tweets.retweeted.id"},
             **{
-                "id": "tweet_id",
-                "time": "timestamp",
-                "text": "text",
-                "links": "expanded_urls",
-                "user": "user username screen_name",
+                "author_replied_to": "in_reply_to_user_id in_reply_to_username",
+                "quote_of": "referenced_tweets.quoted.id",
             },
-            **{"reply_to": "in_reply_to_status_id", "author_replied_to": "in_reply_to_user_id"},
-            **{"repost_of": "retweeted_status_id", "author_reposted": "retweeted_status_user_id"},
+            **{"author_reposted": "retweeted_user_id", "post_type": "retweeted_username"},
+            "user": "username screen_name",
         },
-        lambda frame: _tweets(frame.with_columns(post_type=_SHARED), pl.col("post_type")),
+        _twarc,
     ),
     Dialect(
-        "reddit-export",
-        lambda headings: {"permalink", "date", "subreddit", "body"} <= headings and "author" not in headings,
+        "twarc1-csv",
+        ["tweet_type user_screen_name"],
         {
-            "id": "id",
-            "time": "date",
-            "title": "title",
-            "text": "body",
-            "reply_to": "parent",
-            "url": "link",
-            "user": "user",
+            **{"id": "id", "time": "parsed_created_at created_at", "text": "text", "language": "lang", "links": "urls"},
+            **{
+                "account_id": "user_id",
+                "handle": "user_screen_name",
+                "post_type": "tweet_type",
+                "point": "coordinates",
+            },
+            **{"reply_to": "in_reply_to_status_id", "author_replied_to": "in_reply_to_user_id in_reply_to_screen_name"},
+            **{"repost_of": "retweet_or_quote_id", "author_reposted": "retweet_or_quote_user_id"},
         },
-        lambda frame: _reddit(frame, exported=True),
+        _twarc_1,
+    ),
+    Dialect(
+        "x-archive-csv",
+        ["tweet_id timestamp retweeted_status_id text"],
+        {
+            **{"id": "tweet_id", "time": "timestamp", "text": "text", "links": "expanded_urls"},
+            **{"reply_to": "in_reply_to_status_id", "author_replied_to": "in_reply_to_user_id"},
+            **{"repost_of": "retweeted_status_id", "author_reposted": "retweeted_status_user_id"},
+            "user": "username screen_name user_id",
+        },
+        lambda frame: _tweets(frame, _SHARED),
     ),
     Dialect(
         "reddit",
-        lambda headings: {"subreddit", "created_utc"} <= headings and bool(headings & {"title", "body"}),
+        ["subreddit created_utc"],
         {
-            **{
-                "id": "id",
-                "time": "created_utc",
-                "title": "title",
-                "text": "body selftext text",
-                "user": "author user username",
-            },
-            **{"reply_to": "parent_id", "edited": "edited", "private": "subreddit_type"},
+            **{"id": "id", "time": "created_utc", "title": "title", "text": "body selftext text"},
+            **{"user": "author username", "reply_to": "parent_id", "edited": "edited", "post_type": "subreddit_type"},
         },
         lambda frame: _reddit(frame, exported=False),
+    ),
+    Dialect(
+        "reddit-export",
+        ["permalink date subreddit body"],
+        {
+            **{"id": "id", "time": "date", "title": "title", "text": "body", "reply_to": "parent", "url": "link"},
+            "user": "author username",
+        },
+        lambda frame: _reddit(frame, exported=True),
     ),
 ]
 
 
 def dialect_of(headings: Sequence[str]) -> Dialect | None:
-    """Return the dialect that has these headings, if any."""
-    return next((each for each in DIALECTS if each.fits({heading.lower() for heading in headings})), None)
+    """Return the first dialect that has these headings, if any."""
+    present = set(map(plain_heading, headings))
+    return next((each for each in DIALECTS if any(present.issuperset(_keys(sign)) for sign in each.signs)), None)

@@ -15,7 +15,9 @@ from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
 
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
-_FIELDS += ["summary", *SHOWING, *HIDING, "repost", "lat", "lon", "links", "post_type", "kind", "url"]
+_FIELDS += ["summary", *SHOWING, *HIDING, "repost", "lat", "lon"]
+# Only dialects have these.
+_FIELDS += ["links", "post_type", "quote_of", "point", "url"]
 _REFERENCES = ["reply_to", "repost_of", "author_replied_to", "author_reposted"]
 _FIELDS += _REFERENCES
 _OPEN = ["public", "unlisted", "everyone", "everybody", "anyone", "all", "open", "öffentlich", "público", "pubblico"]

@@ -61,8 +61,6 @@ HEADINGS = {
     "alias": "alias anchor anchor_text surface_form",
     "weight": "probability weight count",
     "url": "url link",
-    "links": "",
-    "post_type": "",
     "section": "section",
     "kind": "kind media_type",
     "labels": "labels label",
@@ -77,11 +75,12 @@ SHOWING, HIDING = ("public", "audience"), ("private", "protected", "privacy")
 """The fields that say who may see a post: those where yes shows it, and those where yes hides it."""
 
 
-def _plain(heading: str) -> str:
+def plain_heading(heading: str) -> str:
+    """Return a heading as it is compared."""
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", heading.casefold())
 
 
-_KNOWN = {name: [_plain(heading) for heading in headings.split()] for name, headings in HEADINGS.items()}
+_KNOWN = {name: [plain_heading(heading) for heading in headings.split()] for name, headings in HEADINGS.items()}
 
 
 def match_columns(headings: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
@@ -90,11 +89,11 @@ def match_columns(headings: Iterable[str], chosen: Mapping[str, str]) -> dict[st
         raise InputError(f"--column names the unknown field {unknown[0]!r}; choose from {', '.join(HEADINGS)}")
     present: dict[str, str] = {}
     for heading in headings:
-        present.setdefault(_plain(heading), heading)
-    taken = {_plain(heading) for heading in chosen.values()}
+        present.setdefault(plain_heading(heading), heading)
+    taken = {plain_heading(heading) for heading in chosen.values()}
     found = {}
     for name, known in _KNOWN.items():
-        candidates = [_plain(chosen[name])] if name in chosen else [key for key in known if key not in taken]
+        candidates = [plain_heading(chosen[name])] if name in chosen else [key for key in known if key not in taken]
         if key := next((key for key in candidates if key in present), None):
             found[name] = present[key]
     if "time" not in found and (part := next((name for name in ("date", "clock") if name in found), None)):

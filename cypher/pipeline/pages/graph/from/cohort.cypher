@@ -7,5 +7,8 @@ CALL (start) {
   RETURN node, 'includes' AS link, true AS outgoing, 1 - 1.0 / (2 + COUNT { (node)--() }) AS weight
   UNION ALL
   MATCH (user:User WHERE user.name IN $users)-[interest:INTERESTED_IN]->(node:Topic)
-  RETURN node, 'writes about' AS link, true AS outgoing, sum(interest.weight) / size($users) AS weight
+  WITH node, sum(interest.weight) AS weight ORDER BY weight DESC, node.name
+  WITH collect(node) AS topics
+  UNWIND range(0, size(topics) - 1) AS rank
+  RETURN topics[rank] AS node, 'writes about' AS link, true AS outgoing, 5.0 / (rank + 1) AS weight
 }

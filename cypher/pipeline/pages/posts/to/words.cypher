@@ -8,7 +8,8 @@ WITH post ORDER BY post.key LIMIT $limit
 MATCH (post)-[:ABOUT {rank: 1}]->(topic)
 WITH post, topic.name AS topic WHERE topic IN $topics
 MATCH (post)-[:USES {enriched: false}]->(word)
-WITH topic, word, count(*) AS posts ORDER BY posts DESC, word.text
+WITH topic, word, count(*) AS posts WHERE posts > 2
+WITH topic, word, posts ORDER BY posts DESC, word.text
 WITH topic, collect([word.text, posts])[..$top] AS words
 UNWIND words AS each
 RETURN topic, each[0] AS word, each[1] AS posts
