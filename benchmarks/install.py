@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import arguments, show, timed
+from common import arguments, show, size_gb, timed
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -22,6 +22,7 @@ def demo_from(source):
         folder = Path(name)
         run("uv", "venv", "--quiet", cwd=folder)
         run("uv", "pip", "install", "--quiet", "--compile-bytecode", source(folder), cwd=folder)
+        show("the environment, with its bytecode", f"{size_gb(folder / '.venv')} GB")
         graphkb = [folder / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "graphkb", "--home", folder / "hôme"]
         options = {"cwd": folder, "env": {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}}
         try:

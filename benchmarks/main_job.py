@@ -13,6 +13,7 @@ from common import analysed_home, arguments, command, fresh_home, main_job_input
 
 from graphkb.core.settings import TopicSettings
 from graphkb.store.queries import catalogue
+from graphkb.store.stages import STAGES
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
 
@@ -62,10 +63,14 @@ def versions(args):
         compare("--help", 31, ["--help"])
 
 
+def _some_timelines(args):
+    posts = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz")
+    return posts.filter(pl.col("user").is_in(posts["user"].unique().sort()[:: round(1 / args.scale)].implode()))
+
+
 def labelling(args):
     """Every `1 / scale`-th user's posts: the whole stage, with its writes, beside the bare embedding of their texts."""
-    posts = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz")
-    posts = posts.filter(pl.col("user").is_in(posts["user"].unique().sort()[:: round(1 / args.scale)].implode()))
+    posts = _some_timelines(args)
     with fresh_home() as kb:
         posts.write_ndjson(file := kb.home.parent / "posts.jsonl")
         kb.load(main_job_inputs(args.data)[0], file)
@@ -98,19 +103,19 @@ def queries(args):
 
 
 def growth(args):
-    """The posts and fixes once, and `10 * scale` times over under other names. --home keeps the larger."""
+    """Every `1 / scale`-th user's posts and the fixes: once, and ten times under other names."""
     with fresh_home() as kb:
         once = _steps(args, kb.home, kb.home.parent, 1)
     with fresh_home() as kb:
-        many = _steps(args, args.home or kb.home, kb.home.parent, round(10 * args.scale))
+        many = _steps(args, args.home or kb.home, kb.home.parent, 10)
     for name, seconds in once.items():
         show(f"{name}, as a multiple", f"{many[name] / seconds:.1f}")
 
 
 def _steps(args, home, folder, times):
     """The seconds of each step. Embeddings are kept for each user apart, so that every copy is embedded."""
-    wiki, posts_file, fixes_file = main_job_inputs(args.data)
-    posts, fixes, seconds = pl.read_ndjson(posts_file), pl.read_csv(fixes_file, infer_schema=False), {}
+    wiki, _, fixes_file = main_job_inputs(args.data)
+    posts, fixes, seconds = _some_timelines(args), pl.read_csv(fixes_file, infer_schema=False), {}
 
     def copies(table):
         return pl.concat(table.with_columns(user=pl.col("user") + f"-{copy}") for copy in range(times))
@@ -125,8 +130,9 @@ def _steps(args, home, folder, times):
     command(home, "load", wiki)
     command(home, "classify", "so that the topics are fitted")
     step("load", "load", folder / "posts.jsonl", folder / "fixes.csv")
-    for name in ("topics", "places", "profiles", "concepts"):
+    for name in STAGES:
         step(name, "analyze", "--only", name)
+    step("panel", "panel", "--format", "csv")
     step("export", "export", "--out", folder / "profiles.ttl")
     step("report", "report")
     show("on disk: the graph, and the files of users", [size_gb(home / name) for name in ("neo4j/data", "users")])

@@ -4,6 +4,7 @@ import os
 import re
 from typing import Any
 from urllib.error import HTTPError
+from urllib.request import install_opener
 
 from rdflib import URIRef
 from SPARQLWrapper import BASIC, DIGEST, JSON, POST, SPARQLWrapper
@@ -61,6 +62,10 @@ class Endpoint:
         except (OSError, SPARQLWrapperException, ValueError) as error:
             kind = Refused if isinstance(error, SPARQLWrapperException | HTTPError) else GraphkbError
             raise kind(f"the SPARQL endpoint failed: {' '.join(str(error).split())[:300]}") from error
+        finally:
+            # For Digest, SPARQLWrapper leaves the password with every later request of this process.
+            if client.http_auth == DIGEST:
+                install_opener(None)
 
     def update(self, *operations: str) -> None:
         """Send SPARQL Update operations in one request."""

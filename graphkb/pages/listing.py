@@ -52,11 +52,11 @@ class Question:
         return [dict(zip(keys, record, strict=True)) for record in records]
 
     def page(self, name: str = "page", size: int = PAGE_SIZE) -> "Listing":
-        """Run a query that takes `skip` and `limit` and returns `total`. The argument `name` has the page's number."""
+        """Run a query that takes `skip` and `limit`, and may return `total`. The argument `name` has the page."""
         skip = _skipped(self.scope, name, size)
         asked = replace(self, values={**self.values, "skip": skip, "limit": size})
         rows = plain(asked.rows())
-        return Listing(rows, rows[0]["total"] if rows else 0, skip, size, name, asked.shown)
+        return Listing(rows, rows[0].get("total", skip + len(rows)) if rows else 0, skip, size, name, asked.shown)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ def count_posts(scope: Scope) -> int:
 def listed_posts(scope: Scope, size: int = 25) -> Listing:
     """Return one page of a scope's posts, the latest or the clearest first."""
     clearest = scope.arguments.get("order") == "clearest"
-    return with_cards(scope, chosen_posts(scope).then("pages/posts/to/page", {"clearest": clearest}).page(size=size))
+    listing = chosen_posts(scope).then("pages/posts/to/page", {"clearest": clearest}).page(size=size)
+    # A cohort's posts are too many to hold, so they are counted apart.
+    return with_cards(scope, replace(listing, total=count_posts(scope)) if len(listing.rows) == size else listing)
 
 
 def with_cards(scope: Scope, listing: Listing) -> Listing:

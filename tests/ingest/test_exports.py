@@ -10,6 +10,8 @@ import pytest
 from exports import TEN
 from helpers import column
 
+from graphkb_loaders.archives import UNOPENED
+
 
 def zipped(files):
     data = io.BytesIO()
@@ -19,8 +21,10 @@ def zipped(files):
     return data.getvalue()
 
 
-def test_an_x_archive_gives_whole_texts_and_leaves_messages_unopened(kb, write, notes):
-    (file,) = kb.load(write("x.zip", zipped(exports.x_archive()))).files
+def test_an_x_archive_gives_whole_texts_and_leaves_messages_unopened(kb, write):
+    report = kb.load(write("x.zip", zipped(exports.x_archive())))
+    (file,) = report.files
+    assert [why for path, why in report.ignored if "messages" in path] == [UNOPENED]
     rows = kb.posts("ida").sort("id")
     assert rows["text"].to_list() == [
         "Salt &amp; pepper <3 https://example.org/?a=1&b=2",
@@ -28,7 +32,6 @@ def test_an_x_archive_gives_whole_texts_and_leaves_messages_unopened(kb, write, 
         "RT @ben: his words…",
     ]
     assert (rows["repost"].to_list(), rows["lat"][0], file.skipped) == ([False, False, True], 45.5, 1)
-    assert "left 1 file of messages or contacts unopened" in notes
 
 
 def test_an_archive_is_known_by_its_account_and_two_people_never_merge(kb, write):

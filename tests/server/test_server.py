@@ -1,4 +1,5 @@
 import hashlib
+import itertools
 import socket
 import time
 from http.server import BaseHTTPRequestHandler
@@ -68,11 +69,12 @@ def test_an_interrupted_or_damaged_download_is_finished_next_time(tmp_path, monk
 
 def test_when_the_mirror_is_busy_every_thread_waits_as_long_as_it_asks(tmp_path, monkeypatch, notes):
     jars, asked = {f"org/x/j{n}/1/j{n}-1.jar": hashlib.sha256(b"jar").hexdigest() for n in range(30)}, []
+    numbers = itertools.count()
 
     class Mirror(BaseHTTPRequestHandler):
         def do_GET(self):
+            busy = next(numbers) == 0
             asked.append(time.monotonic())
-            busy = len(asked) == 1
             time.sleep(0 if busy else 0.05)
             self.send_response(429 if busy else 200)
             self.send_header("Retry-After", "1")
