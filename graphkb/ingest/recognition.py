@@ -10,7 +10,7 @@ from graphkb.core.results import LoadReport
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.participants import participants
 from graphkb.store.records import KINDS
-from graphkb_loaders.archives import Found, find_sources
+from graphkb_loaders.archives import HIDDEN, NO_DATA, Found, find_sources
 from graphkb_loaders.base import InputError, NotUnicode, Options
 from graphkb_loaders.registry import Reader, Unsupported, detect
 from graphkb_loaders.sources import Source
@@ -41,6 +41,8 @@ def recognise(
         )
         for each in inputs
     }
+    # Only the first few are shown, and nobody misses a picture.
+    report.ignored.sort(key=lambda each: each[1] in (NO_DATA, HIDDEN))
     if not options.user_from_folder:
         return [(reader, options.name) for readers in found.values() for reader in readers]
     # A titled table in a person's folder holds their posts. Anywhere else it is news.

@@ -23,7 +23,7 @@ MAX_MEMBERS = 2_000_000
 _CORRESPONDENCE = r"(messages?|inbox|contacts?|chats?|mail|address[ _]?books?)([\W_\d]|$)"
 _PRIVATE = re.compile(rf"(?i)(^|[\W_]){_CORRESPONDENCE}")
 _NO_PARTICIPANT = re.compile(rf"(?i)((direct|private|google|whatsapp|your|my|e)[\W_]*)?{_CORRESPONDENCE}")
-UNOPENED, NO_DATA = "messages or contacts, which are never opened", "a picture, a video or the like"
+UNOPENED, NO_DATA, HIDDEN = "messages or contacts, which are never opened", "a picture, a video or the like", "hidden"
 _MEDIA = re.compile(
     r"(?i)\.(jpe?g|png|gif|webp|heic|svg|ico|mp[34]|mov|m4[av]|webm|wav|aac|ogg|pdf|css|woff2?|ttf|eot)$"
 )
@@ -70,7 +70,7 @@ def _is_wanted(root: PurePath, relative: PurePath, found: Found) -> bool:
         person = at <= people and (at < len(parts) - 1 or part.lower().endswith(".zip"))
         private = _NO_PARTICIPANT.match(part) if person else _PRIVATE.search(part)
         if private or part.startswith((".", "__MACOSX")):
-            found.unopened[str(root.joinpath(*parts[: at + 1]))] = UNOPENED if private else "hidden"
+            found.unopened[str(root.joinpath(*parts[: at + 1]))] = UNOPENED if private else HIDDEN
             return False
     if _MEDIA.search(relative.name):
         found.unopened[str(root / relative)] = NO_DATA

@@ -145,13 +145,13 @@ def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
         raise Unused("a part of the export that is not used")
     table = open_table(source, options)
     if table:
+        absent = [heading for field, heading in options.columns.items() if not table.has(field)]
+        if absent and by_name:
+            raise InputError(f"no column is headed {absent[0]!r}; the headings are {_some(table.headings)}")
         dialect = dialect_of(table.headings)
         own = replace(table, match=dialect.match) if dialect else table
         if dialect and (own.has("time", "text") or own.has("time", "title")):
             return Reader(source, dialect.name, "posts", partial(post_table.read, own, dialect.mend), table=own)
-        absent = [heading for field, heading in options.columns.items() if not table.has(field)]
-        if absent and by_name:
-            raise InputError(f"no column is headed {absent[0]!r}; the headings are {_some(table.headings)}")
         for kind, module in TABLES:
             if module.detect(table):
                 known = (name for name, headings in _KNOWN_TABLES.items() if headings <= set(table.headings))

@@ -37,6 +37,7 @@ def test_load_ends_by_naming_each_file_that_it_did_not_read_and_why(kb, cli, wri
     names = [write(f"in/{name}", "Hello").name for name in ("a.jpg", ".hidden", *(f"note{n}.txt" for n in range(9)))]
     outcome = cli(kb, "load", tmp_path / "in")
     assert all(name in outcome.err.partition("Not read:")[2] for name in [*names, "Messages from Jo: messages"])
+    assert outcome.err.index("note0.txt") < outcome.err.index("a.jpg")
     assert "--encoding cp1252" in outcome.err
     assert kb.posts()["text"].to_list() == [JAZZ]
     assert kb.load(tmp_path / "in/excel.csv", encoding="cp1252").files[0].added == 1

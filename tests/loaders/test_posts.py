@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from helpers import read
 
+from graphkb_loaders.base import InputError
 from graphkb_loaders.sources import zstd
 
 NOON = datetime(2024, 5, 6, 12, tzinfo=UTC)
@@ -75,6 +76,8 @@ def test_collectors_tables_give_the_same_tweets(write, text, offset):
 def test_a_collector_s_table_keeps_what_a_study_has_added_to_it_whatever_its_headings_case(write):
     text = f"Participant,Visibility,Author Username,Created At,Text\np1,friends,kit,{ISO},A &amp; B\n"
     assert posts_in(write("t.csv", text), "user", "public", "text") == [("p1", False, "A & B")]
+    with pytest.raises(InputError, match="no column is headed 'Subject'"):
+        read(write("t.csv", text), columns={"user": "Subject"})
 
 
 def test_snscrape_and_zeeschuimer_give_whole_texts_and_know_a_retweet(write):

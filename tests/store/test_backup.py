@@ -59,6 +59,7 @@ def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, t
     kb.correct("name", kb.places("ada")["place"][0], "Nest")
     kb.load(write("earlier.csv", fixes_csv(logged(commute(1, start=MONDAY - 10**6)))))
     kb.set_timezone("ben", "Asia/Tokyo")
+    kb.mark(kb.posts("cy")["id"][0], "wrong", "music")
     kb.query("MATCH (u:User {name: 'ada'}) SET u.arm = 'control' CREATE (u)-[:CODED_AS]->(:Code {n: 1})", write=True)
     expected = tables(kb)
     kb.db.backup(tmp_path / "b.zip")
@@ -73,6 +74,7 @@ def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, t
     spare.db.restore(tmp_path / "b.zip")
     assert kb.loads().equals(spare.loads())
     assert tables(spare) == expected
+    assert [mark["verdict"] for mark in spare.marks().rows] == ["wrong"]
     assert whole_graph(spare, SOURCE) == whole_graph(kb, SOURCE)
 
 
