@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -38,7 +37,10 @@ def kills(args):
         inputs = write_demo(kb._store).rename(kb.home.parent / "inputs")
         commands = {"load": ["load", inputs], "analyze": ["analyze"]}
         kb.db.start()
-        seconds = {name: command(kb.home, *words).seconds for name, words in commands.items()}
+        # A server's first run is the slowest, and kills that were timed by it would come too late.
+        for _ in range(2):
+            empty(kb)
+            seconds = {name: command(kb.home, *words).seconds for name, words in commands.items()}
         undisturbed = whole_graph(kb)
         while done < wanted:
             empty(kb)
@@ -49,6 +51,7 @@ def kills(args):
                 again = command(kb.home, *words).seconds
             redone.append(again / seconds["analyze"])
             rounds, equal = rounds + 1, equal + (whole_graph(kb) == undisturbed)
+            print(f"round {rounds}: {done} kills so far", file=sys.stderr)
     show("kills of a running command", done)
     show("rounds that ended with the undisturbed graph", f"{equal} of {rounds}")
     show("the last `analyze` of a round, against an undisturbed one", f"{sum(redone) / rounds:.2f}")
@@ -61,7 +64,8 @@ def kill(kb, words, after_s, server):
     with subprocess.Popen(
         command_line(kb.home, *words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
-        time.sleep(after_s)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(after_s)
         running = process.poll() is None
         if running and server:
             kb._store.server.process().kill()
