@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 from graphkb import KnowledgeBase
 from graphkb.cli.main import main
 from graphkb.core.progress import Reporter
-from graphkb.server import java
+from graphkb.server import config, java
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -58,8 +58,8 @@ def _no_home_of_the_developer(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def _quick_java():
-    """Half of the tests' time goes on starting Java, and a quarter of that on verifying jars whose sums are pinned."""
-    java.OPTIONS += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+    """The jars' sums are pinned, and the servers do too little for Java's optimising compiler to pay."""
+    java.OPTIONS += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:TieredStopAtLevel=1"]
 
 
 @pytest.fixture(scope="session")
@@ -73,7 +73,11 @@ def shared():
 @pytest.fixture(scope="session")
 def _server(tmp_path_factory):
     with KnowledgeBase(tmp_path_factory.mktemp("shared") / "hôme one") as kb:
-        kb.db.start()
+        # Each test empties the graph, and Neo4j would plan every query again for the new counts.
+        with pytest.MonkeyPatch.context() as patch:
+            usual, plans_stay = config.server_settings, {"dbms.cypher.min_replan_interval": "1h"}
+            patch.setattr(config, "server_settings", lambda *given: usual(*given) | plans_stay)
+            kb.db.start()
         yield kb.home
         kb.db.stop()
 
@@ -107,9 +111,8 @@ def demo(tmp_path_factory):
 
 
 @pytest.fixture
-def spare(tmp_path, notes, monkeypatch):
-    """A home of the test's own. Its servers stop too soon for Java's optimising compiler to pay."""
-    monkeypatch.setattr(java, "OPTIONS", [*java.OPTIONS, "-XX:TieredStopAtLevel=1"])
+def spare(tmp_path, notes):
+    """A home of the test's own."""
     with KnowledgeBase(tmp_path / "spare", notes) as kb:
         yield kb
         kb._store.server.stop()

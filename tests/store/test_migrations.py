@@ -12,7 +12,6 @@ import pytest
 from helpers import FORMATS, GOAL, JAZZ, column, whole_graph
 
 from graphkb import Classifier, KnowledgeBase
-from graphkb.server import java
 from graphkb.store.graph import Graph
 
 ONE = FORMATS / "1"
@@ -78,7 +77,6 @@ def old_home(tmp_path_factory):
     home.chmod(0o755)
     (home / "exports" / "figure.svg").write_text("mine")
     with KnowledgeBase(home) as kb, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(java, "OPTIONS", [*java.OPTIONS, "-XX:TieredStopAtLevel=1"])
         session = Graph._session
 
         def dying(self, write):
