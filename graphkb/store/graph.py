@@ -113,7 +113,15 @@ class Graph:
     def running(self, text: str, parameters: Mapping[str, Any], write: bool) -> Iterator[neo4j.Result]:
         """As `run_text`, but records are fetched as they are read."""
         with self._session(write) as session:
-            yield session.run(text, dict(parameters))
+            result = session.run(text, dict(parameters))
+            try:
+                yield result
+            except BrokenPipeError as error:
+                # That is the pipe that the rows were printed to, and no fault of the server's.
+                closed = error
+            else:
+                return
+        raise closed
 
     @contextmanager
     def _session(self, write: bool) -> Iterator[neo4j.Session]:

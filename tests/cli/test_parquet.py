@@ -1,9 +1,11 @@
 import io
+import subprocess
 import tracemalloc
 from datetime import UTC, datetime
 
 import polars as pl
 import pytest
+from helpers import command_line
 
 from graphkb.cli.main import main
 from graphkb.store.columns import declared
@@ -43,6 +45,14 @@ def test_a_querys_types_are_settled_over_all_of_its_rows(kb, parquet, monkeypatc
         (0.5, "[3]", datetime(2025, 3, 3, 10, tzinfo=UTC), "x"),
     ]
     assert parquet(kb, "query", "MATCH (n:Absent) RETURN n").shape == (0, 1)
+
+
+def test_a_query_ends_quietly_when_its_reader_has_had_enough(kb):
+    line = command_line(kb.home, "query", "UNWIND range(1, 200000) AS n RETURN n", "--format", "csv")
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "n\n"
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
 def test_a_query_does_not_hold_its_rows(kb):
