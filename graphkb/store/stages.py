@@ -82,7 +82,7 @@ def _training_set(home: Home, settings: Settings) -> str | None:
 
 LINKS = Stage(
     name="links",
-    version=1,
+    version=2,
     run="graphkb.stages.links.stage:run",
     subjects=(POSTS,),
     reads=(WIKI,),

@@ -70,6 +70,23 @@ def test_a_wiki_without_aliases_links_by_titles_and_says_how_to_do_better(kb, wr
     assert "has no aliases" in notes
 
 
+def test_a_country_or_city_that_the_wiki_lacks_is_not_taken_for_its_namesake(kb, write):
+    articles = {
+        "Portugal, My Love": "Portugal, My Love is a drama film by Ines Quaresma about a lighthouse keeper.",
+        "West Glasgow, Ohio": "West Glasgow is a village in Ohio.",
+        "Tucson, Arizona": "Tucson is a city in Arizona.",
+    }
+    rows = [{"title": title, "text": text, "categories": []} for title, text in articles.items()]
+    kb.load(write("few/articles.jsonl", rows))
+    expected = {
+        "Watching the drama unfold in Portugal": {},
+        "Back in Glasgow, which is no village": {},
+        "Quaresma's lighthouse keeper in Portugal, what a film": {"Portugal": "Portugal, My Love"},
+        "What a city Tucson is": {"Tucson": "Tucson, Arizona"},
+    }
+    assert linked(kb, *expected) == expected
+
+
 def test_long_texts_are_linked_in_batches_and_a_wiki_of_categories_links_nothing(kb, write, monkeypatch):
     kb.load(write("thingwiki/categories.tsv", "Jazz\tMusic\n"))
     assert linked(kb, "Jazz in Spain") == {"Jazz in Spain": {}}

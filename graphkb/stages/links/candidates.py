@@ -6,12 +6,13 @@ import polars as pl
 
 from graphkb.stages.links.lexicon import Lexicon, short_title
 from graphkb.stages.links.mentions import COMMON_ZIPF, MENTION, described_words, mentions_of
-from graphkb.text.kinds import PERSON, article_kind
+from graphkb.text.kinds import LOCATION, PERSON, article_kind
+from graphkb.text.names import gazetteer
 from graphkb.text.phrases import folded, phrase_key, phrases_of, words_in, words_of
 
 _MOST_SENSES = 12
-_FIRST_NAME_OVERLAP = 3.0
-"""A first name alone is a friend's, unless the text shares two rare words or so with the article."""
+_TELLING_OVERLAP = 3.0
+"""Two rare words or so that a text shares with an article. With less, a name has its everyday meaning."""
 
 
 def candidates(lexicon: Lexicon, texts: Sequence[str], languages: Sequence[str], wiki_language: str) -> pl.DataFrame:
@@ -27,18 +28,32 @@ def candidates(lexicon: Lexicon, texts: Sequence[str], languages: Sequence[str],
         | (pl.col("is_title") & (pl.col("capitals") > 0) & (pl.col("words").list.last() != "s"))
     )
     spelled = pl.when(pl.col("sign").is_null()).then("words").otherwise(pl.col("spellings").list.first().str.split(" "))
-    return _without_friends(_with_overlap(found.with_columns(words=spelled), words)).sort(*MENTION, "title")
+    found = _with_overlap(found.with_columns(words=spelled), words)
+    return _without_friends(_without_namesakes(found)).sort(*MENTION, "title")
+
+
+def _without_namesakes(found: pl.DataFrame) -> pl.DataFrame:
+    """In a wiki that lacks a country or a large city, its name does not mean a film or club of that name."""
+    places = pl.DataFrame({"name": list(gazetteer())}).select(phrase_key(pl.col("name"))).to_series()
+    lacking = pl.col("key").is_in(places.implode()) & ~(pl.col("is_title") | pl.col("is_alias")).any().over("key")
+    doubtful = lacking & (pl.col("overlap") < _TELLING_OVERLAP)
+    same_name = phrase_key(short_title(pl.col("title"))) == pl.col("key")
+    itself = same_name & pl.col("title").is_in(_titles_of_kind(found.filter(doubtful & same_name), LOCATION))
+    return found.filter(~doubtful | itself)
 
 
 def _without_friends(found: pl.DataFrame) -> pl.DataFrame:
     """A small wiki has too few texts to show what a first name is, so the start of a person's title counts as one."""
-    alone = (pl.col("words").list.len() == 1) & (pl.col("overlap") < _FIRST_NAME_OVERLAP)
+    alone = (pl.col("words").list.len() == 1) & (pl.col("overlap") < _TELLING_OVERLAP)
     found = found.filter(~(alone & pl.col("is_first_name")))
     opens_title = ~pl.col("is_short_title") & (pl.col("title_words").list.first() == pl.col("key"))
     doubtful = alone & opens_title & (pl.col("zipf") > 3.5)
-    articles = found.filter(doubtful).unique("title").select("title", "lead", "categories").iter_rows()
-    people = [title for title, lead, homes in articles if article_kind(title, lead, homes.split("; ")) == PERSON]
-    return found.filter(~(doubtful & pl.col("title").is_in(people)))
+    return found.filter(~(doubtful & pl.col("title").is_in(_titles_of_kind(found.filter(doubtful), PERSON))))
+
+
+def _titles_of_kind(found: pl.DataFrame, kind: str) -> list[str]:
+    articles = found.unique("title").select("title", "lead", "categories").iter_rows()
+    return [title for title, lead, homes in articles if article_kind(title, lead, homes.split("; ")) == kind]
 
 
 def _senses(lexicon: Lexicon, keys: pl.Series) -> pl.DataFrame:
