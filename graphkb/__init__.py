@@ -3,16 +3,20 @@
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from graphkb.api.knowledge_base import KnowledgeBase
 from graphkb.core.errors import GraphkbError
 
 if TYPE_CHECKING:
+    from graphkb.api.knowledge_base import KnowledgeBase
     from graphkb.stages.topics.classifier import Classifier
     from graphkb.web.explorer import Explorer
 
 __all__ = ["Classifier", "Explorer", "GraphkbError", "KnowledgeBase"]
-# These import much that most commands do not need.
-_LATER = {"Classifier": "graphkb.stages.topics.classifier", "Explorer": "graphkb.web.explorer"}
+# These import much. Most commands need no classifier or explorer, and the program first prepares for Ctrl-C.
+_LATER = {
+    "Classifier": "graphkb.stages.topics.classifier",
+    "Explorer": "graphkb.web.explorer",
+    "KnowledgeBase": "graphkb.api.knowledge_base",
+}
 
 
 def __getattr__(name: str) -> Any:

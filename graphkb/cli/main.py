@@ -26,6 +26,7 @@ from graphkb.cli import (  # noqa: F401
     texts,
 )
 from graphkb.cli.app import app
+from graphkb.cli.interrupts import is_interrupt
 from graphkb.cli.terminal import TerminalReporter, say
 from graphkb.core.errors import DISK_FULL
 from graphkb.core.paths import default_home, home_path, met_full_disk, says_disk_full
@@ -54,10 +55,9 @@ def _in_home(
         # The reader, such as `head`, has had enough. Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (KeyboardInterrupt, Exception) as error:
-        if _follows_interrupt(error):
-            say("graphkb: interrupted; what was stored is safe, and the same command continues from there")
-            return 130
+    except Exception as error:
+        if is_interrupt(error):
+            raise
         if says_disk_full(error) or met_full_disk(folder, error):
             say(f"graphkb: {DISK_FULL}")
         elif isinstance(error, GraphkbError):
@@ -67,11 +67,6 @@ def _in_home(
         else:
             raise
     return 1
-
-
-def _follows_interrupt(error: BaseException | None) -> bool:
-    """Interrupted in the middle of a message, Neo4j's driver may raise another error as it cleans up."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or _follows_interrupt(error.__context__))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -64,15 +64,3 @@ def test_a_mistake_gives_one_line_and_a_status(kb, write, cli, words):
     kb.analyze()
     outcome = cli(kb, *words.split())
     assert (outcome.status > 0, outcome.out, len(outcome.err.splitlines())) == (True, "", 1), outcome.err
-
-
-def test_an_error_in_cleaning_up_after_an_interrupt_is_an_interrupt(cli, tmp_path, monkeypatch):
-    def interrupted(*_, **__):
-        try:
-            raise KeyboardInterrupt
-        finally:
-            raise BufferError("Existing exports of data: object cannot be re-sized")
-
-    monkeypatch.setattr("graphkb.KnowledgeBase.link", interrupted)
-    outcome = cli(tmp_path, "link", "jazz")
-    assert (outcome.status, "interrupted" in outcome.err) == (130, True)

@@ -9,7 +9,7 @@ import sys
 import pytest
 from docstring_parser import parse
 
-from graphkb import KnowledgeBase
+from graphkb import GraphkbError, KnowledgeBase
 from graphkb.api.database import Database
 from graphkb.api.evaluation import Evaluation, Study
 from graphkb.cli.app import METHODS, app
@@ -90,10 +90,10 @@ def test_words_reach_the_method_as_they_were_typed(cli, monkeypatch, tmp_path, l
 
     def record(_, *given, **named):
         calls.append((given, {name: value for name, value in named.items() if value}))
-        raise KeyboardInterrupt
+        raise GraphkbError("enough")
 
     monkeypatch.setattr(KnowledgeBase, method, record)
-    assert (cli(tmp_path, *shlex.split(line)).status, calls) == (130, [(arguments, options)])
+    assert (cli(tmp_path, *shlex.split(line)).status, calls) == (1, [(arguments, options)])
 
 
 def test_the_shell_completes_commands_and_options(tmp_path):
