@@ -1,5 +1,7 @@
+
 """Every query of the catalogue, on a graph that is small enough to check by eye."""
 
+import random
 import re
 from datetime import UTC, date, datetime
 from importlib import resources
@@ -168,3 +170,19 @@ def test_only_one_query_defines_which_posts_count():
     assert [
         file.name for file in files if re.search(r"repost(: | = )false|NOT \w+\.repost", file.read_text("utf-8"))
     ] == ["mark_posts.cypher"]
+
+
+def test_communities_do_not_depend_on_the_order_in_which_people_were_loaded(kb, wipe):
+    """In a ring every cut is as good as another, so the method's order decides."""
+    names = [f"user{number:02}" for number in range(12)]
+    ring = """MATCH (user:User), (other:User) WHERE other.name = $next[user.name]
+              CREATE (user)-[:INTERACTS_WITH {replies: 1, reposts: 0, mentions: 0}]->(other)"""
+    found = []
+    for seed in range(4):
+        wipe()
+        order = random.Random(seed).sample(names, len(names))
+        kb.query("UNWIND $order AS name CREATE (:User {name: name})", {"order": order}, write=True)
+        kb.query(ring, {"next": dict(zip(names, names[1:] + names[:1], strict=True))}, write=True)
+        found.append([row["users"] for row in kb.query("communities").rows])
+    assert (len(found[0]) > 1, sorted(user for group in found[0] for user in group)) == (True, names)
+    assert found[1:] == found[:-1]
