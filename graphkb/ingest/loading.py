@@ -13,7 +13,7 @@ from graphkb.ingest.consent import within
 from graphkb.ingest.fix_buffer import FixBuffer
 from graphkb.ingest.maps import load_map
 from graphkb.ingest.options import LoadOptions
-from graphkb.ingest.owners import NOBODY, Owners
+from graphkb.ingest.owners import NOBODY, Owners, note_lookalikes
 from graphkb.ingest.recognition import explained, is_personal, recognise
 from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
@@ -66,6 +66,7 @@ class _Loading:
         self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
         self._windows = consent_windows(store.graph)
         self._nameless: set[PurePath] = set()
+        self._named: set[str] = set()
         self._news: list[str] = []
         self._empty: dict[str, list[str]] = {}
         self._outside = self._withheld = self._non_public = 0
@@ -136,6 +137,7 @@ class _Loading:
             rows = rows.with_columns(pl.col("user").fill_null(NOBODY))
         rows = within(rows, self._windows)
         self._outside += count - len(rows)
+        self._named.update(rows["user"].unique())
         return rows
 
     def _write(self, batch: Batch, rows: pl.DataFrame, load: Load, loaded: Loaded) -> None:
@@ -177,6 +179,7 @@ class _Loading:
         for user, names in self._owners.folded.items():
             if len(names) > 1:
                 note(f"Records of {some_of(sorted(names))} were loaded as the one person {user!r}.")
+        note_lookalikes(self._store.reporter, self._named, self._store.users())
         if self._nameless:
             note(
                 f"Records in {counted(len(self._nameless), 'file')} name nobody, and went to the user {NOBODY!r}. "

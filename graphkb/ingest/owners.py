@@ -1,14 +1,29 @@
 """Whose each record is."""
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import polars as pl
 
+from graphkb.core.progress import Reporter, some_of
 from graphkb.store.graph import Graph
 from graphkb_loaders.base import InputError
 
 NOBODY = "me"
+
+
+def note_lookalikes(reporter: Reporter, names: Collection[str], others: Iterable[str] = ()) -> None:
+    """Say which names may be another, typed differently. They stay apart, since ids can differ by case alone."""
+    spellings = defaultdict(set)
+    for name in (*names, *others):
+        spellings[" ".join(unicodedata.normalize("NFKC", name).casefold().split()).strip("@.,;")].add(name)
+    alike = [sorted(each) for each in spellings.values() if len(each) > 1 and any(name in names for name in each)]
+    if alike:
+        reporter.note(
+            "These names differ only in how they are typed, and count as different people: "
+            f"{some_of([' and '.join(map(repr, each)) for each in sorted(alike)])}. `users merge` joins them."
+        )
 
 
 class Owners:

@@ -10,7 +10,7 @@ import polars as pl
 from graphkb.core.progress import Reporter
 from graphkb.core.results import LoadReport, Preview
 from graphkb.ingest.options import LoadOptions
-from graphkb.ingest.owners import NOBODY
+from graphkb.ingest.owners import NOBODY, note_lookalikes
 from graphkb.ingest.recognition import explained, is_personal, recognise
 from graphkb_loaders.base import InputError
 from graphkb_loaders.registry import Reader
@@ -29,6 +29,7 @@ def preview(inputs: Sequence[Path | Source], options: LoadOptions, reporter: Rep
             except InputError as error:
                 report.failures.append((str(reader.source.path), explained(error)))
             reader.source.forget_head()
+    note_lookalikes(reporter, {user for each in report.previews for user in each.users})
     return report
 
 

@@ -1,4 +1,3 @@
-
 """Every query of the catalogue, on a graph that is small enough to check by eye."""
 
 import random

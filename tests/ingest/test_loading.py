@@ -1,3 +1,4 @@
+import pytest
 from helpers import (
     DAY,
     GOAL,
@@ -45,6 +46,22 @@ def test_several_names_loaded_as_one_person_are_reported(kb, write, notes):
     kb.load(write("a.jsonl", posts("ada", "a") + posts("ada_l", "b")), user="Ada")
     assert kb.users()["user"].to_list() == ["Ada"]
     assert "Records of ada, ada_l were loaded as the one person 'Ada'" in notes
+
+
+@pytest.mark.parametrize("typed", ["ADA", "ada.", "@ada", "\uff41\uff44\uff41"])
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_names_that_differ_only_in_their_typing_are_reported(kb, write, notes, typed, dry_run):
+    kb.load(write("a.jsonl", posts("ada", "a") + posts(typed, "b") + posts("adam", "c")), dry_run=dry_run)
+    assert f"different people: {' and '.join(map(repr, sorted(['ada', typed])))}. `users merge`" in notes
+
+
+def test_a_name_like_a_stored_one_is_reported_by_the_load_that_brings_it(kb, write, notes):
+    kb.load(write("a.jsonl", posts("ada", "a")))
+    kb.load(write("b.jsonl", posts("Ada", "b")))
+    assert ("'Ada' and 'ada'" in notes, kb.users()["user"].to_list()) == (True, ["Ada", "ada"])
+    notes.notes.clear()
+    kb.load(write("c.jsonl", posts("ben", "c")))
+    assert "different people" not in notes
 
 
 def test_a_post_that_was_non_public_stays_so(kb, write):
