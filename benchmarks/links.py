@@ -1,9 +1,9 @@
-"""Linking: F1 on three labelled sets, calibration, and speed, with the `core` wiki."""
+"""Linking: F1 on three labelled sets, calibration, and speed, with the `core` wiki; and accuracy with a small one."""
 
 import time
 
 import polars as pl
-from common import arguments, command, core_home, show
+from common import arguments, command, core_home, fresh_home, show
 
 from graphkb.stages.links.linker import Linker
 from graphkb.store.status import current_wiki
@@ -16,23 +16,33 @@ def titles(posts):
     return posts.with_row_index("row").select("row", "links").explode("links").unnest("links").drop_nulls("title")
 
 
+def score_links(args, kb):
+    linker = Linker(kb._store, current_wiki(kb._store), kb._store.home.settings().topics.model)
+    unseen = []
+    for name, split in SETS:
+        posts = pl.read_ndjson(args.data / f"links/{name}.jsonl.gz", infer_schema_length=None).filter(split=split)
+        links = linker.link(linker.read(posts["text"].to_list()))
+        true = titles(posts).select("row", "title", right=True).unique()
+        found = titles(pl.DataFrame({"links": links})).group_by("row", "title").agg(pl.max("score"))
+        found = found.join(true, on=["row", "title"], how="left").fill_null(False)
+        right = found["right"].sum()
+        figures = (right / len(found), right / len(true), 2 * right / (len(found) + len(true)))
+        show(f"{name} {split}: precision, recall, F1", ", ".join(f"{each:.3f}" for each in figures))
+        unseen += [found] * (split != "train")
+    bands = pl.concat(unseen).group_by(band=(pl.col("score") * 4).floor().clip(upper_bound=3) / 4)
+    for band, score, right, count in bands.agg(pl.mean("score", "right"), pl.len()).sort("band").iter_rows():
+        show(f"scores from {band}: links, mean score, share right", f"{count}, {score:.2f}, {right:.2f}")
+
+
 def accuracy(args):
     with core_home(args) as kb:
-        linker = Linker(kb._store, current_wiki(kb._store), kb._store.home.settings().topics.model)
-        unseen = []
-        for name, split in SETS:
-            posts = pl.read_ndjson(args.data / f"links/{name}.jsonl.gz", infer_schema_length=None).filter(split=split)
-            links = linker.link(linker.read(posts["text"].to_list()))
-            true = titles(posts).select("row", "title", right=True).unique()
-            found = titles(pl.DataFrame({"links": links})).group_by("row", "title").agg(pl.max("score"))
-            found = found.join(true, on=["row", "title"], how="left").fill_null(False)
-            right = found["right"].sum()
-            figures = (right / len(found), right / len(true), 2 * right / (len(found) + len(true)))
-            show(f"{name} {split}: precision, recall, F1", ", ".join(f"{each:.3f}" for each in figures))
-            unseen += [found] * (split != "train")
-        bands = pl.concat(unseen).group_by(band=(pl.col("score") * 4).floor().clip(upper_bound=3) / 4)
-        for band, score, right, count in bands.agg(pl.mean("score", "right"), pl.len()).sort("band").iter_rows():
-            show(f"scores from {band}: links, mean score, share right", f"{count}, {score:.2f}, {right:.2f}")
+        score_links(args, kb)
+
+
+def small(args):
+    with fresh_home() as kb:
+        kb.load(args.data / "wikipedia/simplewiki")
+        score_links(args, kb)
 
 
 def speed(args):
@@ -49,4 +59,4 @@ def speed(args):
 
 
 if __name__ == "__main__":
-    arguments(__doc__, {"accuracy": accuracy, "speed": speed})
+    arguments(__doc__, {"accuracy": accuracy, "small": small, "speed": speed})

@@ -3,20 +3,22 @@
 python scripts/fit_linker.py HOME NEEL.jsonl.gz
 
 HOME holds a broad English wiki with aliases and popularity. The texts are also linked to a copy without them, so that
-the coefficients serve a wiki of titles too.
+the coefficients serve a wiki of titles too, and to samples of that copy, for what a small wiki lacks.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import tomlkit
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from graphkb import KnowledgeBase
 from graphkb.stages.links import scoring
-from graphkb.stages.links.features import ALONE, IN_CONTEXT
+from graphkb.stages.links.features import ALONE, IN_A_SMALL_WIKI, IN_CONTEXT
 from graphkb.stages.links.lexicon import NAMES, Lexicon
 from graphkb.stages.links.linker import Linker
 from graphkb.store.status import current_wiki
@@ -27,6 +29,7 @@ CREDIT = """\
 
 """
 TITLES_ONLY_WEIGHT = 0.2
+SMALL_WIKIS = [60_000, *[20_000] * 3, *[2000] * 3]
 
 
 def labelled(found, gold):
@@ -56,6 +59,20 @@ def fit(features, full, bare):
     return {name: round(float(value), 2) for name, value in values}
 
 
+def fit_small(found, in_context):
+    """Return the coefficients for a small wiki. The others stay as they are."""
+    features = found.select(feature.alias(name) for name, feature in IN_A_SMALL_WIKI.items()).to_numpy()
+    offset = found.select(scoring.log_odds(IN_CONTEXT, in_context)).to_series().to_numpy()
+    right, importance = found["right"].to_numpy(), found["importance"].to_numpy()
+
+    def loss(coefficients):
+        odds = offset + features @ coefficients
+        return importance @ (np.logaddexp(0, odds) - right * odds)
+
+    best = minimize(loss, np.zeros(len(IN_A_SMALL_WIKI))).x
+    return dict(zip(IN_A_SMALL_WIKI, best.round(2).tolist(), strict=True))
+
+
 def main(home, file):
     """Fit both models, and write the file."""
     posts = pl.read_ndjson(file, infer_schema_length=None).filter(split="train").with_row_index("row")
@@ -66,12 +83,17 @@ def main(home, file):
         texts = linker.read(posts["text"].to_list())
         found = [labelled(linker.candidates(texts), gold)]
         articles = linker.lexicon._scan("articles").with_columns(popularity=pl.lit(None, pl.Int64)).collect()
+        samples = (articles.sort("title").sample(size, seed=seed) for seed, size in enumerate(SMALL_WIKIS))
         linker.lexicon = Lexicon(Path(folder))
-        linker.lexicon.write([articles], [pl.DataFrame(schema=NAMES)])
-        found.append(labelled(linker.candidates(texts), gold))
-        alone = fit(ALONE, *found)
-        found = [linker.with_cosines(scoring.shortlisted(each, alone), texts).drop_nulls("cosine") for each in found]
-    text = CREDIT + tomlkit.dumps({"alone": alone, "in_context": fit(IN_CONTEXT, *found)})
+        for some in (articles, *samples):
+            linker.lexicon.write([some], [pl.DataFrame(schema=NAMES)])
+            found.append(labelled(linker.candidates(texts), gold))
+        alone = fit(ALONE, *found[:2])
+        full, bare, *small = (
+            linker.with_cosines(scoring.shortlisted(each, alone), texts).drop_nulls("cosine") for each in found
+        )
+    in_context = fit(IN_CONTEXT, full, bare)
+    text = CREDIT + tomlkit.dumps({"alone": alone, "in_context": in_context | fit_small(pl.concat(small), in_context)})
     Path(scoring.__file__).with_name("coefficients.toml").write_text(text, encoding="utf-8")
 
 

@@ -82,7 +82,7 @@ def _training_set(home: Home, settings: Settings) -> str | None:
 
 LINKS = Stage(
     name="links",
-    version=2,
+    version=3,
     run="graphkb.stages.links.stage:run",
     subjects=(POSTS,),
     reads=(WIKI,),

@@ -70,6 +70,27 @@ def test_a_wiki_without_aliases_links_by_titles_and_says_how_to_do_better(kb, wr
     assert "has no aliases" in notes
 
 
+def test_in_a_sample_of_a_wiki_a_frequent_name_is_not_taken_for_its_namesake(kb, write):
+    articles = {
+        "Democrats (Brazil)": "Democrats was a political party.",
+        "Flo Rida": "Flo Rida (born 1979) is an American rapper.",
+        "Tomas Brandvold": "Tomas Brandvold (born 1995) is a footballer.",
+    }
+    rows = [{"title": title, "text": text, "categories": []} for title, text in articles.items()]
+    kb.load(write("few/articles.jsonl", rows))
+    party = "The Democrats are the party that blocked the vote"
+    assert linked(kb, party) == {party: {"Democrats": "Democrats (Brazil)"}}
+    rocks = [{"title": f"Asteroid {n}", "text": "A rock.", "categories": []} for n in range(3000)]
+    kb.load(write("few/articles.jsonl", rows + rocks))
+    expected = {
+        party: {},
+        "An American summer in Florida": {},
+        "New song by Flo Rida": {"Flo Rida": "Flo Rida"},
+        "What a goal by Brandvold": {"Brandvold": "Tomas Brandvold"},
+    }
+    assert linked(kb, *expected) == expected
+
+
 def test_a_country_or_city_that_the_wiki_lacks_is_not_taken_for_its_namesake(kb, write):
     articles = {
         "Portugal, My Love": "Portugal, My Love is a drama film by Ines Quaresma about a lighthouse keeper.",

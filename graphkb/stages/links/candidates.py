@@ -28,7 +28,7 @@ def candidates(lexicon: Lexicon, texts: Sequence[str], languages: Sequence[str],
         | (pl.col("is_title") & (pl.col("capitals") > 0) & (pl.col("words").list.last() != "s"))
     )
     spelled = pl.when(pl.col("sign").is_null()).then("words").otherwise(pl.col("spellings").list.first().str.split(" "))
-    found = _with_overlap(found.with_columns(words=spelled), words)
+    found = _with_overlap(found.with_columns(words=spelled, wiki_size=lexicon.size), words)
     return _without_friends(_without_namesakes(found)).sort(*MENTION, "title")
 
 

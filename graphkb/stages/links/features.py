@@ -1,10 +1,12 @@
-"""The features of a candidate link. None depends on a wiki's size."""
+"""The features of a candidate link."""
 
 import polars as pl
 
 from graphkb.stages.links.mentions import MENTION
 
 _TOP_RANK = 100
+_CHOSEN_WIKI, _BROAD_WIKI = 200, 150_000
+_UNLISTED_ZIPF = 2.5
 _PUNCTUATION = r"[.,:/!]"
 _key, _written, _words, _title_words = pl.col("key"), pl.col("written"), pl.col("words"), pl.col("title_words")
 _zipf, _name_share, _cosine = pl.col("zipf") - 4, pl.col("name_share"), pl.col("cosine")
@@ -96,3 +98,13 @@ IN_CONTEXT = ALONE | {
     "within a likely name": pl.col("within"),
 }
 """With the `cosine` of the text and the article, and the log `odds` that `ALONE` gave each candidate."""
+
+_guessed = ~pl.col("is_alias") & (~pl.col("is_title") | (pl.col("size") == 1) & (_title_words.list.len() > 1))
+_gaps = pl.min_horizontal(_BROAD_WIKI / pl.col("wiki_size"), pl.col("wiki_size") / _CHOSEN_WIKI).log10().clip(0, 1)
+IN_A_SMALL_WIKI = {
+    "guess at a frequent name": _guessed * _gaps * (pl.col("zipf") - _UNLISTED_ZIPF).clip(lower_bound=0),
+}
+"""A small wiki often lacks what a frequent name means, so that a namesake has no rival.
+
+This is 0 for a broad wiki, and for one of so few articles that they must have been chosen for these texts.
+"""

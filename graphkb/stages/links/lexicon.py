@@ -63,6 +63,11 @@ class Lexicon:
         return (self.folder / "words.parquet").exists()
 
     @property
+    def size(self) -> int:
+        """The number of articles."""
+        return int(self._scan("articles").select(pl.len()).collect().item())
+
+    @property
     def has_aliases(self) -> bool:
         """Whether the wiki has any."""
         return not self._scan("names.others").drop_nulls("weight").head(1).collect().is_empty()

@@ -7,7 +7,7 @@ from importlib import resources
 
 import polars as pl
 
-from graphkb.stages.links.features import ALONE, IN_CONTEXT
+from graphkb.stages.links.features import ALONE, IN_A_SMALL_WIKI, IN_CONTEXT
 from graphkb.stages.links.mentions import MENTION
 
 LEAST_SCORE = 0.25
@@ -33,7 +33,7 @@ def shipped() -> dict[str, Coefficients]:
 
 def shortlisted(found: pl.DataFrame, coefficients: Coefficients) -> pl.DataFrame:
     """Keep the candidates that may be links. Add their log `odds`, and the chance that each is `within` another."""
-    found = found.lazy().with_columns(odds=_log_odds(ALONE, coefficients)).collect()
+    found = found.lazy().with_columns(odds=log_odds(ALONE, coefficients)).collect()
     found = found.filter((pl.col("odds") > LEAST_ODDS) | (_COMMON_NOUN & (pl.col("overlap") > 0)))
     longer = found.filter(pl.col("size") > 1).select(
         at=pl.int_ranges("first", pl.col("first") + pl.col("size"), dtype=pl.UInt32),
@@ -59,10 +59,11 @@ def chosen(found: pl.DataFrame, coefficients: Coefficients) -> pl.DataFrame:
     """
     cosine = pl.col("cosine")
     subject = pl.when(_COMMON_NOUN & (cosine >= SUBJECT_COSINE) & (pl.col("within") < LEAST_SCORE)).then(cosine)
+    chance = _chance(log_odds(IN_CONTEXT | IN_A_SMALL_WIKI, coefficients))
     scored = (
         found.lazy()
         .with_columns(subject=subject, cosine=cosine.fill_null(0.2 + 0.15 * pl.col("overlap").log1p()))
-        .with_columns(score=pl.max_horizontal(_chance(_log_odds(IN_CONTEXT, coefficients)), "subject").round(3))
+        .with_columns(score=pl.max_horizontal(chance, "subject").round(3))
         .filter(pl.col("score") >= LEAST_SCORE)
         .sort("row", "score", "size", "title", descending=[False, True, True, False])
         .collect()
@@ -76,7 +77,8 @@ def chosen(found: pl.DataFrame, coefficients: Coefficients) -> pl.DataFrame:
     return links.select("row", "start", "end", "title", "score").sort("row", "start")
 
 
-def _log_odds(features: Mapping[str, pl.Expr], coefficients: Coefficients) -> pl.Expr:
+def log_odds(features: Mapping[str, pl.Expr], coefficients: Coefficients) -> pl.Expr:
+    """Return a logistic model's weighted sum."""
     terms = (coefficients[name] * feature.cast(pl.Float64) for name, feature in features.items())
     return pl.sum_horizontal(terms) + coefficients["intercept"]
 
