@@ -2,7 +2,9 @@ import json
 import subprocess
 import time
 import zipfile
+from contextlib import suppress
 
+import psutil
 import pytest
 from helpers import (
     FORMATS,
@@ -28,6 +30,13 @@ SOURCE = [*(kind.label for kind in KINDS.values() if kind.label not in (None, "H
 
 
 FIXTURE = FORMATS / "1" / "backup.zip"
+
+
+def is_importing(home):
+    # One of Neo4j's programs may end just after it is listed.
+    with suppress(psutil.Error):
+        return any("import" in each.cmdline() for each in java.programs(home))
+    return False
 
 
 def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, tmp_path):
@@ -67,7 +76,7 @@ def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, t
     with pytest.raises(GraphkbError, match="holds data already"):
         kb.db.restore(tmp_path / "b.zip")
     with subprocess.Popen(command_line(spare.home, "db", "restore", tmp_path / "b.zip")) as killed:
-        while not any("import" in each.cmdline() for each in java.programs(spare.home)):
+        while not is_importing(spare.home):
             assert killed.poll() is None
             time.sleep(0.05)
         killed.kill()
