@@ -4,7 +4,8 @@ import _thread
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 _STATUS = 130
@@ -13,23 +14,17 @@ _pressed = False
 
 
 def is_interrupt(error: BaseException) -> bool:
-    """Whether Ctrl-C caused this. A library that is interrupted may raise an error of its own instead."""
-    return _pressed or isinstance(error, KeyboardInterrupt)
+    """Whether an interrupt caused this. A library that is interrupted may raise an error of its own instead."""
+    if _pressed or isinstance(error, KeyboardInterrupt):
+        return True
+    return error.__context__ is not None and is_interrupt(error.__context__)
 
 
 def interruptibly(program: Callable[[], int]) -> int:
     """Run the whole program, its imports too, and return its exit status."""
-    # A shell has its background jobs ignore Ctrl-C.
-    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
-        return program()
     try:
-        try:
-            sys.unraisablehook = _raise_again
-            signal.signal(signal.SIGINT, _interrupt)
+        with _watching():
             return program()
-        finally:
-            # Only Python's own ending is left, in which an interrupt would print a traceback.
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
     except BaseException as error:
         if not is_interrupt(error):
             raise
@@ -37,6 +32,21 @@ def interruptibly(program: Callable[[], int]) -> int:
             "graphkb: interrupted; what was stored is safe, and the same command continues from there", file=sys.stderr
         )
         return _STATUS
+
+
+@contextmanager
+def _watching() -> Iterator[None]:
+    # A shell has its background jobs ignore Ctrl-C.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        yield
+        return
+    try:
+        sys.unraisablehook = _raise_again
+        signal.signal(signal.SIGINT, _interrupt)
+        yield
+    finally:
+        # Only Python's own ending is left, in which an interrupt would print a traceback.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:

@@ -50,6 +50,8 @@ def ending(home, before):
         "sys.meta_path.insert(0, PressedOnImport())",
         DURING + "press()",
         DURING + "in_a_finaliser()",
+        # As when a background job's `explore` is terminated.
+        "signal.signal(signal.SIGINT, signal.SIG_IGN); " + DURING + "signal.default_int_handler(signal.SIGTERM, None)",
         DURING + "turned_into(BufferError('cannot be re-sized'))",
         DURING + "turned_into(graphkb.GraphkbError('no answer from Neo4j'))",
     ],
