@@ -30,6 +30,11 @@ LINKED = {
 }
 
 
+def wiki_of(write, articles):
+    rows = [{"title": title, "text": text, "categories": []} for title, text in articles.items()]
+    return write("few/articles.jsonl", rows)
+
+
 def linked(kb, *texts):
     return {
         text: {text[link["start"] : link["end"]]: link["title"] for link in links}
@@ -76,12 +81,10 @@ def test_in_a_sample_of_a_wiki_a_frequent_name_is_not_taken_for_its_namesake(kb,
         "Flo Rida": "Flo Rida (born 1979) is an American rapper.",
         "Tomas Brandvold": "Tomas Brandvold (born 1995) is a footballer.",
     }
-    rows = [{"title": title, "text": text, "categories": []} for title, text in articles.items()]
-    kb.load(write("few/articles.jsonl", rows))
+    kb.load(wiki_of(write, articles))
     party = "The Democrats are the party that blocked the vote"
     assert linked(kb, party) == {party: {"Democrats": "Democrats (Brazil)"}}
-    rocks = [{"title": f"Asteroid {n}", "text": "A rock.", "categories": []} for n in range(3000)]
-    kb.load(write("few/articles.jsonl", rows + rocks))
+    kb.load(wiki_of(write, articles | {f"Asteroid {n}": "A rock." for n in range(3000)}))
     expected = {
         party: {},
         "An American summer in Florida": {},
@@ -97,8 +100,7 @@ def test_a_country_or_city_that_the_wiki_lacks_is_not_taken_for_its_namesake(kb,
         "West Glasgow, Ohio": "West Glasgow is a village in Ohio.",
         "Tucson, Arizona": "Tucson is a city in Arizona.",
     }
-    rows = [{"title": title, "text": text, "categories": []} for title, text in articles.items()]
-    kb.load(write("few/articles.jsonl", rows))
+    kb.load(wiki_of(write, articles))
     expected = {
         "Watching the drama unfold in Portugal": {},
         "Back in Glasgow, which is no village": {},
