@@ -1,6 +1,7 @@
 """Asking servers that may be busy. When one says to wait, every thread does."""
 
 import threading
+import time
 from importlib.metadata import version
 from typing import Any
 
@@ -20,9 +21,29 @@ def user_agent(contact: str | None = None) -> str:
     return f"graphkb/{version('graphkb')}" + (f" ({contact})" if contact else "")
 
 
+class _Pause:
+    """The time before which no thread may ask."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._until = time.monotonic()
+
+    def extend(self, seconds: float) -> bool:
+        """Last at least this long from now, and return whether that begins a pause."""
+        with self._lock:
+            now = time.monotonic()
+            begins = self._until <= now
+            self._until = max(self._until, now + seconds)
+        return begins
+
+    def wait(self) -> None:
+        while (left := self._until - time.monotonic()) > 0:
+            time.sleep(left)
+
+
 def patient_session(reporter: Reporter, contact: str | None = None) -> requests.Session:
     """Return a session that waits for a busy server, for as long as that asks, and says so."""
-    pause = threading.Lock()
+    pause = _Pause()
 
     class Patience(Retry):
         def get_retry_after(self, response: Any) -> float | None:
@@ -30,23 +51,21 @@ def patient_session(reporter: Reporter, contact: str | None = None) -> requests.
             return asked and min(asked, LONGEST_WAIT_S)
 
         def sleep(self, response: Any = None) -> None:
-            # A thread that finds another waiting waits for that one, and no longer.
-            first = not pause.locked()
-            with pause:
-                if first and response is not None:
-                    seconds = self.get_retry_after(response) or self.get_backoff_time()
+            if response is not None:
+                seconds = self.get_retry_after(response) or self.get_backoff_time()
+                if pause.extend(seconds):
                     reporter.note(f"The server is busy (HTTP {response.status}); waiting {seconds:.0f} s.")
-                    super().sleep(response)
+            pause.wait()
 
     class Pausing(HTTPAdapter):
         def add_headers(self, request: Any, **_: Any) -> None:
-            with pause:
-                request.headers["User-Agent"] = user_agent(contact)
+            pause.wait()
 
     patience = Patience(
         RETRIES, connect=2, read=2, other=0, status_forcelist=BUSY, backoff_factor=FIRST_WAIT_S, raise_on_status=False
     )
     session = requests.Session()
+    session.headers["User-Agent"] = user_agent(contact)
     for scheme in ("http://", "https://"):
         session.mount(scheme, Pausing(max_retries=patience))
     return session
