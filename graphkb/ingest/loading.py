@@ -66,7 +66,6 @@ class _Loading:
         self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
         self._windows = consent_windows(store.graph)
         self._nameless: set[PurePath] = set()
-        self._named: set[str] = set()
         self._news: list[str] = []
         self._empty: dict[str, list[str]] = {}
         self._outside = self._withheld = self._non_public = 0
@@ -137,7 +136,6 @@ class _Loading:
             rows = rows.with_columns(pl.col("user").fill_null(NOBODY))
         rows = within(rows, self._windows)
         self._outside += count - len(rows)
-        self._named.update(rows["user"].unique())
         return rows
 
     def _write(self, batch: Batch, rows: pl.DataFrame, load: Load, loaded: Loaded) -> None:
@@ -179,7 +177,7 @@ class _Loading:
         for user, names in self._owners.folded.items():
             if len(names) > 1:
                 note(f"Records of {some_of(sorted(names))} were loaded as the one person {user!r}.")
-        note_lookalikes(self._store.reporter, self._named, self._store.users())
+        note_lookalikes(self._store.reporter, {user for load in self.whole for user in load.users}, self._store.users())
         if self._nameless:
             note(
                 f"Records in {counted(len(self._nameless), 'file')} name nobody, and went to the user {NOBODY!r}. "
