@@ -2,8 +2,8 @@
 
 python tests/store/formats/make.py FOLDER
 
-Run it with the released graphkb of each stored format, and keep the folders: every later version must open them. It
-uses the command line only, so that any version's Python can run it.
+Run it with the released graphkb of each stored format, and keep the folders: every later version must open them.
+Before that, extend it by whatever the format brought.
 """
 
 import json
@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 import exports
 from helpers import GOAL, JAZZ, TWO_TOPICS, command_line, commute, fixes_csv, logged, posts, small_wiki, write_file
+from maps import write_map
 
 QUESTIONS = [
     "users",
@@ -30,6 +31,12 @@ QUESTIONS = [
     "users --pseudonymise {key}",
     "places --pseudonymise {key}",
     "query analyses",
+    "loads",
+    "marks",
+    "trips",
+    "ties",
+    "panel",
+    "posts --pseudonymise {key}",
 ]
 # The password is made anew, and the rest comes from the shared cache or is made again.
 LEFT_OUT = ("neo4j/password", "neo4j/plugins", "neo4j/logs", "neo4j/conf", "neo4j/run", "fitted/embeddings", "locks/")
@@ -58,7 +65,17 @@ def main(target, work):
     graphkb("load", write("your_posts_1.json", json.dumps(facebook)), "--user", "ben")
     graphkb("load", write("ben.csv", f"time,text\n2025-03-04 10:00,{GOAL}\n"), "--user", "ben")
     graphkb("users", "timezone", "ben", "Asia/Tokyo")
+    graphkb("load", write_map(work / "town.osm.pbf", ({"amenity": "library", "name": "Quill Library"}, 2000, 0, 60)))
+    graphkb(
+        "load", write("cy.jsonl", posts("cyril", JAZZ, f"@ada {GOAL}", "Too late to count", step=86_400, source="x"))
+    )
+    graphkb("users", "rename", "cyril", "cy")
+    people = "user,group,age,consent_from,consent_until\nada,app,31,,\ncy,control,44,2025-03-01,2025-03-04\n"
+    graphkb("users", "attributes", write("people.csv", people), "--yes")
     graphkb("analyze", "--topics", write("two.toml", TWO_TOPICS), "--place-size", 150)
+    first, second = (post["id"] for post in posts("ada", JAZZ, GOAL))
+    graphkb("mark", first, "right", "music")
+    graphkb("mark", second, "wrong", "music")
     graphkb("train", write("labels.csv", "text,label\nA corner kick,sports\n"), "--save", target / "classifier.npz")
     nest = next(row["place"] for row in json.loads(graphkb("places", "--format", "json")) if row["role"] == "home")
     graphkb("correct", "name", nest, "Nest")
