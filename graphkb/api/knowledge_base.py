@@ -10,13 +10,14 @@ from graphkb.api.interests import Interests
 from graphkb.api.people import People
 from graphkb.api.querying import Querying
 from graphkb.api.running import Running
+from graphkb.api.studies import Studies
 from graphkb.api.tables import Tables
 from graphkb.api.texts import Texts
 from graphkb.core.progress import Reporter
 from graphkb.core.types import StrPath
 
 
-class KnowledgeBase(Running, Tables, Interests, Texts, Finding, Querying, People):
+class KnowledgeBase(Running, Studies, Tables, Interests, Texts, Finding, Querying, People):
     """A home folder and its graph. There is a method for each command, with its options as keyword arguments.
 
     The server starts when it is first needed, and keeps running after `close`.

@@ -1,4 +1,4 @@
-"""Correcting and erasing what is known of people: correct, mark, the `users` actions, and forget."""
+"""Correcting what is known of people: correct, mark, and the `users` actions."""
 
 from graphkb.api.base import Methods
 from graphkb.core.errors import GraphkbError, one_of
@@ -110,18 +110,3 @@ class People(Methods):
         from graphkb.ingest import identity
 
         identity.set_timezone(self._store, user, zone)
-
-    def forget(self, *users: str, drop_additions: bool = False) -> None:
-        """Erase people from the graph, and from every file that graphkb keeps in the home folder.
-
-        This cannot be undone.
-
-        Args:
-            users: Who.
-            drop_additions: Go on even if that loses what analysts added to other people's derived data.
-        """
-        from graphkb.ingest.forget import forget
-
-        if not users:
-            raise GraphkbError("name someone to forget")
-        forget(self._store, users, drop_additions)

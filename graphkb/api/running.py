@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from graphkb.api.analysis import Analysis
+from graphkb.api.consent import Consent
 from graphkb.api.loading import Loading
 from graphkb.api.sharing import Sharing
-from graphkb.api.studies import Studies
 from graphkb.core.results import RunReport
 from graphkb.core.times import Moment
 from graphkb.core.types import Frame, StrPath
 
 
-class Running(Loading, Analysis, Sharing, Studies):
+class Running(Loading, Analysis, Sharing, Consent):
     """The methods that load, analyse and write in one go."""
 
     def run(
@@ -28,6 +28,8 @@ class Running(Loading, Analysis, Sharing, Studies):
         since: Moment | None = None,
         until: Moment | None = None,
         replace_wiki: bool = False,
+        news: bool = False,
+        readmit: bool = False,
         only: str | None = None,
         refit: bool = False,
         scheduler: str | None = None,
@@ -76,6 +78,8 @@ class Running(Loading, Analysis, Sharing, Studies):
             since=since,
             until=until,
             replace_wiki=replace_wiki,
+            news=news,
+            readmit=readmit,
         )
         if not loaded.files:
             return RunReport(loaded, [], {}, [])

@@ -1,15 +1,14 @@
-"""A study's tables: attributes, the panel, comparisons, ties, and what each column means."""
+"""A study's tables: the panel, comparisons, ties, and what each column means."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
 
 from graphkb.api.base import Methods
 from graphkb.core.errors import one_of
-from graphkb.core.results import AttributeReport
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
@@ -20,48 +19,6 @@ if TYPE_CHECKING:
 
 class Studies(Methods):
     """The methods that describe people over time, in groups, and in relation to each other."""
-
-    def set_attributes(
-        self,
-        file: StrPath,
-        *,
-        columns: Mapping[str, str] | None = None,
-        timezone: str | None = None,
-        date_order: str | None = None,
-        erase: bool = False,
-        drop_additions: bool = False,
-        agree: Callable[[str], bool] = lambda _: False,
-    ) -> AttributeReport:
-        """Give people the study's own columns, such as arm or age.
-
-        The columns consent_from and consent_until set a person's consent window. Their records outside it are deleted,
-        once that is agreed to, and are never stored again.
-
-        Args:
-            file: A table with a column `user`, and a row for each person. An empty cell removes a value.
-            columns: Which column names the people, as in user=Code.
-            timezone: The zone of dates and times that name none. The default is the person's own, if set, or else UTC.
-            date_order: day-first or month-first, where the table's dates do not settle it.
-            erase: After deleting, rebuild the database, as `forget` does, so that no byte of the records stays on disk.
-            drop_additions: Erase even if that loses what analysts added to derived data.
-            agree: Is told what would be deleted. Unless it agrees, nothing changes.
-
-        Returns:
-            The attributes, who got them, the names that are nobody's, and how many records were deleted.
-        """
-        from graphkb.ingest import forget
-        from graphkb.ingest.attributes import set_attributes
-        from graphkb.ingest.options import LoadOptions
-
-        store, options = self._store, LoadOptions(columns=columns or {}, timezone=timezone, date_order=date_order)
-        store.require_home()
-        with store.home.writing():
-            if erase:
-                forget.carried_additions(store, (), drop_additions)
-            report = set_attributes(store, Path(file), options.reading, agree)
-            if erase:
-                forget.erase(store, (), forget.carried_additions(store, (), drop_additions), again=report.users)
-        return report
 
     def panel(
         self,

@@ -1,4 +1,4 @@
-"""What the knowledge base holds, as tables: users, posts, fixes, visits, places and trips."""
+"""What the knowledge base holds, as tables: users, posts, fixes, visits, places, trips and loads."""
 
 from __future__ import annotations
 
@@ -138,6 +138,20 @@ class Tables(Methods):
             and stated.
         """
         return self._located("trips", user, format, pseudonymise)
+
+    def loads(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+        """List what has been loaded, the oldest first.
+
+        Args:
+            user: One person. The default is everyone, with the news and the wiki.
+            pseudonymise: A key file. Names become keyed hashes, and paths and options are left out.
+
+        Returns:
+            The columns load, time, path, format, kind, records, users, options and sha256.
+        """
+        from graphkb.read import tables
+
+        return self._shown(tables.loads(self._store, user), pseudonymise)
 
     def _located(self, what: str, user: str | None, format: str | None, key_file: StrPath | None) -> pl.DataFrame | str:
         from graphkb.export import geodata

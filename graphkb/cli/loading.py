@@ -1,4 +1,4 @@
-"""Commands that fill a knowledge base, and take loads back."""
+"""Commands that fill a knowledge base."""
 
 import dataclasses
 
@@ -15,12 +15,10 @@ from graphkb.cli.options import (
     Name,
     Several,
     Url,
-    Yes,
 )
 from graphkb.cli.output import print_rows
 from graphkb.cli.summaries import print_load, print_previews, print_run
-from graphkb.cli.terminal import confirm, say
-from graphkb.core.progress import counted
+from graphkb.cli.terminal import confirm
 from graphkb.core.results import Rows
 
 
@@ -76,22 +74,6 @@ def fetch(
 def loads(user: str | None = None, /, *, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
     columns = ["load", "time", "path", "format", "kind", "records", "users", "options"]
     print_rows(kb.loads(user, pseudonymise=pseudonymise), format, columns)
-
-
-@app.command
-@helped_by(KnowledgeBase.unload)
-def unload(
-    *loads: Several,
-    user: str | None = None,
-    erase: bool = False,
-    drop_additions: bool = False,
-    yes: Yes = False,
-    kb: Kb,
-) -> None:
-    removed = kb.unload(
-        *loads, user=user, erase=erase, drop_additions=drop_additions, agree=lambda question: yes or confirm(question)
-    )
-    say(f"Removed {counted(removed, 'record')}. Those that another load also brought stay.")
 
 
 @app.command

@@ -64,6 +64,8 @@ class LoadOptions:
     since: Date = None
     until: Date = None
     replace_wiki: bool = False
+    news: bool = False
+    readmit: bool = False
 
     def keywords(self) -> dict[str, Any]:
         """Return the options as the keyword arguments of `load`."""

@@ -1,13 +1,13 @@
-"""Commands that correct or erase what is known of people."""
+"""Commands that correct what is known of people."""
 
 from cyclopts import App
 
-from graphkb import GraphkbError, KnowledgeBase
+from graphkb import KnowledgeBase
 from graphkb.cli import tables
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Format, Kb, Several, Yes
+from graphkb.cli.options import Format, Kb, Several
 from graphkb.cli.output import print_rows
-from graphkb.cli.terminal import confirm, say
+from graphkb.cli.terminal import say
 
 users = app[tables.users.__name__]
 correct = app.command(App(name="correct", help=KnowledgeBase.correct.__doc__))
@@ -99,13 +99,3 @@ def mark(post: str, verdict: str, topic: str | None = None, /, *, kb: Kb) -> Non
 @helped_by(KnowledgeBase.marks)
 def marks(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
     print_rows(kb.marks(user), format)
-
-
-@app.command
-@helped_by(KnowledgeBase.forget)
-def forget(*users: Several, drop_additions: bool = False, yes: Yes = False, kb: Kb) -> None:
-    if not yes and not confirm(f"Erase {', '.join(users)} from {kb.home} for good?"):
-        raise GraphkbError("nothing was erased; confirm at a terminal, or add --yes")
-    kb.forget(*users, drop_additions=drop_additions)
-    say("Erased. Copies outside the home folder, such as your original files, backups and exports, are not touched.")
-    say("`analyze` works out the others' results again, and `publish` removes what was published.")

@@ -4,45 +4,13 @@ import sys
 from typing import Literal
 
 from graphkb import KnowledgeBase
-from graphkb.cli import people, tables
+from graphkb.cli import tables
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Attributes, Columns, Date, File, Format, Kb, KeyFile, Name, NetworkFormat, Yes, pairs
+from graphkb.cli.options import Attributes, Date, File, Format, Kb, KeyFile, NetworkFormat
 from graphkb.cli.output import print_rows
-from graphkb.cli.terminal import confirm, say
-from graphkb.core.progress import counted, some_of
+from graphkb.cli.terminal import say
 
 Every = Literal["day", "week", "month"]
-
-
-@people.users.command(name="attributes")
-@helped_by(KnowledgeBase.set_attributes)
-def set_attributes(
-    file: str,
-    /,
-    *,
-    columns: Columns = None,
-    timezone: Name = None,
-    date_order: Name = None,
-    erase: bool = False,
-    drop_additions: bool = False,
-    yes: Yes = False,
-    kb: Kb,
-) -> int:
-    report = kb.set_attributes(
-        file,
-        columns=pairs(columns),
-        timezone=timezone,
-        date_order=date_order,
-        erase=erase,
-        drop_additions=drop_additions,
-        agree=lambda question: yes or confirm(question),
-    )
-    if report.unmatched:
-        say(f"Nobody has these names, so their rows were not stored, nor any consent: {', '.join(report.unmatched)}.")
-    if report.deleted:
-        say(f"Deleted {counted(sum(report.deleted.values()), 'record')} of {some_of(sorted(report.deleted))}.")
-    say(f"Set {some_of(report.attributes)} for {counted(len(report.users), 'person', 'people')}.")
-    return 0 if report.users else 1
 
 
 @app.command

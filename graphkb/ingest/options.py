@@ -39,6 +39,10 @@ class LoadOptions:
     replace_wiki: bool = False
     encoding: str | None = None
     """Of delimited tables."""
+    news: bool = False
+    """A table with titles is news."""
+    readmit: bool = False
+    """People who were forgotten may come back."""
 
     def __post_init__(self) -> None:
         _ = self.reading, self.window, self.name
