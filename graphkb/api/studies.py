@@ -63,7 +63,7 @@ class Studies(Methods):
 
         Args:
             attribute: The attribute whose values are the groups. A number with many values is split at its median.
-            every: day, week or month. Each person counts with their mean over such periods.
+            every: day, week or month. Measures are for one such period. One that was partly seen counts for that part.
             since: The first day that counts.
             until: The last day that counts.
             least_hours: For the measures of places and trips, leave out periods with fewer tracked hours.
@@ -74,7 +74,7 @@ class Studies(Methods):
         Returns:
             The columns measure, group, people, mean, low and high, and the others that `dictionary` explains.
         """
-        from graphkb.read import comparison
+        from graphkb.read import averages, comparison
         from graphkb.read.panel import Periods, without_thin
         from graphkb.store.attributes import read_attributes
 
@@ -86,7 +86,11 @@ class Studies(Methods):
 
             plots.check_plot_name(plot)
         if plot or not interests:
-            rows = comparison.compare(without_thin(self._panel(None, periods), least_hours), groups)
+            panel = without_thin(self._panel(None, periods), least_hours)
+            spans = averages.record_spans(store.home, panel["user"].unique().to_list())
+            covered = averages.with_coverage(panel, spans, periods)
+            comparison.note_coverage(covered, groups, every, store.reporter)
+            rows = comparison.compare(averages.person_means(covered), groups)
         if plot:
             plots.plot_groups(rows, f"Means of a {every}, by {attribute}", Path(plot))
         if interests:

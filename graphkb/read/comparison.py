@@ -6,7 +6,7 @@ from scipy.stats import norm, t
 
 from graphkb.core.arrays import Floats
 from graphkb.core.errors import GraphkbError
-from graphkb.core.progress import Reporter, counted
+from graphkb.core.progress import Reporter, counted, some_of
 from graphkb.core.types import Row
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import in_parts
@@ -17,6 +17,7 @@ MOST_GROUPS = 20
 _MOST_LEVELS = 8
 _RESAMPLES = 2000
 _TOP_INTERESTS = 5
+_WELL_SEEN = 0.5
 
 
 def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:
@@ -42,9 +43,27 @@ def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:
     return people
 
 
-def compare(panel: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each group and each measure of the panel that is known for anyone."""
-    means = groups.join(panel.drop("period").group_by("user").mean(), on="user", how="left", maintain_order="left")
+def note_coverage(covered: pl.DataFrame, groups: pl.DataFrame, every: str, reporter: Reporter) -> None:
+    """Say what in a panel `with_coverage` makes its groups hard to compare."""
+    rows, period = groups.join(covered, on="user", maintain_order="left"), pl.col("period")
+    located = (pl.col("seen") > 0) | pl.col("places").is_not_null()
+    for records, known in {"posts": pl.col("posts").is_not_null(), "locations": located}.items():
+        held = rows.filter(known).select("group", "period").unique(maintain_order=True)
+        spans = held.group_by("group", maintain_order=True).agg(first=period.min(), last=period.max()).rows()
+        if spans and held.filter(pl.len().over("period") == len(spans)).is_empty():
+            when = some_of([f"{group!r} from {first} to {last}" for group, first, last in spans])
+            reporter.note(f"The groups' {records} share no {every}, so a difference may be one of time: {when}.")
+    hours = rows.filter(pl.col("seen") > 0).group_by("user").agg(pl.col("seen", "tracking").sum())
+    if thin := len(hours.filter(pl.col("seen") < _WELL_SEEN * pl.col("tracking"))):
+        reporter.note(
+            f"The hours and distances of {counted(thin, 'person', 'people')} are scaled up from less than half of "
+            f"their time. --least-hours leaves out such {every}s."
+        )
+
+
+def compare(people: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each group and each measure that is known for anyone. `people` has a row for each `user`."""
+    means = groups.join(people, on="user", how="left", maintain_order="left")
     rows = []
     for measure in means.columns[2:]:
         known = means.select("group", measure).drop_nulls()

@@ -13,7 +13,7 @@ from graphkb.store.days import read_days
 from graphkb.store.home import Home
 
 _LENGTHS = {"day": "1d", "week": "1w", "month": "1mo"}
-_PEOPLE_AT_ONCE = 200
+PEOPLE_AT_ONCE = 200
 _KEYS = ("user", "period")
 
 
@@ -32,6 +32,11 @@ class Periods:
             raise GraphkbError(f"since ({self.since}) is after until ({self.until})")
 
     @property
+    def length(self) -> str:
+        """The length of a period, as Polars writes it."""
+        return _LENGTHS[self.every]
+
+    @property
     def days(self) -> tuple[date, date]:
         """The first and the last day."""
         try:
@@ -46,7 +51,7 @@ def panel(
 ) -> pl.DataFrame:
     """Return the panel of users whose days are current. Only those `with_fixes` can be known not to have travelled."""
     schema = dict(schema_of("panel", topics))
-    parts = (_panel(read_days(home, some), with_fixes, topics, periods) for some in in_batches(users, _PEOPLE_AT_ONCE))
+    parts = (_panel(read_days(home, some), with_fixes, topics, periods) for some in in_batches(users, PEOPLE_AT_ONCE))
     return pl.concat(
         [pl.DataFrame(schema=schema), *(part.select(list(schema)).cast(pl.Schema(schema)) for part in parts)]
     )
@@ -57,11 +62,11 @@ def without_thin(rows: pl.DataFrame, least_hours: float) -> pl.DataFrame:
     if not least_hours >= 0:
         raise GraphkbError("the least hours are a number from 0 up")
     located = rows.columns[rows.columns.index("tracked_hours") :]
-    return rows.with_columns(pl.when(pl.col("tracked_hours") >= least_hours).then(pl.col(located)))
+    return rows.with_columns(pl.when(pl.col("tracked_hours").fill_null(0) >= least_hours).then(pl.col(located)))
 
 
 def _panel(days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str], periods: Periods) -> pl.DataFrame:
-    length, what, period = _LENGTHS[periods.every], pl.col("what"), pl.col("period")
+    length, what, period = periods.length, pl.col("what"), pl.col("period")
     rows = days.lazy().with_columns(period=pl.col("day").dt.truncate(length))
     people = rows.group_by("user").agg(
         first=period.min(),

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 import trackintel
-from helpers import DAY, HOUR, JAZZ, LEEDS, MONDAY, commute, fixes_csv, logged, posts
+from helpers import DAY, GOAL, HOUR, JAZZ, LEEDS, MONDAY, commute, fixes_csv, logged, posts
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import entropy
@@ -133,16 +133,67 @@ def test_regularity_is_the_share_of_other_days_with_the_same_place_at_the_same_t
     assert kb.panel(every="day")["regularity"].to_list() == pytest.approx([2 / 3, 2 / 3, 2 / 3, 0], abs=1e-4)
 
 
-def grouped(values, arms, periods=1):
-    users = [str(n) for n in range(len(values))]
-    rows = pl.DataFrame({"user": np.repeat(users, periods), "period": 0, "posts": np.repeat(values, periods)})
-    return compare(rows, pl.DataFrame({"user": users, "group": arms}))
+def means(kb, measure, **options):
+    return kb.compare("arm", **options).filter(measure=measure)["mean"].to_list()
+
+
+def in_arms(kb, write, *files):
+    kb.load(*files)
+    kb.set_attributes(write("arms.csv", "user,arm\nada,a\nben,b\n"))
+
+
+def test_a_partly_tracked_week_counts_for_what_was_seen_of_it(kb, write, notes):
+    """Both live the same day again and again. Ben's log goes on for six hours of a second week."""
+    log = logged(commute(8), interval_s=120)
+    ada, ben = (log.filter(pl.col("time").dt.epoch("s") < MONDAY + 7 * DAY + more) for more in (0, 6 * HOUR))
+    in_arms(kb, write, write("a.csv", fixes_csv(ada)), write("b.csv", fixes_csv(ben, "ben")))
+    rows, week = kb.compare("arm"), kb.panel("ada").row(0, named=True)
+    for measure in ("home_hours", "work_hours", "distance_m", "places", "radius_of_gyration_m"):
+        assert rows.filter(measure=measure)["mean"].to_list() == pytest.approx([week[measure]] * 2, rel=0.04)
+    assert means(kb, "tracked_hours") == pytest.approx([168, (168 + 6) * 7 / 8], abs=0.2)
+    assert means(kb, "home_hours", least_hours=100) == pytest.approx([week["home_hours"]] * 2, abs=0.1)
+    two_days = kb.panel("ada", until="2025-03-04")["distance_m"].item()
+    assert means(kb, "distance_m", until="2025-03-04") == pytest.approx([3.5 * two_days] * 2, rel=0.01)
+    assert "share no" not in notes
+    assert "scaled up" not in notes
+    assert means(kb, "home_hours", since="2025-03-10") == [None, pytest.approx(168)]
+    assert "The hours and distances of 1 person are scaled up from less than half of their time" in notes
+
+
+def test_posts_of_partial_first_and_last_weeks_count_for_their_days(kb, write, two):
+    """Ada posts daily from a Saturday to a Monday, and Ben on three Wednesdays."""
+    daily = posts("ada", GOAL, GOAL, *[JAZZ] * 8, start=MONDAY + 5 * DAY + 12 * HOUR, step=DAY)
+    weekly = posts("ben", *[JAZZ] * 3, start=MONDAY + 2 * DAY + 12 * HOUR, step=7 * DAY)
+    in_arms(kb, write, write("p.jsonl", daily + weekly))
+    kb.analyze("topics", topics=two)
+    assert means(kb, "posts") == [7, 1]
+    assert means(kb, "posts", every="day") == pytest.approx([1, 1 / 7], abs=1e-4)
+    assert means(kb, "posts", every="month")[0] == 31
+    assert means(kb, "posts", since="2025-03-12", until="2025-03-13") == [7, 3.5]
+    assert means(kb, "topic_music") == [0.8, 1]
+    assert kb.compare("arm", since="2030-01-01").is_empty()
+
+
+def test_groups_whose_records_share_no_period_are_said_to(kb, write, notes):
+    check_ins = [{"user": user, "time": iso(MONDAY), "venue": "Inn", "lat": 53.8, "lon": 1} for user in ("ada", "ben")]
+    written = posts("ada", JAZZ, start=MONDAY) + posts("ben", JAZZ, start=MONDAY + 14 * DAY)
+    in_arms(kb, write, write("p.jsonl", written), write("c.jsonl", check_ins))
+    assert means(kb, "posts", every="month") == means(kb, "places", every="month") == [1, 1]
+    assert "share no" not in notes
+    kb.compare("arm")
+    assert [note for note in notes.notes if "share no" in note] == [
+        "The groups' posts share no week, so a difference may be one of time: "
+        "'a' from 2025-03-03 to 2025-03-03, 'b' from 2025-03-17 to 2025-03-17."
+    ]
+
+
+def grouped(values, arms):
+    people = pl.DataFrame({"user": [str(n) for n in range(len(values))], "posts": values, "group": arms})
+    return compare(people.drop("group"), people.drop("posts"))
 
 
 def test_intervals_are_over_people_and_cover_the_truth():
     random, arms = np.random.default_rng(0), ["a"] * 12 + ["b"] * 12
-    values = random.normal(5, 1, 24)
-    assert grouped(values, arms).equals(grouped(values, arms, periods=[1, 64] * 12))
     rows = pl.concat(grouped(random.normal(5, 1, 24), arms) for _ in range(150))
     assert 0.91 < ((rows["low"] < 5) & (rows["high"] > 5)).mean() < 0.99
     assert 0.91 < ((rows["difference_low"] < 0) & (rows["difference_high"] > 0)).mean() < 0.995
@@ -168,7 +219,8 @@ def test_a_number_with_many_values_is_split_at_its_median():
 
 def test_the_demos_arms_are_compared_and_drawn(demo, tmp_path):
     rows = demo.compare("arm", least_hours=100, plot=tmp_path / "arms.svg")
-    people = demo.panel().filter(pl.col("tracked_hours") >= 100, arm="app").group_by("user").agg(pl.mean("home_hours"))
+    weeks = demo.panel().filter(pl.col("tracked_hours") >= 100, arm="app")
+    people = weeks.group_by("user").agg(168 * pl.sum("home_hours") / pl.sum("tracked_hours"))
     assert rows.filter(measure="home_hours", group="app")["mean"].item() == pytest.approx(
         people["home_hours"].mean(), abs=1e-3
     )
