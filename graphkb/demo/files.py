@@ -41,7 +41,7 @@ def write_demo(store: Store) -> Path:
     write_text(folder / "checkins.csv", pl.DataFrame([each for life in lives for each in life.checkins]).write_csv())
 
     news = [
-        {"time": str(FIRST_DAY + timedelta(day)), "title": title, "source": "The Invented Courier"}
+        {"time": str(FIRST_DAY + timedelta(day)), "title": title, "outlet": "The Invented Courier"}
         for theme in world["themes"].values()
         for number, title in enumerate(theme["news"])
         for day in range(number, DAYS, 14)

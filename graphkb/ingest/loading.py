@@ -19,6 +19,7 @@ from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
 from graphkb.ingest.wiki.spool import WikiSpool
 from graphkb.ingest.writers import Writer
+from graphkb.ingest.zoneless import Zoneless
 from graphkb.store.attributes import consent_windows
 from graphkb.store.files import SCRATCH
 from graphkb.store.fingerprints import settle
@@ -66,6 +67,7 @@ class _Loading:
         self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
         self._windows = consent_windows(store.graph)
         self._nameless: set[PurePath] = set()
+        self._zoneless = Zoneless()
         self._news: list[str] = []
         self._empty: dict[str, list[str]] = {}
         self._outside = self._withheld = self._non_public = 0
@@ -83,7 +85,7 @@ class _Loading:
                 self._report.files.append(kinds[kind])
             return kinds[kind]
 
-        passed = 0
+        passed, withheld = 0, self._withheld
         try:
             loaded(reader.kind)
             sha256 = source.sha256()
@@ -103,11 +105,13 @@ class _Loading:
             for batch in () if reader.kind == "map" else reader.batches():
                 rows = self._owned(batch.rows, given, earlier, source.path) if is_personal(batch.table) else batch.rows
                 self._write(batch, rows, load, loaded(batch.kind))
+                self._zoneless.add(origin or str(source.path), batch)
                 for note in batch.notes:
                     self._store.reporter.note(f"{source.path}: {note}")
                 advance(source.position - passed)
                 passed = source.position
-            if not any(each.read or each.updated for each in kinds.values()) and load.id not in self._register.stored:
+            held = self._withheld > withheld or any(each.read or each.updated for each in kinds.values())
+            if not held and load.id not in self._register.stored:
                 if any(each.skipped for each in kinds.values()):
                     raise InputError("none of its records is valid")
                 self._empty.setdefault(f"a {reader.format} file that holds no {reader.kind}", []).append(
@@ -160,6 +164,7 @@ class _Loading:
         note = self._store.reporter.note
         for why, paths in self._empty.items():
             note(f"{some_of(paths)}: {why}")
+        self._zoneless.say(self._store.reporter)
         if self._outside:
             note(
                 f"Stored none of {counted(self._outside, 'record')} outside the time window, or their person's consent."

@@ -48,6 +48,8 @@ class LoadOptions:
         _ = self.reading, self.window, self.name
         if self.user is not None and self.user_from_folder:
             raise GraphkbError("give either a user or --user-from-folder")
+        if self.user is not None and self.news:
+            raise GraphkbError("give either --user or --news, since news belongs to nobody; load the two apart")
 
     def recorded(self, kind: str) -> dict[str, Any]:
         """Return the options that bear on a file of this kind, apart from whose it is."""
@@ -69,7 +71,13 @@ class LoadOptions:
         given = self.user is not None
         try:
             return Options(
-                self.timezone, self.columns, self.date_order, given, given or self.user_from_folder, self.encoding
+                self.timezone,
+                self.columns,
+                self.date_order,
+                given,
+                given or self.user_from_folder,
+                self.encoding,
+                news=self.news,
             )
         except InputError as error:
             raise GraphkbError(str(error)) from error

@@ -12,6 +12,7 @@ from graphkb.core.results import LoadReport, Preview
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.owners import NOBODY, note_lookalikes
 from graphkb.ingest.recognition import explained, is_personal, recognise
+from graphkb.ingest.zoneless import Zoneless
 from graphkb_loaders.base import InputError
 from graphkb_loaders.registry import Reader
 from graphkb_loaders.sources import Source
@@ -21,26 +22,33 @@ _RECORDS, _BATCHES, _PROBLEMS = 3, 4, 5
 
 def preview(inputs: Sequence[Path | Source], options: LoadOptions, reporter: Reporter) -> LoadReport:
     """Read the start of each file."""
-    report = LoadReport()
+    report, zoneless = LoadReport(), Zoneless()
     with ExitStack() as stack:
         for reader, user in recognise(inputs, options, options.reading, report, reporter, stack):
             try:
-                report.previews.append(_preview(reader, user, options, reporter))
+                report.previews.append(_preview(reader, user, options, reporter, zoneless))
             except InputError as error:
                 report.failures.append((str(reader.source.path), explained(error)))
             reader.source.forget_head()
+    zoneless.say(reporter)
     note_lookalikes(reporter, {user for each in report.previews for user in each.users})
     return report
 
 
-def _preview(reader: Reader, given: str | None, options: LoadOptions, reporter: Reporter) -> Preview:
+def _preview(
+    reader: Reader, given: str | None, options: LoadOptions, reporter: Reporter, zoneless: Zoneless
+) -> Preview:
     path, table = str(reader.source.path), reader.table
+    batch = None
     # A map is read whole before it gives anything.
-    batches = islice(reader.batches(), 0 if reader.kind == "map" else _BATCHES)
-    batch = next((each for each in batches if each.counted and each.table not in ("messages", "deletions")), None)
+    for each in islice(reader.batches(), 0 if reader.kind == "map" else _BATCHES):
+        zoneless.add(path, each)
+        for note in each.notes:
+            reporter.note(f"{path}: {note}")
+        if each.counted and each.table not in ("messages", "deletions"):
+            batch = each
+            break
     rows = batch.rows if batch else pl.DataFrame()
-    for note in batch.notes if batch else ():
-        reporter.note(f"{path}: {note}")
     users: list[str] = []
     if is_personal(reader.kind) and len(rows):
         names = [name for name in ("user", "handle", "account_id") if name in rows.columns]

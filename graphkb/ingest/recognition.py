@@ -1,7 +1,7 @@
 """From what `load` was given to the files that can be read, and whose each is."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,10 +10,11 @@ from graphkb.core.results import LoadReport
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.participants import participants
 from graphkb.store.records import KINDS
-from graphkb_loaders.archives import HIDDEN, NO_DATA, Found, find_sources
+from graphkb_loaders.archives import HIDDEN, NO_DATA, Found, find_sources, private_name
 from graphkb_loaders.base import InputError, NotUnicode, Options
 from graphkb_loaders.registry import Reader, Unsupported, detect
 from graphkb_loaders.sources import Source
+from graphkb_loaders.tables.containers import WORKBOOK
 
 
 def is_personal(kind: str) -> bool:
@@ -43,9 +44,17 @@ def recognise(
     }
     # Only the first few are shown, and nobody misses a picture.
     report.ignored.sort(key=lambda each: each[1] in (NO_DATA, HIDDEN))
-    if not options.user_from_folder:
-        return [(reader, options.name) for readers in found.values() for reader in readers]
-    # A titled table in a person's folder holds their posts. Anywhere else it is news.
+    given = (
+        _by_folder(found, options)
+        if options.user_from_folder
+        else [(reader, options.name) for readers in found.values() for reader in readers]
+    )
+    report.failures += [(str(reader.source.path), reader.refusal) for reader, _ in given if reader.refusal]
+    return [(reader, user) for reader, user in given if not reader.refusal]
+
+
+def _by_folder(found: Mapping[Path | Source, list[Reader]], options: LoadOptions) -> list[tuple[Reader, str | None]]:
+    # A titled table in a person's folder holds their posts.
     as_theirs = {
         reader: _as_personal(reader, options) if reader.source.path != root else reader
         for root, readers in found.items()
@@ -88,10 +97,11 @@ def _readers(
     report.ignored += found.unopened.items()
     report.failures += found.broken
     by_name = [source.path for source in found.sources] == [path]
+    private = private_name(path, is_table=by_name or bool(WORKBOOK.search(path.name)))
     readers, advice = [], None
     for source in found.sources:
         try:
-            readers.append(detect(source, options, by_name))
+            readers.append(detect(source, options, by_name, private))
         except InputError as error:
             (report.failures if by_name else report.ignored).append((str(source.path), explained(error)))
             advice = str(error) if isinstance(error, Unsupported) else advice

@@ -61,6 +61,17 @@ def find_sources(path: Path, stack: ExitStack, study: bool = False) -> Found:
     return found
 
 
+def private_name(given: PurePath, is_table: bool) -> str | None:
+    """Return the name, in a path that was given, for which it would have been passed over inside a folder.
+
+    A shell's `*` names what the user never chose. The name of a folder or zip must start with the word.
+    """
+    if is_table and _PRIVATE.search(given.name):
+        return given.name
+    folder = given.parent.name if is_table else given.name
+    return folder if _NO_PARTICIPANT.match(folder) else None
+
+
 def _is_wanted(root: PurePath, relative: PurePath, found: Found) -> bool:
     parts = relative.parts
     # Zipping a folder puts its name first.

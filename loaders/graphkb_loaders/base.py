@@ -42,6 +42,8 @@ class Options:
     """Of delimited tables that have no byte order mark; UTF-8 if None."""
     scratch: Path | None = None
     """A folder on disk for large working files. The system's own may lie in memory."""
+    news: bool = False
+    """Whether a table of titled texts that names nobody is news."""
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "day-first", "month-first"):

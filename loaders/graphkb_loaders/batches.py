@@ -85,6 +85,8 @@ class Batch:
     """Valid records that were read and are of no use, such as the rows about a wiki's talk pages."""
     notes: Sequence[str] = ()
     """What the user should know of how the records were read."""
+    zoneless: pl.DataFrame | None = None
+    """The `time`, `lat` and `lon` of the positions whose times name no zone, and are taken for UTC."""
 
     @property
     def kind(self) -> str:
@@ -121,12 +123,19 @@ def checked(table: str, frame: pl.DataFrame, rules: Sequence[Rule] = (), wiki: W
     if not (
         known or too_long or (rules and any(frame.select(pl.any_horizontal(bad.any() for bad, _ in rules)).row(0)))
     ):
-        return Batch(table, typed(table, frame), [], wiki)
+        return Batch(table, typed(table, frame), [], wiki, zoneless=_zoneless(table, frame))
     problems = [pl.col("problem") if "problem" in frame.columns else pl.lit(None, pl.String)]
     problems += [pl.when(bad).then(pl.lit(why) if isinstance(why, str) else why) for bad, why in [*rules, *too_long]]
     frame = frame.with_columns(problem=pl.coalesce(problems))
     skipped = frame.filter(pl.col("problem").is_not_null()).select("line", "problem").rows()
-    return Batch(table, typed(table, frame.filter(pl.col("problem").is_null())), skipped, wiki)
+    frame = frame.filter(pl.col("problem").is_null())
+    return Batch(table, typed(table, frame), skipped, wiki, zoneless=_zoneless(table, frame))
+
+
+def _zoneless(table: str, frame: pl.DataFrame) -> pl.DataFrame | None:
+    if "lat" not in SCHEMAS[table] or "zoneless" not in frame.columns or not frame["zoneless"].any():
+        return None
+    return frame.filter("zoneless").select("time", "lat", "lon").drop_nulls()
 
 
 def is_position() -> pl.Expr:

@@ -33,10 +33,17 @@ class Skip(Exception):
 
 
 def batches_from(
-    table: str, numbered: Iterable[tuple[int, Any]], convert: Callable[[Any], Iterable[Record]], options: Options
+    table: str,
+    numbered: Iterable[tuple[int, Any]],
+    convert: Callable[[Any], Iterable[Record]],
+    options: Options,
+    utc: bool = False,
 ) -> Iterator[Batch]:
-    """Convert each record to any number of rows. One that is not of the expected shape is skipped, in `table`."""
-    times, checker = TimeReader(options), FixChecker()
+    """Convert each record to any number of rows. One that is not of the expected shape is skipped, in `table`.
+
+    `utc` says that the format defines its times as UTC, so that they need name no zone.
+    """
+    times, checker = TimeReader(options, zone=0 if utc and not options.timezone else None), FixChecker()
     for records in in_chunks(_rows(table, numbered, convert), BATCH_ROWS):
         for name in dict.fromkeys(name for name, _ in records):
             rows = [row for each, row in records if each == name]
@@ -56,10 +63,10 @@ def batches_from(
             yield from checker.batches(frame) if name == "fixes" else [_CHECKS[name](frame)]
 
 
-def fixes_from(points: Iterable[dict[str, Any]], options: Options) -> Iterator[Batch]:
+def fixes_from(points: Iterable[dict[str, Any]], options: Options, utc: bool = False) -> Iterator[Batch]:
     """As `batches_from`, for rows of fixes that each have their `line`."""
     return batches_from(
-        "fixes", ((point["line"], point) for point in points), lambda point: [("fixes", point)], options
+        "fixes", ((point["line"], point) for point in points), lambda point: [("fixes", point)], options, utc
     )
 
 

@@ -47,7 +47,9 @@ from graphkb_loaders.posts import (
 from graphkb_loaders.posts import table as post_table
 from graphkb_loaders.posts.dialects import dialect_of
 from graphkb_loaders.sources import Source
+from graphkb_loaders.tables import correspondence
 from graphkb_loaders.tables.table import Table, open_table
+from graphkb_loaders.tables.titled import outlets
 from graphkb_loaders.wikipedia import aliases, articles, cirrus, dbpedia, links, sql_dump, xml_dump
 
 # Name, kind and module. The first whose `detect` accepts a file reads it, and plain tables come last.
@@ -112,7 +114,8 @@ _UNSUPPORTED = [
 ]
 
 
-_REDDIT_PARTS = re.compile(r"drafts|announcements|\w+_(posts|comments|headers|votes|logs|subreddits)")
+_REDDIT_PARTS = re.compile(r"\w+_(posts|comments|headers|votes|logs|subreddits)")
+_REDDIT_UNPUBLISHED = ("drafts", "scheduled_posts", "announcements")
 
 
 class Unsupported(InputError):
@@ -130,10 +133,15 @@ class Reader:
     advice: str | None = None
     table: Table | None = None
     """Where it is read as a table."""
+    refusal: str | None = None
+    """Why it must not be read, unless it turns out to lie in someone's folder."""
 
 
-def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
-    """Recognise a file, or raise InputError with what it lacks. It was given `by_name`, or found in a folder."""
+def detect(source: Source, options: Options, by_name: bool = True, private_name: str | None = None) -> Reader:
+    """Recognise a file, or raise InputError with what it lacks. It was given `by_name`, or found in a folder.
+
+    `private_name` is a name in its path that suggests correspondence.
+    """
     for name, kind, module in [] if source.container else FORMATS:
         if module.detect(source):
             variant = module.name(source) if hasattr(module, "name") else name
@@ -141,9 +149,13 @@ def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
     for path, start, advice in _UNSUPPORTED:
         if re.search(path, source.path.as_posix()) and re.match(start, source.head):
             raise Unsupported(advice)
-    if not by_name and _is_another_part_of_an_export(source):
+    if (source.path.stem in _REDDIT_UNPUBLISHED and _is_from_reddit(source)) or (
+        not by_name and _is_another_part_of_an_export(source)
+    ):
         raise Unused("a part of the export that is not used")
     table = open_table(source, options)
+    if table and correspondence.proof(table):
+        return Reader(source, "messages", "posts", partial(correspondence.read, table))
     if table:
         absent = [heading for field, heading in options.columns.items() if not table.has(field)]
         if absent and by_name:
@@ -154,11 +166,26 @@ def detect(source: Source, options: Options, by_name: bool = True) -> Reader:
             return Reader(source, dialect.name, "posts", partial(post_table.read, own, dialect.mend), table=own)
         for kind, module in TABLES:
             if module.detect(table):
+                if kind in ("posts", "news") and (doubt := _doubt(table, kind, private_name)):
+                    raise InputError(doubt)
                 known = (name for name, headings in _KNOWN_TABLES.items() if headings <= set(table.headings))
-                warning = module.advice(table) if hasattr(module, "advice") else None
+                refusal = news_table.refusal(table) if kind == "news" else None
                 format = source.container or next(known, "csv" if table.header else "jsonl")
-                return Reader(source, format, kind, partial(module.read, table), warning, table)
+                return Reader(source, format, kind, partial(module.read, table), table=table, refusal=refusal)
     raise InputError(_why_unknown(source, table))
+
+
+def _doubt(table: Table, kind: str, private_name: str | None) -> str | None:
+    """An outlet may be called the Daily Mail."""
+    is_news = kind == "news" and (table.options.news or outlets(table))
+    return None if is_news else correspondence.doubt(table, private_name)
+
+
+def _is_from_reddit(source: Source) -> bool:
+    return source.path.suffix == ".csv" and any(
+        other.path.name in ("posts.csv", "comments.csv") and ",subreddit,gildings" in other.head[:200]
+        for other in source.beside()
+    )
 
 
 def _is_another_part_of_an_export(source: Source) -> bool:
@@ -167,10 +194,8 @@ def _is_another_part_of_an_export(source: Source) -> bool:
         r"(^|/)(Takeout|your_(facebook|instagram)_activity)/", source.path.as_posix()
     ) or source.head.startswith("window.YTD."):
         return True
-    if source.path.suffix == ".csv" and _REDDIT_PARTS.fullmatch(source.path.stem):
-        return any(
-            other.path.name == "comments.csv" and ",subreddit,gildings" in other.head[:200] for other in source.beside()
-        )
+    if _REDDIT_PARTS.fullmatch(source.path.stem):
+        return _is_from_reddit(source)
     # Swarm repeats each JSON file as CSV.
     name = source.path.stem
     return bool(re.fullmatch(r"(checkins|tips|photos|comments)\d*", name)) and any(

@@ -19,7 +19,7 @@ def test_loading_twice_changes_nothing(kb, write):
         write("f.csv", fixes_csv(logged(commute(1)))),
     ]
     paths += [
-        write("n.csv", "title,time\nBridge reopens,2025-03-01\n"),
+        write("n.csv", "title,time,outlet\nBridge reopens,2025-03-01,Courier\n"),
         write("c.csv", "user,time,venue\nada,2025-03-03,Café\n"),
     ]
     first = kb.load(*paths)

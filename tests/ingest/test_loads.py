@@ -209,13 +209,12 @@ def test_a_data_frame_loads_like_a_table(kb, library):
     assert kb.loads()["path"].to_list() == ["data frame"]
 
 
-def test_titled_texts_that_are_given_as_someone_s_are_their_posts(kb, write, notes):
+def test_titled_texts_that_are_given_as_someone_s_are_their_posts(kb, write):
     blog = write("study/ada/blog.csv", "time,title,text,url\n2019-05-04,Old,a,u1\n2025-02-10,New,b,u2\n")
     write("study/ada/news.csv", "time,title,outlet\n2025-02-10,Bridge reopens,Courier\n")
     write("study/headlines.csv", "time,title\n2025-02-10,Rain\n")
-    kb.load(blog)
-    assert "load them with --user" in notes
-    kb.load(blog.parents[1], user_from_folder=True, since="2025-01-01")
+    kb.load(blog, news=True)
+    kb.load(blog.parents[1], user_from_folder=True, since="2025-01-01", news=True)
     assert kb.posts().select("user", "text").rows() == [("ada", "New\n\nb")]
     assert sorted(column(kb, "MATCH (n:News) RETURN n.title")) == ["Bridge reopens", "Rain"]
-    assert "is no news" in kb.load(blog).failures[0][1]
+    assert "is no news" in kb.load(blog, news=True).failures[0][1]

@@ -54,7 +54,7 @@ def test_a_backup_carries_everything_to_another_home(kb, spare, write, cohort, t
     kb.load(
         cohort,
         write("odd.jsonl", odd),
-        write("n.csv", "title,time\nBridge,\n"),
+        write("n.csv", "title,time,outlet\nBridge,,Courier\n"),
         write("c.csv", "time,venue\n2025-03-03T10:00:00.5Z,Café\n"),
     )
     kb.load(write_map(tmp_path / "town.osm.pbf", ({"amenity": "school", "name": "Hill School"}, 2000, 0, 200)))

@@ -19,7 +19,7 @@ def detect(source: Source) -> bool:
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
     """Yield the activities' track points that have a position."""
-    return fixes_from(_track_points(source), options)
+    return fixes_from(_track_points(source), options, utc=True)
 
 
 def _track_points(source: Source) -> Iterator[dict[str, Any]]:

@@ -13,6 +13,7 @@ from graphkb_loaders.tables.cells import NO, YES, identifier, is_one_of, record_
 from graphkb_loaders.tables.columns import HIDING, SHOWING
 from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
+from graphkb_loaders.tables.titled import is_personal
 
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
 _FIELDS += ["summary", *SHOWING, *HIDING, "repost", "lat", "lon"]
@@ -27,17 +28,6 @@ _DIRECT = ["direct", "dm", "direct message"]
 def detect(table: Table) -> bool:
     """Say whether a table has times, and texts or someone's own titles."""
     return table.has("time") and (table.has("text") or (table.has("title") and is_personal(table)))
-
-
-def is_personal(table: Table) -> bool:
-    """Say whether a table of titled texts holds someone's posts rather than news."""
-    columns = {name: heading.lower() for name, heading in table.columns.items()}
-    outlet = "section" in columns or ("source" in columns and columns["source"] not in ("network", "platform"))
-    if columns.keys() & {*SHOWING, *HIDING, "account_id"} - {"audience"}:
-        return True
-    if "user" in columns:
-        return not (outlet and columns["user"] == "author")
-    return table.options.personal and not outlet
 
 
 def read(table: Table, mend: Callable[[pl.DataFrame], pl.DataFrame] = lambda frame: frame) -> Iterator[Batch]:

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
+
+import polars as pl
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch
@@ -13,6 +16,8 @@ from graphkb_loaders.posts import tweets
 from graphkb_loaders.sources import Source
 
 _NOTE_WITHIN_S = 2
+_CIRCLE = datetime(2022, 5, 3, tzinfo=UTC), datetime(2023, 11, 1, tzinfo=UTC)
+"""From its first public trial until it was closed."""
 
 
 def detect(source: Source) -> bool:
@@ -45,7 +50,21 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         public = not protected and circle.isdisjoint(map(str, [tweet.get("id_str") or tweet["id"], *(versions or ())]))
         yield tweets.post(tweet, text, author | {"public": public}, versions)
 
-    return batches_from("posts", items(source, "item", script=True), convert, options)
+    batches = batches_from("posts", items(source, "item", script=True), convert, options)
+    known = _files(source, "twitter-circle-tweet") or "community" in source.head.partition("=")[0]
+    return batches if known else _with_word_on_circle(batches)
+
+
+def _with_word_on_circle(batches: Iterator[Batch]) -> Iterator[Batch]:
+    notes = [
+        "the archive has no list of Circle posts, so any that only the Circle saw, from May 2022 to October 2023, "
+        "are stored as public; an older archive with twitter-circle-tweet.js makes them non-public"
+    ]
+    possible = pl.col("time").is_between(*_CIRCLE) & pl.col("public") & ~pl.col("repost").fill_null(False)
+    for batch in batches:
+        if notes and batch.table == "posts" and len(batch.rows.filter(possible)):
+            batch, notes = replace(batch, notes=notes), []
+        yield batch
 
 
 def _notes(source: Source) -> dict[int, list[str]]:
@@ -80,7 +99,10 @@ def _is_protected(source: Source) -> bool:
         raise InputError("protected-history.js beside it is not in the known form") from error
 
 
+def _files(source: Source, name: str) -> list[Source]:
+    return [other for other in source.beside() if re.fullmatch(rf"{name}(-part\d+)?\.js", other.path.name)]
+
+
 def _beside(source: Source, name: str) -> Iterator[Any]:
-    for other in source.beside():
-        if re.fullmatch(rf"{name}(-part\d+)?\.js", other.path.name):
-            yield from (item for _, item in items(other, "item", script=True))
+    for other in _files(source, name):
+        yield from (item for _, item in items(other, "item", script=True))

@@ -53,6 +53,14 @@ class Table:
         """Say whether the table has all of these fields."""
         return self.columns.keys() >= set(fields)
 
+    def sample(self) -> Sequence[Mapping[str, object]]:
+        """Return the first rows as they are written, by their headings."""
+        if self.header is None:
+            return _first_objects(self.source)
+        lines = self.source.head.split("\n")[self.header.line :]
+        rows = filter(any, csv.reader(lines, delimiter=self.header.separator, skipinitialspace=True))
+        return [dict(zip(self.headings, cells, strict=False)) for cells in islice(rows, _SAMPLE_RECORDS)]
+
     def rows(self, fields: Iterable[str]) -> Iterator[pl.DataFrame]:
         """Yield `line`, `problem` and the fields as trimmed text; null where a cell is empty or a column absent."""
         fields = list(fields)
@@ -102,19 +110,15 @@ def open_table(source: Source, options: Options) -> Table | None:
     if (source.head.count("\0", 0, 100) > 10 and not options.encoding) or source.head.lstrip().startswith("<"):
         return None
     if is_json(source.head):
-        sample = _first_objects(source)
-        return _with_hemispheres(Table(source, options, list({key: None for each in sample for key in each})), sample)
+        return _with_hemispheres(
+            Table(source, options, list({key: None for each in _first_objects(source) for key in each}))
+        )
     if options.encoding and not source.container:
         source.encoding = options.encoding
         source.forget_head()
     if (header := delimited.find_header(source.head, options.columns)) is None:
         return None
-    lines = source.head.split("\n")[header.line : header.line + _SAMPLE_RECORDS]
-    sample = [
-        dict(zip(header.headings, next(csv.reader([line], delimiter=header.separator), ()), strict=False))
-        for line in lines
-    ]
-    return _with_hemispheres(Table(source, options, header.headings, header), sample)
+    return _with_hemispheres(Table(source, options, header.headings, header))
 
 
 def _first_objects(source: Source) -> list[dict[str, object]]:
@@ -128,10 +132,11 @@ def _first_objects(source: Source) -> list[dict[str, object]]:
     return sample
 
 
-def _with_hemispheres(table: Table, sample: Sequence[Mapping[str, object]]) -> Table:
+def _with_hemispheres(table: Table) -> Table:
     """Under other headings, they are known as a pair. One alone may be the way in which someone travels."""
     if not table.has("lat", "lon"):
         return table
+    sample = table.sample()
     cells = {
         heading: {str(row.get(heading) or "").strip().upper() for row in sample} - {""} for heading in table.headings
     }

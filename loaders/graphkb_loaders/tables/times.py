@@ -53,6 +53,7 @@ class TimeReader:
         """Replace the text column `time`, keeping it as `written_time`, and fill in `utc_offset_min`.
 
         The columns `also` are times too. Each row is read in its `timezone`, if there is such a column.
+        `zoneless` marks the rows whose time is taken for UTC only because nothing names its zone.
         """
         if "timezone" not in frame.columns or frame["timezone"].null_count() == len(frame):
             return self._converted(frame, None, list(also))
@@ -70,7 +71,7 @@ class TimeReader:
 
     def _converted(self, frame: pl.DataFrame, zone: Zone | None, also: list[str]) -> pl.DataFrame:
         read_in = next((each for each in (self._stated, zone) if each is not None), self._options.timezone)
-        time, offset = self._parsed(frame["time"], read_in, frame.get_column("user", default=None))
+        time, offset, bare = self._parsed(frame["time"], read_in, frame.get_column("user", default=None))
         if zone:
             local = time.dt.convert_time_zone(zone) if isinstance(zone, str) else None
             offset = offset.fill_null(zone if local is None else _offset_min(local)).cast(pl.Int16)
@@ -78,21 +79,24 @@ class TimeReader:
             stated = frame["utc_offset_min"].cast(pl.Float64, strict=False)
             offset = stated.zip_with((stated.abs() <= 18 * 60).fill_null(False), offset).cast(pl.Int16)
         others = [self._parsed(frame[name], read_in)[0].alias(name) for name in also]
-        return frame.with_columns(*others, written_time=pl.col("time"), time=time, utc_offset_min=offset)
+        return frame.with_columns(
+            *others, written_time=pl.col("time"), time=time, utc_offset_min=offset, zoneless=read_in is None and bare
+        )
 
     def parse(self, written: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Instants, null where unreadable, and minutes east of UTC, null where the text gives only UTC."""
-        return self._parsed(written, self._options.timezone)
+        return self._parsed(written, self._options.timezone)[:2]
 
     def _parsed(
         self, written: pl.Series, zone: Zone | None, users: pl.Series | None = None
-    ) -> tuple[pl.Series, pl.Series]:
+    ) -> tuple[pl.Series, pl.Series, pl.Series]:
+        """As `parse`, and whether each text is a time on the clock with no zone."""
         written = written.alias("time")
         quick = _as_written(written, "%Y-%m-%dT%H:%M:%SZ")
         if quick.null_count() > written.null_count():
             quick = _as_written(written, "%Y-%m-%dT%H:%M:%S%.fZ")
         if quick.null_count() == written.null_count():
-            parsed = pl.DataFrame({"time": quick.dt.replace_time_zone("UTC")}).with_columns(offset=None)
+            parsed = pl.DataFrame({"time": quick.dt.replace_time_zone("UTC")}).with_columns(offset=None, bare=False)
         else:
             iso = written.str.replace(_DIGITS, "${1}-${2}-${3}T${4}:${5}:${6}.${7}${8}").str.replace(
                 r"(\d):?\.(Z?)$", "${1}${2}"
@@ -101,7 +105,7 @@ class TimeReader:
             if len(odd := iso.filter(parsed["time"].is_null()).drop_nulls().unique()):
                 parsed = _from_iso(iso.replace(odd, pl.Series(map(self._as_iso, odd), dtype=pl.String)), zone, users)
         parsed = parsed.with_columns(pl.when(pl.col("time").is_between(EARLIEST, LATEST)).then("time"))
-        return parsed["time"], parsed["offset"].cast(pl.Int16)
+        return parsed["time"], parsed["offset"].cast(pl.Int16), parsed["bare"]
 
     def _as_iso(self, text: str) -> str | None:
         """Respell a time. One without a full date gives None: nothing is taken from today."""
@@ -169,6 +173,7 @@ def _from_iso(written: pl.Series, zone: Zone | None, users: pl.Series | None) ->
     return parts.select(
         time=pl.coalesce((wall - pl.duration(minutes="behind")).dt.replace_time_zone("UTC"), epoch),
         offset=pl.when(known).then("behind"),
+        bare=wall.is_not_null() & ~has_zone,
     )
 
 
