@@ -23,6 +23,7 @@ services:
       NEO4J_internal_dbms_cypher__ip__blocklist: "0.0.0.0/0,::/0"
       NEO4J_dbms_security_http__static__content__security__policy__header: "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:7687"
       NEO4J_browser_remote__content__hostname__whitelist: "127.0.0.1"
+      # This Browser has no relay. The setting guards against accidents only, and `:config` can turn it off.
       NEO4J_browser_post__connect__cmd: "config useReadTransactions: true"
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_retention__policy: "keep_none"

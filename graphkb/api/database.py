@@ -47,7 +47,7 @@ class Database:
         """Say whether the server runs, and where.
 
         Returns:
-            Its addresses, its process, and where the password is.
+            Its addresses, its process, and where the password for programs is. `browse` logs Neo4j Browser in.
         """
         from graphkb.server.config import LOOPBACK
         from graphkb.store.address import connected_address

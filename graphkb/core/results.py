@@ -157,3 +157,4 @@ class BrowserAccess:
     url: str
     """Neo4j Browser itself, which asks for the password."""
     password_file: str
+    """Holds Browser's own password, with which one can only read."""

@@ -7,9 +7,8 @@ import psutil
 from graphkb.core.settings import ServerSettings
 
 LOOPBACK = "127.0.0.1"
-GUIDE_PATH = "browser/graphkb"
-READ_ONLY_BROWSER = "config useReadTransactions: true"
-"""Neo4j Browser's own guides end with a query that deletes everything. With this, the server refuses it."""
+PAGES_PATH, TICKET_PATH = "/browser/graphkb/", "/ticket/"
+LOGIN_PATH = f"{PAGES_PATH}login.html"
 # GDS can also export files and write to the graph, even from a read-only session. These only compute.
 ALLOWED_PROCEDURES = [
     "gds.version",
@@ -26,32 +25,37 @@ ALLOWED_PROCEDURES = [
 
 @dataclass(frozen=True)
 class Ports:
-    """The loopback ports of one server."""
+    """The loopback ports of one server: Neo4j's, and that of the relay which serves Neo4j Browser."""
 
     bolt: int
     http: int
 
 
-def safety_settings(ports: Ports) -> dict[str, str]:
+def safety_settings() -> dict[str, str]:
     """Return the Neo4j settings that keep data on the machine."""
     return {
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "dbms.security.procedures.unrestricted": "gds.*",
         "dbms.security.procedures.allowlist": ",".join(ALLOWED_PROCEDURES),
-        "dbms.security.http_access_control_allow_origin": f"http://{LOOPBACK}:{ports.http}",
         # LOAD CSV would otherwise read any file and fetch any address.
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
-        # With telemetry off, Neo4j Browser still calls analytics and font services. This stops it.
-        "dbms.security.http_static_content_security_policy_header": (
-            "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
-            f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{LOOPBACK}:{ports.bolt}"
-        ),
         "browser.remote_content_hostname_whitelist": LOOPBACK,
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
     }
+
+
+def browser_policy(port: int) -> str:
+    """Return the content security policy with which Neo4j Browser reaches its own files and one Bolt port.
+
+    With telemetry off, it would still call analytics and font services.
+    """
+    return (
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
+        f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{LOOPBACK}:{port}"
+    )
 
 
 def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
@@ -61,12 +65,13 @@ def server_settings(ports: Ports, wanted: ServerSettings) -> dict[str, str]:
         for name, port in (("bolt", ports.bolt), ("http", ports.http))
         for kind in ("listen", "advertised")
     }
-    guide = f"http://{LOOPBACK}:{ports.http}/{GUIDE_PATH}"
     return {
         "server.default_listen_address": LOOPBACK,
         **addresses,
-        **safety_settings(ports),
-        "browser.post_connect_cmd": f"{READ_ONLY_BROWSER}; play {guide}/guide.html",
+        # The relay listens at the HTTP address. Neo4j's own Browser and HTTP API could write.
+        "server.http.enabled": "false",
+        **safety_settings(),
+        "browser.post_connect_cmd": f"play http://{LOOPBACK}:{ports.http}{PAGES_PATH}guide.html",
         "server.memory.pagecache.size": f"{int(wanted.page_cache_mb) or _share_mb(8, 256, 4096)}m",
         # A write that meets a full disk can leave stray bytes at the end of the log, and Neo4j would never start again.
         "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",

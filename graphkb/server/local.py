@@ -18,6 +18,7 @@ from graphkb.core.progress import Reporter
 from graphkb.core.settings import ServerSettings
 from graphkb.server import config, java, runtime
 from graphkb.server.config import LOOPBACK, Ports
+from graphkb.server.relay.access import Access
 
 START_TIMEOUT_S = 600
 STOP_TIMEOUT_S = 120
@@ -57,19 +58,23 @@ class LocalServer:
         """Return the server that runs in this folder."""
         return next(iter(java.programs(self.folder, java.SERVER_CLASS)), None)
 
-    def is_outdated(self) -> bool:
-        """Say whether the server was started by a graphkb that gave Neo4j Browser other settings."""
+    def has_relay(self) -> bool:
+        """Say whether the relay serves Neo4j Browser. One that is just starting is waited for."""
         ports = self.ports
-        return bool(ports) and config.READ_ONLY_BROWSER not in (self.folder / "conf" / "neo4j.conf").read_text("utf-8")
+        return (
+            any(self._wait(each, ports.http) for each in java.programs(self.folder, java.RELAY_MODULE))
+            if ports
+            else False
+        )
 
     def start(self) -> Ports:
-        """Start the server unless it runs, and return its ports once it answers on them."""
+        """Start the server and its relay unless it runs, and return its ports once it answers."""
         process, ports = self.process(), self.ports
-        if process and ports and _listens(process, ports):
+        if process and ports and java.listens(process, ports.bolt):
             return ports
         with self._lock():
             process, ports = self.process(), self.ports
-            if process and ports and self._wait(process, ports):
+            if process and ports and self._wait(process, ports.bolt):
                 return ports
             jars = runtime.install(self._reporter)
             with self._reporter.task("Starting Neo4j"):
@@ -77,9 +82,10 @@ class LocalServer:
                 self.prepare(jars)
                 set_aside = self._damaged_logs()
                 for _ in range(3):
+                    java.end_programs(self.folder, java.RELAY_MODULE)
                     ports = _free_ports(ports)
                     child = self._launch(jars, ports)
-                    if self._wait(psutil.Process(child.pid), ports):
+                    if self._wait(psutil.Process(child.pid), ports.bolt):
                         # Nobody will wait for it, and Python would warn of that.
                         child.returncode = 0
                         for file in self._damaged_logs() - set_aside:
@@ -95,6 +101,7 @@ class LocalServer:
         if not self.folder.exists():
             return False
         with self._lock():
+            java.end_programs(self.folder, java.RELAY_MODULE)
             process = self.process()
             if process is None:
                 return False
@@ -146,10 +153,14 @@ class LocalServer:
         write_text(self.folder / "conf" / "neo4j.conf", "# Written by graphkb at every start.\n" + "".join(lines))
         self._link_plugins(jars / "plugins")
         (self.folder / "run" / "neo4j.pid").unlink(missing_ok=True)
-        for name in ("neo4j.log", "console.log"):
+        for name in ("neo4j.log", "console.log", "relay.log"):
             write_text(self.folder / "logs" / name, "")
         with (self.folder / "logs" / "console.log").open("ab") as log:
-            return java.launch_server(self.folder, jars, config.heap_mb(wanted), log)
+            child = java.launch_server(self.folder, jars, config.heap_mb(wanted), log)
+        Access(self.folder).prepare()
+        with (self.folder / "logs" / "relay.log").open("ab") as log:
+            java.launch_relay(self.folder, child.pid, ports, runtime.browser_jar(), log)
+        return child
 
     def _link_plugins(self, cached: Path) -> None:
         shutil.rmtree(self.folder / "plugins", ignore_errors=True)
@@ -161,10 +172,10 @@ class LocalServer:
             except OSError:
                 shutil.copy(jar, plugins)
 
-    def _wait(self, process: psutil.Process, ports: Ports) -> bool:
+    def _wait(self, process: psutil.Process, port: int) -> bool:
         deadline = time.monotonic() + START_TIMEOUT_S
         while java.is_alive(process):
-            if _listens(process, ports):
+            if java.listens(process, port):
                 return True
             if time.monotonic() > deadline:
                 raise GraphkbError(f"Neo4j has not started in {START_TIMEOUT_S} s; see {self.folder / 'logs'}")
@@ -179,15 +190,6 @@ class LocalServer:
         lines = [line for log in logs for line in log.read_text(encoding="utf-8", errors="replace").splitlines()]
         causes = [line for line in lines if line.startswith("Caused by") or "ERROR" in line] or lines or ["no log"]
         return causes[-1].removeprefix("Caused by: ")[:300]
-
-
-def _listens(process: psutil.Process, ports: Ports) -> bool:
-    """Whether this very process has the ports, so that the password never goes to another program."""
-    try:
-        listening = {link.laddr.port for link in process.net_connections("tcp") if link.status == psutil.CONN_LISTEN}  # type: ignore[union-attr,unused-ignore]
-    except psutil.Error:
-        return False
-    return {ports.bolt, ports.http} <= listening
 
 
 def _free_ports(previous: Ports | None) -> Ports:

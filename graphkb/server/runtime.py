@@ -46,8 +46,6 @@ def install(reporter: Reporter, jars: dict[str, str] | None = None) -> Path:
         }
         if missing:
             _download(missing, root / "partial", reporter)
-        for jar in [] if web_folder().exists() else root.glob("lib/*neo4j-browser*.jar"):
-            _unpack_browser(jar, root / "partial")
     return root
 
 
@@ -66,16 +64,9 @@ def _root() -> Path:
     return cache_folder() / f"neo4j-{NEO4J_VERSION}-gds-{GDS_VERSION}"
 
 
-def web_folder() -> Path:
-    """Neo4j Browser's files. It comes first on the class path, so files that are added to it are served too."""
-    return _root() / "web"
-
-
-def _unpack_browser(jar: Path, partial: Path) -> None:
-    shutil.rmtree(partial, ignore_errors=True)
-    with zipfile.ZipFile(jar) as archive:
-        archive.extractall(partial, [name for name in archive.namelist() if name.startswith("browser/")])
-    partial.rename(web_folder())
+def browser_jar() -> Path:
+    """Return the installed archive that holds Neo4j Browser's files."""
+    return _root() / _place_of(next(path for path in pinned_jars() if "/neo4j-browser/" in path))
 
 
 def _place_of(path: str) -> Path:

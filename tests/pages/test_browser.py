@@ -38,31 +38,40 @@ def test_the_address_that_logs_in_works_once_and_holds_no_password(kb):
     assert access.page.startswith("http://127.0.0.1:") and password not in access.page
     assert requests.get(access.page[:-1], allow_redirects=False).status_code == 404
     assert password in requests.get(access.page, allow_redirects=False).headers["Location"]
-    with pytest.raises(requests.ConnectionError):
-        requests.get(access.page, allow_redirects=False)
+    assert requests.get(access.page, allow_redirects=False).status_code == 404
+    assert password != kb._store.server.password
 
 
 def test_every_label_has_a_style(demo):
     assert set(demo.query("CALL db.labels()").frame()["label"]) - {"Footprint", "Unclaimed", "Seed"} <= STYLES.keys()
 
 
+def type_in(page, command):
+    page.locator("#monaco-main-editor").click()
+    page.keyboard.insert_text(command)
+    page.get_by_test_id("editor-Run").click()
+    return page.get_by_test_id("frame").filter(has_text=command[:25]).first
+
+
 @pytest.mark.parametrize("login", ["by page", "by hand"])
-def test_the_browser_cannot_run_the_movie_guide_s_clean_up(hostile, page, login):
+def test_the_browser_cannot_write_with_its_own_read_only_setting_off(hostile, page, login):
     access = hostile.browse()
     page.goto(access.page if login == "by page" else access.url)
     if login == "by hand":
         page.get_by_test_id("password").fill(Path(access.password_file).read_text())
         page.get_by_test_id("connect").click()
     expect(page.get_by_text("What lies behind a person's interests?").first).to_be_visible(timeout=60_000)
-    page.locator("#monaco-main-editor").click()
-    page.keyboard.type(":play movie-graph")
-    page.get_by_test_id("editor-Run").click()
-    guide = page.get_by_test_id("frame").filter(has_text="movie-graph")
-    clean_up = guide.locator("pre", has_text="MATCH (n) DETACH DELETE n")
-    expect(guide).to_contain_text("Movie Graph", timeout=30_000)
-    while not clean_up.count():
-        guide.get_by_test_id("nextSlide").first.click()
-    clean_up.click()
-    page.get_by_test_id("editor-Run").click()
-    expect(page.get_by_text("Writing in read access mode not allowed").first).to_be_visible(timeout=30_000)
+    expect(type_in(page, ":config {initialNodeDisplay: 1000}")).to_contain_text('"useReadTransactions": false')
+    for command in ("MATCH (n) DETACH DELETE n", ":auto MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS"):
+        expect(type_in(page, command)).to_contain_text("Writing in read access mode not allowed", timeout=30_000)
+    expect(type_in(page, "MATCH (post:Post) RETURN count(post) * 1111")).to_contain_text("3333", timeout=30_000)
     assert len(hostile.posts()) == 3
+
+
+def test_the_browser_cannot_reach_neo4j_itself_even_with_its_password(kb, page):
+    page.goto(kb.browse().url)
+    server = kb._store.server
+    page.get_by_test_id("boltaddress").fill(f"127.0.0.1:{server.ports.bolt}")
+    page.get_by_test_id("password").fill(server.password)
+    page.get_by_test_id("connect").click()
+    expect(page.get_by_text("WebSocket connection failure").first).to_be_visible(timeout=30_000)

@@ -10,17 +10,24 @@ from helpers import JAZZ, ROOT, column, posts, serving
 
 from graphkb import GraphkbError
 from graphkb.core.progress import Reporter
-from graphkb.server import config, runtime
+from graphkb.server import config, java, runtime
 
 
 def test_the_server_is_on_loopback_with_every_safety_setting(kb):
     server = kb._store.server
-    listening = {link.laddr.ip for link in server.process().net_connections() if link.status == "LISTEN"}
-    assert listening <= {"127.0.0.1", "::ffff:127.0.0.1"}
-    actual = {row["name"]: row["value"] for row in kb.query("SHOW SETTINGS YIELD name, value").rows}
-    public = {
-        name: value for name, value in config.safety_settings(server.ports).items() if not name.startswith("internal.")
+    assert server.has_relay()
+    listening = {
+        main: [
+            (link.laddr.ip.removeprefix("::ffff:"), link.laddr.port)
+            for program in java.programs(server.folder, main)
+            for link in program.net_connections()
+            if link.status == "LISTEN"
+        ]
+        for main in (java.SERVER_CLASS, java.RELAY_MODULE)
     }
+    assert list(listening.values()) == [[("127.0.0.1", server.ports.bolt)], [("127.0.0.1", server.ports.http)]]
+    actual = {row["name"]: row["value"] for row in kb.query("SHOW SETTINGS YIELD name, value").rows}
+    public = {name: value for name, value in config.safety_settings().items() if not name.startswith("internal.")}
     assert {name: actual[name] for name in public} == public
     assert column(kb, "RETURN gds.version()") == [runtime.GDS_VERSION]
     assert len(server.password) == 32
@@ -94,5 +101,6 @@ def test_docker_compose_has_the_same_version_and_safety_settings():
     assert service["image"] == f"neo4j:{runtime.NEO4J_VERSION}-community"
     assert "NEO4J_AUTH" not in service["environment"]
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
-    for name, value in config.safety_settings(config.Ports(7687, 7474)).items():
+    policy = {"dbms.security.http_static_content_security_policy_header": config.browser_policy(7687)}
+    for name, value in (config.safety_settings() | policy).items():
         assert service["environment"]["NEO4J_" + name.replace("_", "__").replace(".", "_")] == value
