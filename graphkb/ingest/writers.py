@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from graphkb.core.types import Row
+from graphkb.ingest.handles import handle_accounts
 from graphkb.ingest.register import Register
 from graphkb.ingest.rules import deletion_key, is_unique
 from graphkb.ingest.versions import Records
@@ -12,6 +13,7 @@ from graphkb.store.frames import to_rows
 from graphkb.store.graph import Graph, Run
 from graphkb.store.loads import Load
 from graphkb.store.records import ACCOUNTS, CHECKINS, DELETIONS, FROM_LOADS, LEGS, NEWS, POSTS, RecordKind
+from graphkb.store.stages import TIES
 
 # A transaction holds at most this many rows, and about this much text.
 _ROWS, _CHARS = 10_000, 8_000_000
@@ -59,6 +61,9 @@ class Writer:
             counts = self._records[each].add(records, load.id)
             if each is kind:
                 added, updated = added + counts[0], updated + counts[1]
+            elif any(counts):
+                # Anyone's posts may mention the account, though no post has changed.
+                self._graph.write("store/analysis/unrecord", users=None, stages=[TIES.name])
         return added, updated
 
     def _parts(self, kind: RecordKind, rows: pl.DataFrame) -> Iterator[tuple[RecordKind, list[Row]]]:
@@ -66,6 +71,8 @@ class Writer:
             latest = pl.col("user", "source", "account_id", "handle").drop_nulls().last()
             accounts = named.sort("time", maintain_order=True).group_by("account", maintain_order=True).agg(latest)
             yield ACCOUNTS, accounts.select("user", "source", "handle", id="account_id").to_dicts()
+        if kind is POSTS and (by_handle := handle_accounts(self._graph, rows)):
+            yield ACCOUNTS, by_handle
         rows = rows.with_columns(_COLUMNS.get(kind, []))
         for part in transaction_batches(rows.select(*kind.content, *["user"] * kind.personal)):
             yield kind, to_rows(part)

@@ -184,7 +184,7 @@ CONCEPTS = Stage(
 )
 TIES = Stage(
     name="ties",
-    version=2,
+    version=3,
     run="graphkb.stages.ties.stage:run",
     subjects=(POSTS,),
     cohort=True,

@@ -116,6 +116,46 @@ def test_accounts_are_matched_by_id_and_loading_an_export_again_fills_in_its_rep
     assert (loaded.added, loaded.updated, kb.ties().rows()) == (1, 1, [("ida", "ben", 1, 0, 0)])
 
 
+@pytest.mark.parametrize(
+    ("hers", "his", "tied"),
+    [
+        ([], ["7,2025-03-01,true"], True),
+        ([], ["7,2025-03-06,true"], False),
+        (["7,2025-03-02,false"], ["7,2025-03-01,true"], False),
+        (["6,2025-03-02,true"], ["6,2025-03-01,true", "7,2025-03-01,true"], False),
+    ],
+    ids=["earlier", "later", "her own hidden post", "each numbers their own"],
+)
+def test_a_short_id_leads_to_another_s_post_only_if_nothing_speaks_against_it(kb, write, hers, his, tied):
+    for user, rows in (
+        ("ada", [*(f"{row}," for row in hers), "8,2025-03-05,true,7"]),
+        ("ben", [f"{row}," for row in his]),
+    ):
+        table = "text,id,time,public,reply_to\n" + "".join(f"Hm,{row}\n" for row in rows)
+        kb.load(write(f"{user}.csv", table), user=user)
+    assert kb.ties().rows() == [("ada", "ben", 1, 0, 0)] * tied
+    assert len(column(kb, "MATCH ()-[link:REPLIES_TO]->() RETURN link.after_s")) == tied
+
+
+def test_the_handles_of_a_table_make_ties_and_leave_its_posts_as_they_are(kb, write):
+    rows = [said("p1", "1", "Hi @Wren, @twin and @p3"), said("p2", "2", "Thanks @finch")]
+    rows += [said("p3", "3", "Hm"), said("p4", "4", "Hm")]
+    kb.load(write("bare.jsonl", rows))
+    assert kb.ties().rows() == [("p1", "p3", 0, 0, 1)]
+    handles = ["@Finch", "https://x.com/wren", "twin", "twin"]
+    file = write("a.jsonl", [row | {"handle": handle} for row, handle in zip(rows, handles, strict=True)])
+    assert kb.load(file).files[0].added == 0
+    assert kb.ties().rows() == [("p1", "p2", 0, 0, 1), ("p2", "p1", 0, 0, 1)]
+
+    mention = exports.tweet(9, "Hello @finch", entities={"user_mentions": [{"screen_name": "finch", "id_str": "99"}]})
+    kb.load(write("v1.jsonl", [mention | {"user": {"id": 41, "screen_name": "ida"}}]))
+    assert kb.ties("ida").rows() == [("ida", "p1", 0, 0, 1)]
+    kb.load(file)
+    assert len(column(kb, "MATCH (account:Account) RETURN account.key")) == 5
+    kb.unload(file)
+    assert column(kb, "MATCH (account:Account) RETURN account.handle") == ["ida"]
+
+
 def test_a_mastodon_handle_needs_its_server(kb, write):
     kb.load(write("outbox.json", exports.outbox(exports.toot(1, "Hej"))))
     kb.load(

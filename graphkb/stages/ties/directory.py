@@ -1,10 +1,15 @@
 """Whose each account is. A handle means something only on its own network."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from graphkb.core.types import Row
+from graphkb.ingest.handles import BY_HANDLE
+
+_PROFILE = re.compile(r"(https?://)?(?P<server>[\w.-]+)/(\w+/)?(?P<at>@)?(?P<name>[\w.-]+)/?(\?.*)?")
+"""The address of a profile, which people give when they are asked for their handle."""
 
 
 def network_of(source: str | None) -> str:
@@ -19,17 +24,22 @@ class Directory:
     def __init__(self, people: Iterable[Row]) -> None:
         self._ids: dict[tuple[str, str], str] = {}
         self._handles: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._identified: set[tuple[str, str]] = set()
         for person in people:
-            user = person["user"]
+            user, stated = person["user"], set()
             for account in person["accounts"]:
                 network = network_of(account["source"])
-                self._ids[network, account["id"]] = user
+                if account["id"].startswith(BY_HANDLE):
+                    stated.add(network)
+                else:
+                    self._ids[network, account["id"]] = user
+                    self._identified.add((network, user))
                 if account["handle"]:
-                    self._handles[network, _whole(account["handle"], account["id"])].add(user)
-            # A plain table knows no accounts, so there a person's name is their handle.
-            for source in person["no_account"]:
+                    self._handles[network, _whole(account["handle"], account["id"], network)].add(user)
+            # Where a plain table gives no handle, a person's name is theirs.
+            for network in set(map(network_of, person["no_account"])) - stated:
                 for name in (user, *person["former"]):
-                    self._handles[network_of(source), name.casefold().removeprefix("@")].add(user)
+                    self._handles[network, name.casefold().removeprefix("@")].add(user)
 
     def by_id(self, network: str, id: str) -> str | None:
         """Return the person who has this account."""
@@ -40,13 +50,22 @@ class Directory:
         users = self._handles.get((network, handle.casefold().removeprefix("@")), set())
         return next(iter(users)) if len(users) == 1 else None
 
+    def without_id(self, network: str, handle: str) -> str | None:
+        """As `by_handle`, for a post that gives the id too: only where the person's id is unknown can it be theirs."""
+        user = self.by_handle(network, handle)
+        return None if (network, user) in self._identified else user
+
     def author(self, network: str, given: str | None) -> str | None:
         """Return the person whom an account's id, or else a handle, stands for."""
         return given and (self.by_id(network, given) or self.by_handle(network, given))
 
 
-def _whole(handle: str, id: str) -> str:
+def _whole(handle: str, id: str, network: str) -> str:
     """Where an account is an address, as on Mastodon, a handle is unique only with its server."""
     handle = handle.casefold().removeprefix("@")
+    if profile := _PROFILE.fullmatch(handle):
+        handle = (
+            f"{profile['name']}@{profile['server']}" if profile["at"] and network == "mastodon" else profile["name"]
+        )
     server = urlsplit(id).hostname if id.startswith("https://") and "[" not in id else None
     return f"{handle}@{server}" if server and "@" not in handle else handle

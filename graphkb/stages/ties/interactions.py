@@ -1,20 +1,39 @@
 """From one person's public posts to their replies, and to how often they address each other person."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from graphkb.core.types import Row
+from graphkb.ingest.rules import is_unique
 from graphkb.stages.ties.directory import Directory, network_of
 
 _HANDLE = re.compile(r"(?<![\w/@.])@(\w[\w.-]*(?:@[\w.-]+)?)")
 _RETWEET = re.compile(r"RT @([\w.@-]*\w)")
+_CLOCKS_S = 26 * 3600
+"""By how much two exports' times may disagree, if one is read in the wrong zone."""
+
+
+def unsure_pairs(posts: Iterable[Row], by_id: Mapping[str, Sequence[Row]]) -> set[tuple[str, str]]:
+    """Return each person who gives a short id, with each other person who has a post of that id."""
+    return {
+        (post["user"], target["user"])
+        for post in posts
+        for id in (post["reply_to"], post["repost_of"])
+        if id and not is_unique(id)
+        for target in by_id.get(id, ())
+        if target["user"] != post["user"]
+    }
 
 
 def interactions(
-    user: str, posts: Iterable[Row], directory: Directory, by_id: Mapping[str, Sequence[Row]]
+    user: str, posts: Iterable[Row], directory: Directory, by_id: Mapping[str, Sequence[Row]], apart: Collection[str]
 ) -> tuple[dict[str, str], list[Row]]:
-    """Return each reply's parent, and each tie with its posts, by element id. `by_id` has the public posts named."""
+    """Return each reply's parent, and each tie with its posts, by element id.
+
+    `by_id` has the posts that are named. The people `apart` number their posts independently of this user.
+    """
     replies: dict[str, str] = {}
     addressing: dict[str | None, list[list[str]]] = defaultdict(list)
     for post in posts:
@@ -24,7 +43,10 @@ def interactions(
         addressed = set()
         for kind, id in (("reply", post["reply_to"]), ("repost", post["repost_of"])):
             author = directory.author(network, given[kind])
-            if target := _only(by_id.get(id, ()), post, network, author):
+            if kind == "repost" and retweet:
+                author = author or directory.without_id(network, retweet[1])
+            target = _only(by_id.get(id, ()), post, network, author)
+            if target and target["public"] and (author or is_unique(id) or target["user"] not in apart):
                 author = target["user"]
                 replies |= {post["element"]: target["element"]} if kind == "reply" else {}
             addressing[author].append([post["element"], kind])
@@ -36,18 +58,20 @@ def interactions(
 
 
 def _only(candidates: Sequence[Row], post: Row, network: str, author: str | None) -> Row | None:
-    """Spreadsheets reuse ids, so an id that fits several posts leads to none."""
+    """Spreadsheets reuse ids, so an id that fits several posts leads to none. A post that came later does not fit."""
     fitting = [
         each
         for each in candidates
         if network_of(each["source"]) == network
         and author in (None, each["user"])
         and each["element"] != post["element"]
+        and (each["second"] or 0) <= (post["second"] or math.inf) + _CLOCKS_S * is_unique(each["id"])
     ]
     return fitting[0] if len(fitting) == 1 else None
 
 
 def _mentioned(post: Row, network: str, directory: Directory) -> set[str | None]:
-    if post["mentioned"]:
-        return {directory.by_id(network, id) for id in post["mentioned"].split()}
-    return {directory.by_handle(network, handle.rstrip(".-")) for handle in _HANDLE.findall(post["text"])}
+    ids = (post["mentioned"] or "").split()
+    by_handle = directory.without_id if ids else directory.by_handle
+    named = {by_handle(network, handle.rstrip(".-")) for handle in _HANDLE.findall(post["text"])}
+    return named | {directory.by_id(network, id) for id in ids}

@@ -8,7 +8,7 @@ from graphkb.core.batching import in_batches
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
 from graphkb.stages.ties.directory import Directory
-from graphkb.stages.ties.interactions import interactions
+from graphkb.stages.ties.interactions import interactions, unsure_pairs
 from graphkb.store.graph import Run
 from graphkb.store.status import Fingerprint, record_all
 from graphkb.store.store import Store
@@ -30,7 +30,11 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
             by_id = defaultdict(list)
             for target in graph.read("stages/ties/targets", ids=list(ids)) if ids else ():
                 by_id[target["id"]].append(target)
-            found = {user: interactions(user, own, directory, by_id) for user, own in posts.items()}
+            pairs = [list(pair) for own in posts.values() for pair in unsure_pairs(own, by_id)]
+            apart = defaultdict(set)
+            for row in graph.read("stages/ties/shared_ids", pairs=pairs) if pairs else ():
+                apart[row["user"]].add(row["other"])
+            found = {user: interactions(user, own, directory, by_id, apart[user]) for user, own in posts.items()}
             graph.transaction(partial(_write, found, {user: users[user] for user in some}))
             advance(len(some))
 

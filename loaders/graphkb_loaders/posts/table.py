@@ -39,7 +39,7 @@ def read(table: Table, mend: Callable[[pl.DataFrame], pl.DataFrame] = lambda fra
             yield Batch("messages", typed("messages", messages.select("line")))
         body = pl.col("text" if table.has("text") else "summary")
         frame = frame.filter(~direct).with_columns(
-            *map(record_id, ["id", "account_id", *_REFERENCES]),
+            *map(record_id, ["id", "account_id", "handle", *_REFERENCES]),
             text=pl.concat_str("title", body, separator="\n\n", ignore_nulls=True),
             public=_is_public(),
             repost=is_one_of("repost", YES).fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),
