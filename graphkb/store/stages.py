@@ -12,6 +12,7 @@ from graphkb.store.files import MAP
 from graphkb.store.home import Home
 from graphkb.store.records import CHECKINS, CORRECTIONS, FIXES, LEGS, NEWS, POSTS, USERS, WIKI, RecordKind
 from graphkb.store.training_set import training_version
+from graphkb.text.bundle import PINNED, version_of
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,11 @@ def _training_set(home: Home, settings: Settings) -> str | None:
     return training_version(home, load_topic_set(settings.topics.set, home.path)) if trained else None
 
 
+def _model_version(home: Home, settings: Settings) -> str | None:
+    """Every stage that embeds needs `links`, and so follows this. A pinned model's name says all."""
+    return None if settings.topics.model in PINNED else version_of(settings.topics.model)
+
+
 LINKS = Stage(
     name="links",
     version=3,
@@ -87,6 +93,7 @@ LINKS = Stage(
     subjects=(POSTS,),
     reads=(WIKI,),
     settings=lambda home, settings: {"model": settings.topics.model},
+    files=_model_version,
     reset="stages/links/clear",
     writes=(Links("Post", "REFERS_TO", "Article", "start end score"),),
 )

@@ -12,20 +12,14 @@ from numpy.typing import NDArray
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import cache_folder, replacing
 from graphkb.core.progress import Reporter
-from graphkb.core.settings import TopicSettings
-from graphkb.text.hub import local_folder, model_folder, no_telemetry
+from graphkb.text.bundle import MULTILINGUAL_MODEL as MULTILINGUAL_MODEL
+from graphkb.text.bundle import ONNX_FILE, PINNED, Bundle, bundle_of
+from graphkb.text.hub import local_folder, no_telemetry
 
 Vectors = NDArray[np.float32]
 MAX_TOKENS = 96
 _MAX_CHARS = 2000
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_DIMENSIONS = 384
-_PINNED = {
-    TopicSettings.model: "751bff37182d3f1213fa05d7196b954e230abad9",
-    MULTILINGUAL_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-}
-_ONNX_FILE = "onnx/model_quantized.onnx"
-_FILES = [_ONNX_FILE, "*.json", "model.safetensors", "*/model.safetensors", "sentencepiece.bpe.model", "vocab.txt"]
 # English models know about 30,000 word pieces, and multilingual ones over 100,000.
 _MULTILINGUAL_PIECES = 100_000
 
@@ -38,11 +32,11 @@ def unit(vectors: NDArray[np.floating]) -> Vectors:
 class Embedder(ABC):
     """A sentence model that turns texts into unit vectors."""
 
-    model: str
-    version: str
-    """The model's name and revision."""
     dimensions: int
     multilingual: bool
+
+    def __init__(self, model: Bundle) -> None:
+        self.model, self.version = model, model.version
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text, rounded to float16 as stored embeddings are."""
@@ -61,11 +55,12 @@ class Embedder(ABC):
 class OnnxEmbedder(Embedder):
     """A model that ONNX Runtime runs, with no PyTorch."""
 
-    def __init__(self, folder: Path, graph: Path) -> None:
+    def __init__(self, model: Bundle, graph: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        super().__init__(model)
+        self.tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
         options = onnxruntime.SessionOptions()
@@ -87,54 +82,72 @@ class OnnxEmbedder(Embedder):
             return np.vstack(list(pool.map(lambda group: [self._encode_one(text) for text in group], groups)))
 
     def _encode_one(self, text: str) -> Vectors:
-        ids = np.array([self.tokenizer.encode(text).ids], np.int64)
+        recipe = self.model.recipe
+        text = recipe.prompt + text
+        ids = np.array([self.tokenizer.encode(text.lower() if recipe.lower_case else text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states: Vectors = self.session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
-        return np.asarray(states.sum(axis=0))
+        return np.array(states[0] if recipe.pooling == "cls" else states.sum(axis=0))
 
 
 class TorchEmbedder(Embedder):
     """A model that sentence-transformers runs."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, model: Bundle) -> None:
+        super().__init__(model)
         try:
             from sentence_transformers import SentenceTransformer
         except ImportError:
             raise GraphkbError("this model needs PyTorch; install graphkb with its `models` extra") from None
-        self._model = SentenceTransformer(str(folder), local_files_only=True)
+        self._model = SentenceTransformer(str(model.folder), local_files_only=True)
         self._model.max_seq_length = MAX_TOKENS
         self.multilingual = len(self._model.tokenizer) > _MULTILINGUAL_PIECES
         self.dimensions = self._encode([""]).shape[1]
 
     def _encode(self, texts: list[str]) -> Vectors:
-        return np.asarray(self._model.encode(texts, show_progress_bar=False), np.float32)
+        vectors = self._model.encode(texts, prompt=self.model.recipe.prompt or None, show_progress_bar=False)
+        return np.asarray(vectors, np.float32)
 
 
 _loaded: dict[str, Embedder] = {}
+_explained: set[str] = set()
 
 
 def load_embedder(model: str, reporter: Reporter | None = None) -> Embedder:
-    """A sentence-transformers model by its name on the hub or its folder. One with an ONNX file needs no PyTorch."""
-    if model not in _loaded:
+    """Return the model that labels posts, by its name on the hub or its folder. A `reporter` hears its caveats once."""
+    embedder = embedder_of(bundle_of(model, reporter or Reporter()))
+    if reporter and embedder.version not in _explained:
+        _explained.add(embedder.version)
+        for caveat in embedder.model.caveats():
+            reporter.note(caveat)
+    return embedder
+
+
+def embedder_of(model: Bundle) -> Embedder:
+    """Load a model, unless this version is loaded. One with an ONNX file and plain pooling needs no PyTorch."""
+    embedder = _loaded.get(model.name)
+    if embedder is None or embedder.version != model.version:
         no_telemetry()
-        folder = model_folder(model, _FILES, reporter or Reporter(), _PINNED.get(model))
-        if not (folder / "config.json").exists():
-            raise GraphkbError(f"{model} is not a sentence-transformers model: it has no config.json")
-        graph = _converted(folder) if model == MULTILINGUAL_MODEL else folder / _ONNX_FILE
-        embedder = OnnxEmbedder(folder, graph) if graph.exists() else TorchEmbedder(folder)
-        embedder.model, embedder.version = model, f"{model}@{folder.name}"
-        _loaded[model] = embedder
-    return _loaded[model]
+        graph = _converted(model.folder) if model.name == MULTILINGUAL_MODEL else model.folder / ONNX_FILE
+        try:
+            embedder = OnnxEmbedder(model, graph) if model.recipe.pooling and graph.exists() else TorchEmbedder(model)
+        except GraphkbError:
+            raise
+        # The libraries' errors for a damaged file share no other base.
+        except Exception as error:
+            raise GraphkbError(f"could not load the model {model.name}: {str(error)[:200]}") from error
+        _loaded[model.name] = embedder
+    return embedder
 
 
 def is_at_hand(model: str) -> bool:
     """Say whether a model can be loaded without a download."""
-    return local_folder(model, _PINNED.get(model)) is not None
+    return local_folder(model, PINNED.get(model)) is not None
 
 
 def pinned_version(model: str) -> str:
     """Return the `version` of one of graphkb's own models, without loading it."""
-    return f"{model}@{_PINNED[model]}"
+    return f"{model}@{PINNED[model]}"
 
 
 def _converted(folder: Path) -> Path:
@@ -147,6 +160,11 @@ def _converted(folder: Path) -> Path:
     return file
 
 
-def embed_texts(model: str, texts: Sequence[str]) -> Vectors:
-    """A job for any worker."""
-    return load_embedder(model).embed(texts)
+def embed_texts(model: Bundle, texts: Sequence[str]) -> Vectors:
+    """A job for any worker. It is refused unless the worker has that very version, so that vectors are never mixed."""
+    embedder = _loaded.get(model.name)
+    if embedder is None or embedder.version != model.version:
+        embedder = load_embedder(model.name)
+    if embedder.version != model.version:
+        raise GraphkbError(f"the model {model.name} has changed, or differs on a worker; run the command again")
+    return embedder.embed(texts)

@@ -13,10 +13,11 @@ import numpy as np
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
-from graphkb.core.paths import cache_folder, replacing
+from graphkb.core.paths import replacing
 from graphkb.core.progress import Reporter
 from graphkb.core.settings import TopicSettings
-from graphkb.text.embedding import MULTILINGUAL_MODEL, Embedder, Vectors, load_embedder, pinned_version, unit
+from graphkb.text.bundle import MULTILINGUAL_MODEL, bundle_of
+from graphkb.text.embedding import Embedder, Vectors, embedder_of, load_embedder, pinned_version, unit
 from graphkb.text.language import ENGLISH
 
 EmbedWith = Callable[[Embedder, Sequence[str]], Vectors]
@@ -57,7 +58,7 @@ class Encoder:
     def second(self) -> Embedder:
         """The multilingual model."""
         try:
-            return load_embedder(MULTILINGUAL_MODEL, self._reporter)
+            return embedder_of(bundle_of(MULTILINGUAL_MODEL, self._reporter))
         except GraphkbError as error:
             raise GraphkbError(
                 f"{error}; it reads the texts that are not in English, and to go on without them, write "
@@ -70,7 +71,7 @@ class Encoder:
 
     @cached_property
     def _bridge(self) -> Vectors:
-        file = cache_folder() / "models" / f"bridge-{key_of(self.main.version, pinned_version(MULTILINGUAL_MODEL))}.npy"
+        file = self.main.model.cache / f"bridge-{key_of(self.main.version, pinned_version(MULTILINGUAL_MODEL))}.npy"
         if not file.exists():
             with self._reporter.task("Aligning the two models"), replacing(file) as partial, partial.open("wb") as out:
                 np.save(out, _fit_bridge(self.second, self.main))
@@ -81,7 +82,7 @@ def remembered(embedder: Embedder, texts: Sequence[str]) -> Vectors:
     """Embed texts that are graphkb's own, once for all homes."""
     if not texts:
         return embedder.embed(texts)
-    file = cache_folder() / "models" / f"texts-{key_of(embedder.version, *texts)}.npy"
+    file = embedder.model.cache / f"texts-{key_of(embedder.version, *texts)}.npy"
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as partial, partial.open("wb") as out:

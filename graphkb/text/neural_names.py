@@ -10,6 +10,7 @@ from graphkb.text.hub import model_folder, no_telemetry
 from graphkb.text.names import Name
 
 MODEL = "dslim/bert-base-NER"
+REVISION = "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
 _KINDS = {"PER": "person", "ORG": "organisation", "LOC": "location"}
 
 
@@ -20,7 +21,7 @@ def _recogniser() -> Any:
         from transformers import pipeline
     except ImportError:
         raise GraphkbError("the neural recogniser needs PyTorch; install graphkb with its `models` extra") from None
-    folder = model_folder(MODEL, ["*.json", "vocab.txt", "model.safetensors"], Reporter())
+    folder = model_folder(MODEL, ["*.json", "vocab.txt", "model.safetensors"], Reporter(), REVISION)
     return pipeline("token-classification", model=str(folder), aggregation_strategy="first")
 
 
