@@ -60,3 +60,22 @@ def test_tweets_for_a_circle_or_of_a_protected_account_are_not_public(write, nam
     file = write("tweets.js", exports.script("tweets", [{"tweet": exports.tweet(number, "hi")} for number in (1, 2)]))
     (batch,) = detect(Source.of(file), Options()).batches()
     assert batch.rows["public"].to_list() == public
+
+
+@pytest.mark.parametrize("format", ["csv", "json", "parquet"])
+def test_what_posts_writes_of_each_audience_is_loaded_again(kb, cli, write, tmp_path, format):
+    unknown = "id,permalink,date,subreddit,body\nc1,,2025-01-01,jam,Unknown\n"
+    files = write("a.csv", unknown), write("b.csv", "time,text,public\n2025-01-02,Open,yes\n2025-01-03,Closed,no\n")
+    kb.load(*files, user="kit")
+    saved = tmp_path / f"saved.{format}"
+    if format == "parquet":
+        kb.posts().write_parquet(saved)
+    else:
+        saved.write_text(cli(kb, "posts", "--format", format).out, encoding="utf-8")
+    kb.unload(*files)
+    kb.load(saved)
+    assert kb.posts().select("text", "public", "audience_unknown").rows() == [
+        ("Unknown", True, True),
+        ("Open", True, False),
+        ("Closed", False, False),
+    ]

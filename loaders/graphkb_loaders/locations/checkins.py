@@ -8,6 +8,7 @@ from graphkb_loaders.batches import Batch, checked, optional_position
 from graphkb_loaders.tables.cells import coordinate
 from graphkb_loaders.tables.table import Table
 from graphkb_loaders.tables.times import NEEDS_TIME
+from graphkb_loaders.tables.unread import Unread, position_is_read
 
 
 def detect(table: Table) -> bool:
@@ -17,7 +18,9 @@ def detect(table: Table) -> bool:
 
 def read(table: Table) -> Iterator[Batch]:
     """Yield the check-ins."""
-    return map(checkin_batch, table.timed_rows(["user", "venue", "category", "lat", "lon"], also=["end"]))
+    unread, is_read = Unread(table), position_is_read() | {"end": pl.col("end").is_not_null()}
+    for frame in table.timed_rows(["user", "venue", "category", "lat", "lon"], also=["end"]):
+        yield unread.noted(checkin_batch(frame), frame, is_read)
 
 
 def checkin_batch(frame: pl.DataFrame) -> Batch:

@@ -9,8 +9,9 @@ import polars as pl
 
 from graphkb_loaders.batches import TIME, Batch, checked, is_position
 from graphkb_loaders.locations.legs import legs_of_fixes
-from graphkb_loaders.tables.cells import coordinate, measure
+from graphkb_loaders.tables.cells import coordinate
 from graphkb_loaders.tables.times import NEEDS_TIME
+from graphkb_loaders.tables.units import MEASURES, measure
 
 _ERA = timedelta(weeks=1024)
 _LONGEST_PAUSE = timedelta(days=14)
@@ -49,15 +50,13 @@ class FixChecker:
 
 def fix_batch(frame: pl.DataFrame) -> Batch:
     """Check fixes whose times are read. Their numbers may still be text."""
-    measures: list[str] = [name for name in ("accuracy_m", "speed_m_s") if name in frame.columns]
-    # Polars orders NaN above every number.
-    parsed = {name: pl.when(pl.col(name).is_between(0, sys.float_info.max)).then(name) for name in measures}
-    parsed |= {name: pl.when(pl.col(name).is_finite()).then(name) for name in ("lat", "lon")}
+    measures = [name for name in MEASURES if name in frame.columns and frame[name].count()]
     written = {name: measure(name) for name in measures} | {name: coordinate(name) for name in ("lat", "lon")}
+    frame = frame.with_columns(read.alias(name) for name, read in written.items() if frame[name].dtype != pl.Float64)
+    # Loggers write -1 for unknown. Polars orders NaN above every number.
     frame = frame.with_columns(
-        (parsed if frame[name].dtype == pl.Float64 else written)[name].alias(name)
-        for name in written
-        if name in ("lat", "lon") or frame[name].null_count() < len(frame)
+        *(pl.when(pl.col(name).is_between(0, sys.float_info.max)).then(name) for name in measures),
+        *(pl.when(pl.col(name).is_finite()).then(name) for name in ("lat", "lon")),
     )
     missing = pl.col("lat").is_null() | pl.col("lon").is_null()
     rules = [

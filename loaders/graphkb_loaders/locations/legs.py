@@ -16,13 +16,22 @@ _WORDS = {
     "horseback_riding in_cablecar in_gondola_lift",
 }
 _MODES = {word: mode for mode, words in _WORDS.items() for word in words.split()}
+_AT_REST = ["still", "stationary", "static", "stop", "stopped", "stay", "idle", "tilting"]
 _BREAK = pl.duration(minutes=10)
 
 
+def mode_is_known() -> pl.Expr:
+    """True where `mode` is a way of travelling, or says that the person was at rest."""
+    return _word().is_in([*_MODES, *_AT_REST])
+
+
 def _mode() -> pl.Expr:
+    return _word().replace_strict(_MODES, default=None, return_dtype=pl.String)
+
+
+def _word() -> pl.Expr:
     word = pl.col("mode").cast(pl.String).str.strip_chars().str.to_lowercase().str.replace_all(r"[\s-]+", "_")
-    word = word.str.replace(r"^(on|in)_(a|an|the)_", "")
-    return word.replace_strict(_MODES, default=None, return_dtype=pl.String)
+    return word.str.replace(r"^(on|in)_(a|an|the)_", "")
 
 
 def leg_batch(frame: pl.DataFrame, counted: bool = False) -> Batch:

@@ -11,6 +11,7 @@ from graphkb_loaders.tables.cells import identifier
 from graphkb_loaders.tables.columns import plain_heading
 from graphkb_loaders.tables.table import Table
 from graphkb_loaders.tables.titled import is_personal, outlets
+from graphkb_loaders.tables.unread import Unread
 
 
 def detect(table: Table) -> bool:
@@ -33,10 +34,10 @@ def refusal(table: Table) -> str | None:
 
 def read(table: Table) -> Iterator[Batch]:
     """Yield the news."""
-    notes = _guess(table)
+    notes, unread = _guess(table), Unread(table)
     for frame in table.timed_rows(["id", "title", "text", "summary", "url", "source", "kind"]):
         batch = news_batch(frame.with_columns(identifier("id"), text=pl.coalesce("text", "summary")))
-        yield replace(batch, notes=notes)
+        yield unread.noted(replace(batch, notes=notes), frame, {"time": pl.col("time").is_not_null()})
         notes = []
 
 

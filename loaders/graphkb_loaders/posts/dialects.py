@@ -35,7 +35,7 @@ class Dialect:
         found = {name: [present[key] for key in _keys(some) if key in present] for name, some in wanted.items()}
         usual = match_columns(headings, chosen)
         return (
-            {name: usual[name] for name in usual.keys() & {*SHOWING, *HIDING, "lat", "lon"}}
+            {name: usual[name] for name in usual.keys() & {*SHOWING, *HIDING, "audience_unknown", "lat", "lon"}}
             | {name: some[0] for name, some in found.items() if some}
             | {name: usual[name] for name in usual.keys() & chosen.keys()}
         )
@@ -100,7 +100,7 @@ def _reddit(frame: pl.DataFrame, exported: bool) -> pl.DataFrame:
         reply_to=pl.coalesce(pl.col("reply_to").str.replace(r"^t\d_", ""), submission),
         source=pl.lit("reddit"),
         private=pl.when(pl.col("post_type").is_in(_CLOSED)).then(pl.lit("yes")).otherwise("private"),
-        audience_unknown=exported,
+        audience_unknown=pl.lit("yes") if exported else "audience_unknown",
         problem=pl.coalesce("problem", nobody),
     )
 

@@ -9,14 +9,15 @@ from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import Batch, typed
 from graphkb_loaders.posts.checks import post_batch
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables.cells import NO, YES, identifier, is_one_of, record_id
+from graphkb_loaders.tables.cells import MISSING, NO, YES, identifier, is_one_of, record_id
 from graphkb_loaders.tables.columns import HIDING, SHOWING
 from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
 from graphkb_loaders.tables.titled import is_personal
+from graphkb_loaders.tables.unread import Unread, position_is_read
 
 _FIELDS = ["id", "user", "text", "title", "language", "source", "account_id", "handle"]
-_FIELDS += ["summary", *SHOWING, *HIDING, "repost", "lat", "lon"]
+_FIELDS += ["summary", *SHOWING, *HIDING, "audience_unknown", "repost", "lat", "lon"]
 # Only dialects have these.
 _FIELDS += ["links", "post_type", "quote_of", "point", "url"]
 _REFERENCES = ["reply_to", "repost_of", "author_replied_to", "author_reposted"]
@@ -33,6 +34,12 @@ def detect(table: Table) -> bool:
 def read(table: Table, mend: Callable[[pl.DataFrame], pl.DataFrame] = lambda frame: frame) -> Iterator[Batch]:
     """Yield the posts, as a dialect may `mend` them. Direct messages are counted, and nothing of them is passed on."""
     ids = _SharedIds(["id", "time", *["user"] * (not table.options.named)])
+    unread = Unread(table)
+    is_read = position_is_read() | {
+        # A flag says that there was an edit, and not when.
+        "edited": pl.col("edited").is_not_null() | is_one_of("written_edited", YES),
+        "repost": is_one_of("written_repost", YES),
+    }
     for frame in map(mend, table.timed_rows(_FIELDS, also=["edited"])):
         direct = pl.any_horizontal(is_one_of(name, _DIRECT) for name in (*SHOWING, *HIDING)).fill_null(False)
         if len(messages := frame.filter(direct)):
@@ -42,10 +49,13 @@ def read(table: Table, mend: Callable[[pl.DataFrame], pl.DataFrame] = lambda fra
             *map(record_id, ["id", "account_id", "handle", *_REFERENCES]),
             text=pl.concat_str("title", body, separator="\n\n", ignore_nulls=True),
             public=_is_public(),
+            audience_unknown=~is_one_of("audience_unknown", [*NO, *map(str.lower, MISSING)]),
+            written_repost="repost",
             repost=is_one_of("repost", YES).fill_null(pl.col("text").str.contains(r"^RT @\w+")).fill_null(False),
         )
         frame, notes = ids.without(frame)
-        yield replace(post_batch(frame, [(pl.col("text") == "", "no text")]), notes=notes)
+        batch = replace(post_batch(frame, [(pl.col("text") == "", "no text")]), notes=notes)
+        yield unread.noted(batch, frame, is_read)
 
 
 class _SharedIds:

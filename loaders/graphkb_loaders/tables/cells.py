@@ -34,10 +34,11 @@ def trimmed(cell: pl.Expr) -> pl.Expr:
 
 def number(name: str) -> pl.Expr:
     """A finite number with a decimal point or comma; null for anything else."""
-    return pl.col(name).map_batches(_numbers, pl.Float64, is_elementwise=True)
+    return pl.col(name).map_batches(numbers, pl.Float64, is_elementwise=True)
 
 
-def _numbers(cells: pl.Series) -> pl.Series:
+def numbers(cells: pl.Series) -> pl.Series:
+    """As `number`, for a column by itself."""
     parsed = cells.cast(pl.Float64, strict=False)
     if parsed.null_count() > cells.null_count():
         parsed = cells.str.normalize("NFKC").str.replace_many([",", "−"], [".", "-"]).cast(pl.Float64, strict=False)
@@ -50,7 +51,7 @@ def coordinate(name: str) -> pl.Expr:
 
 
 def _degrees(letters: str, cells: pl.Series) -> pl.Series:
-    plain = _numbers(cells)
+    plain = numbers(cells)
     if plain.null_count() == cells.null_count() or cells.dtype != pl.String:
         return plain
     text = cells.str.replace_many([",", "−", "º", "˚"], [".", "-", "°", "°"]).str.normalize("NFKC").str.to_uppercase()
@@ -76,25 +77,6 @@ def whole_number(name: str) -> pl.Expr:
     grouped = cell.str.contains(r"^[1-9]\d{0,2}([,.\s']\d{3})+$")
     digits = pl.when(grouped).then(cell.str.replace_all(r"\D", "")).otherwise(cell.str.extract(r"^(\d+)([.,]0+)?$"))
     return digits.cast(pl.Int64, strict=False)
-
-
-def measure(name: str) -> pl.Expr:
-    """A number beside `lat` that cannot be negative; loggers write -1 for unknown.
-
-    Whether 1,500 has a decimal comma or a thousands separator shows in how the latitude is written.
-    """
-    return pl.struct(name, "lat").map_batches(_measures, pl.Float64, is_elementwise=True)
-
-
-def _measures(pairs: pl.Series) -> pl.Series:
-    cells, lat = (column.cast(pl.String) for column in pairs.struct.unnest())
-    commas = lat.str.contains(",", literal=True).fill_null(False)
-    if commas.any() or cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
-        for mark, groups in ((r"\.", commas), (",", ~commas), (r"[\s']", True)):
-            grouped = cells.str.contains(rf"^[1-9]\d{{0,2}}({mark}\d{{3}})+([.,]\d+)?$").fill_null(False) & groups
-            cells = cells.str.replace_all(mark, "").zip_with(grouped, cells)
-    parsed = _numbers(cells)
-    return parsed.set((parsed < 0).fill_null(False), None)
 
 
 def is_one_of(name: str, words: Sequence[str]) -> pl.Expr:

@@ -30,6 +30,7 @@ HEADINGS = {
     "handle": "handle screen_name",
     "public": "public is_public",
     "audience": "visibility audience post_visibility visible_to shared_with who_can_see sichtbarkeit",
+    "audience_unknown": "audience_unknown",
     "private": "private is_private friends_only followers_only confidential hidden is_hidden privat",
     "protected": "protected is_protected user_protected author_protected",
     "privacy": "privacy privacy_setting privacy_settings privacy_level privacy_status post_privacy access_level",
@@ -47,9 +48,10 @@ HEADINGS = {
     "north_south": "n_s lat_hemisphere latitude_hemisphere lat_ref latitude_ref lat_dir",
     "east_west": "e_w lon_hemisphere longitude_hemisphere lon_ref longitude_ref lon_dir",
     "valid": "valid is_valid validity fix_valid gps_valid fix_status gps_status fix_quality gps_fix fix_type fix",
-    "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc accuracy_ft accuracy_feet",
+    "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc accuracy_ft accuracy_feet accuracy_km accuracy_cm "
+    "accuracy_meters accuracy_metres",
     "speed_m_s": "speed_m_s speed speed_mps speed_kmh speed_kph speed_kmph speed_mph "
-    "speed_knots speed_kn speed_kts velocity",
+    "speed_knots speed_kn speed_kts speed_kt velocity",
     "device": "device device_id tracker_id",
     "mode": "travel_mode transport_mode transportation_mode mode",
     "venue": "venue_name venue venue_id",

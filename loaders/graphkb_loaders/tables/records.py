@@ -13,6 +13,8 @@ from graphkb_loaders.tables.columns import HIDING, SHOWING
 
 LIST_SEPARATOR = "\n"
 LIST_FIELDS = ("categories", "labels")
+_NO_TEXTS = ("lat", "lon", "accuracy_m", "speed_m_s", "utc_offset_min", "end", "edited")
+"""An object in one of these is passed on as text, so that it is reported as any unreadable cell is."""
 
 
 def read_rows(source: Source, match: Callable[[Sequence[str]], Mapping[str, str]]) -> Iterator[pl.DataFrame]:
@@ -31,8 +33,10 @@ def read_rows(source: Source, match: Callable[[Sequence[str]], Mapping[str, str]
                 if name in LIST_FIELDS and isinstance(value, list):
                     value = LIST_SEPARATOR.join(map(str, value))
                 if isinstance(value, dict | list):
-                    if name in ("user", "text", "time", *SHOWING, *HIDING):
+                    if name in ("user", "text", "time", "audience_unknown", *SHOWING, *HIDING):
                         problems[index] = f"{key} is not a plain value"
+                    elif value and name in _NO_TEXTS:
+                        cells[name][index] = whole_text(value)
                 elif value is not None:
                     cells[name][index] = whole_text(value)
         frame = pl.DataFrame({**cells, "problem": problems}, schema=dict.fromkeys([*cells, "problem"], pl.String))

@@ -12,6 +12,7 @@ from dateutil import parser
 
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.batches import TIME, Rule
+from graphkb_loaders.tables.cells import number
 from graphkb_loaders.tables.zones import HOURS, Zone, zone_of
 
 _ISO = (
@@ -40,6 +41,11 @@ NEEDS_TIME: list[Rule] = [
 ]
 
 
+def stated_offset(name: str) -> pl.Expr:
+    """A column of minutes east of UTC; null for anything else."""
+    return pl.when(number(name).abs() <= 18 * 60).then(number(name))
+
+
 class TimeReader:
     """Reads one file's times. `all_times` gives the whole column, and is called only for dates like 01/02/2024."""
 
@@ -52,7 +58,8 @@ class TimeReader:
     def convert(self, frame: pl.DataFrame, also: Iterable[str] = ()) -> pl.DataFrame:
         """Replace the text column `time`, keeping it as `written_time`, and fill in `utc_offset_min`.
 
-        The columns `also` are times too. Each row is read in its `timezone`, if there is such a column.
+        The columns `also` are times too, and are kept likewise.
+        Each row is read in its `timezone`, if there is such a column.
         `zoneless` marks the rows whose time is taken for UTC only because nothing names its zone.
         """
         if "timezone" not in frame.columns or frame["timezone"].null_count() == len(frame):
@@ -75,13 +82,12 @@ class TimeReader:
         if zone:
             local = time.dt.convert_time_zone(zone) if isinstance(zone, str) else None
             offset = offset.fill_null(zone if local is None else _offset_min(local)).cast(pl.Int16)
-        if "utc_offset_min" in frame.columns:
-            stated = frame["utc_offset_min"].cast(pl.Float64, strict=False)
-            offset = stated.zip_with((stated.abs() <= 18 * 60).fill_null(False), offset).cast(pl.Int16)
+        written = [name for name in ("time", "utc_offset_min", *also) if name in frame.columns]
+        frame = frame.with_columns(pl.col(written).name.prefix("written_"))
+        if "utc_offset_min" in frame.columns and frame["utc_offset_min"].count():
+            offset = frame.select(stated_offset("utc_offset_min")).to_series().fill_null(offset).cast(pl.Int16)
         others = [self._parsed(frame[name], read_in)[0].alias(name) for name in also]
-        return frame.with_columns(
-            *others, written_time=pl.col("time"), time=time, utc_offset_min=offset, zoneless=read_in is None and bare
-        )
+        return frame.with_columns(*others, time=time, utc_offset_min=offset, zoneless=read_in is None and bare)
 
     def parse(self, written: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Instants, null where unreadable, and minutes east of UTC, null where the text gives only UTC."""

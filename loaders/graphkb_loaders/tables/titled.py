@@ -16,7 +16,7 @@ _MOSTLY = 0.5
 
 def is_personal(table: Table) -> bool:
     """Say whether a table of titled texts is known to hold someone's posts."""
-    if table.columns.keys() & {"public", *HIDING, "account_id"}:
+    if table.columns.keys() & {"public", "audience_unknown", *HIDING, "account_id"}:
         return True
     if table.has("user"):
         journalists = plain_heading(table.columns["user"]) == "author"
