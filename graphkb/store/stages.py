@@ -143,7 +143,7 @@ PLACES = Stage(
 )
 TRIPS = Stage(
     name="trips",
-    version=1,
+    version=2,
     run="graphkb.stages.trips.stage:run",
     subjects=(FIXES,),
     reads=(LEGS,),

@@ -9,11 +9,13 @@ from helpers import DAY, HOUR, LEEDS, MONDAY, column, commute, fixes_csv, logged
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphkb.core.sphere import distances, to_points
 from graphkb.demo.cohort import iso
 from graphkb.demo.tracks import Stop, offset
 from graphkb.stages.places.stays import find_stays
 from graphkb.stages.places.track import Track
 from graphkb.stages.trips.detection import Journeys, find_trips
+from graphkb.stages.trips.ignored import ignored_places
 from graphkb.stages.trips.legs import Stated
 from graphkb_loaders.batches import TIME
 
@@ -126,6 +128,74 @@ def test_trips_lie_between_visits_follow_new_data_and_go_with_their_load(kb, wri
     assert kb.trips()["destination_name"].to_list() == [None, "home"] * 4
     kb.unload(first.parent)
     assert column(kb, "MATCH (node:Trip|Leg) RETURN node") == []
+
+
+def metres_from(spot, lats, lons):
+    return distances(to_points(lats, lons), to_points(*spot))
+
+
+def around_ignored(stops, spot, stated=(), **logger):
+    """The trips of someone whose first and last stop are visits, unless they are at the ignored spot."""
+    kept = [stop for stop in (stops[0], stops[-1]) if (stop.lat, stop.lon) != spot]
+    visits = [{"element": n, "start": s.start, "end": s.end, "lat": s.lat, "lon": s.lon} for n, s in enumerate(kept)]
+    journeys = Journeys(logged(stops, **logger), visits, list(stated))
+    ignored = ignored_places([{"action": "ignore", "spots": [list(spot)]}], 200)
+    return find_trips(journeys), find_trips(journeys._replace(ignored=ignored))
+
+
+@pytest.mark.parametrize("interval_s", [5, 60, 300])
+@pytest.mark.parametrize(
+    ("moves", "ends"),
+    [
+        ([(3000, 0, 1.4, 0)], [("0", None)]),
+        ([(3000, 0, 1.4, 600), (3000, 0, 1.4, 0)], [("0", None), (None, "1")]),
+        ([(3000, 0, 1.4, 4 * HOUR), (0, 3000, 4.5, 0)], [("0", None), (None, "1")]),
+        ([(3000, 0, 1.2, 0), (-3000, 500, 1.2, 0)], [("0", None), (None, "1")]),
+    ],
+    ids=["ends", "halts", "stays", "turns back"],
+)
+def test_a_trip_that_calls_at_an_ignored_place_is_cut_well_short_of_it(moves, ends, interval_s):
+    stops = route(*moves)
+    spot = stops[1].lat, stops[1].lon
+    _, trips = around_ignored(stops, spot, interval_s=interval_s)
+    assert [(trip["origin"], trip["destination"]) for trip in trips] == ends
+    for trip in trips:
+        nearest = min(metres_from(spot, leg["lats"], leg["lons"]).min() for leg in trip["legs"])
+        assert 300 <= nearest <= 810
+        assert trip["distance_m"] == pytest.approx(3000 - nearest, abs=150)
+
+
+def test_a_trip_that_only_passes_an_ignored_place_has_no_gap_there():
+    whole, shown = around_ignored(route((6000, 0, 4.5, 0)), offset(*LEEDS, 3000, 0), interval_s=10)
+    assert (len(whole), shown) == (1, whole)
+
+
+def test_a_stated_distance_does_not_tell_how_far_a_cut_line_went_on():
+    stops = route((3000, 0, 10, 0))
+    stated = [Stated(stops[0].end, stops[1].start, "road", 4500)]
+    (whole,), (shown,) = around_ignored(stops, (stops[1].lat, stops[1].lon), stated, interval_s=10)
+    assert (whole["distance_m"], shown["mode"]) == (pytest.approx(4500, abs=50), "road")
+    assert 3200 < shown["distance_m"] < 4100
+
+
+def test_ignoring_a_merged_place_cuts_the_stored_trips_to_both_its_parts_until_it_is_undone(kb, write):
+    days = commute(2) + commute(2, work=(0, 2000), start=MONDAY + 2 * DAY)
+    kb.load(write("a.csv", fixes_csv(logged(days))))
+    lines = "MATCH (leg:Leg) UNWIND leg.line AS at RETURN [at.latitude, at.longitude] ORDER BY leg.start, at.latitude"
+
+    def nearest():
+        assert len(kb.trips()) == 8
+        lats, lons = zip(*column(kb, lines), strict=True)
+        return [metres_from(offset(*LEEDS, *work), lats, lons).min() for work in ((2000, 0), (0, 2000))]
+
+    before = nearest()
+    assert max(before) < 100
+    kept, other = kb.trips()["destination"].gather([0, 4])
+    kb.correct("merge", kept, other)
+    kb.correct("ignore", kb.trips()["destination"][0])
+    assert min(nearest()) >= 300
+    kb.correct("undo", next(row["key"] for row in kb.corrections().rows if row["action"] == "ignore"))
+    assert nearest() == before
 
 
 def test_googles_journeys_give_their_mode_and_distance(kb, write):

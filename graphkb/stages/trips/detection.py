@@ -11,6 +11,7 @@ from graphkb.core.types import Row
 from graphkb.stages.places.habits import LONG_S
 from graphkb.stages.places.stays import true_track
 from graphkb.stages.places.track import Track
+from graphkb.stages.trips.ignored import Ignored, pieces
 from graphkb.stages.trips.legs import Leg, Stated, legs_of
 from graphkb.stages.trips.travel import stretches
 
@@ -27,6 +28,7 @@ class Journeys(NamedTuple):
     visits: list[Row]
     """In order, each with `element`, `start` and `end` in seconds, `lat` and `lon`."""
     stated: list[Stated]
+    ignored: Ignored | None = None
 
 
 def find_trips(journeys: Journeys) -> list[Row]:
@@ -49,9 +51,9 @@ def find_trips(journeys: Journeys) -> list[Row]:
                 parts.append([])
             parts[-1] += legs_of(path, step_s, told)
         for legs in parts:
-            ends_at = {"origin": origin if legs is parts[0] else None}
-            ends_at["destination"] = destination if legs is parts[-1] else None
-            trips.append(_trip(legs, **ends_at))
+            left, reached = origin if legs is parts[0] else None, destination if legs is parts[-1] else None
+            for shown, has_start, has_end in pieces(legs, left, reached, journeys.ignored):
+                trips.append(_trip(shown, left if has_start else None, reached if has_end else None))
     return trips
 
 

@@ -10,6 +10,7 @@ from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
 from graphkb.stages.trips.detection import Journeys, find_trips
+from graphkb.stages.trips.ignored import ignored_places
 from graphkb.stages.trips.legs import Stated
 from graphkb.store.fixes import read_fixes
 from graphkb.store.graph import Run
@@ -22,17 +23,18 @@ _TRIPS_A_BATCH, _PEOPLE_A_QUERY = 2000, 20
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
     """Find and store each user's trips."""
     with store.reporter.task("Finding trips", len(users)) as advance:
-        found = zip(users, store.workers.map(find_trips, _journeys(store, list(users))), strict=True)
+        found = zip(users, store.workers.map(find_trips, _journeys(store, list(users), settings)), strict=True)
         batches = in_batches(found, _TRIPS_A_BATCH, lambda each: len(each[1]) + 10)
         write_in_background(partial(_write, store, dict(batch), users, advance) for batch in batches)
 
 
-def _journeys(store: Store, users: Sequence[str]) -> Iterator[Journeys]:
+def _journeys(store: Store, users: Sequence[str], settings: Settings) -> Iterator[Journeys]:
     for some in in_batches(users, _PEOPLE_A_QUERY):
         known = {row["user"]: row for row in store.graph.read("stages/trips/between", users=some)}
         for user in some:
             stated = [Stated(*each) for each in known[user]["stated"]]
-            yield Journeys(read_fixes(store.home, user), known[user]["visits"], stated)
+            ignored = ignored_places(known[user]["corrections"], settings.places.size_m)
+            yield Journeys(read_fixes(store.home, user), known[user]["visits"], stated, ignored)
 
 
 def _key(user: str, trip: Row) -> str:

@@ -1,6 +1,7 @@
-// What do users' trips lie between, and which legs do their exports state? Times are in seconds.
+// What do users' trips lie between, which legs do their exports state, and which places are ignored or merged?
+// Times are in seconds.
 // Parameter $users: names. Example: ["ada"]
-// Returns: user, visits, stated
+// Returns: user, visits, stated, corrections
 
 UNWIND $users AS name
 MATCH (user:User {name: name})
@@ -14,4 +15,9 @@ RETURN name AS user,
        COLLECT {
          MATCH (user)-[:STATED]->(leg:StatedLeg)
          RETURN [leg.start.epochSeconds, leg.end.epochSeconds, leg.mode, leg.distance_m] ORDER BY leg.start, leg.key
-       } AS stated
+       } AS stated,
+       COLLECT {
+         MATCH (user)-[:CORRECTED]->(each WHERE each.action IN ['ignore', 'merge'])
+         RETURN each {.action, spots: [spot IN [each.location, each.other] WHERE spot IS NOT NULL | [spot.latitude, spot.longitude]]}
+         ORDER BY each.number
+       } AS corrections
