@@ -40,6 +40,7 @@ def test_of_a_reddit_export_whose_files_are_all_named_only_what_was_posted_is_st
         ("a.csv", "user,chat_id", "going by 'chat_id'"),
         ("a.csv", "user,conversation_id", "the column 'conversation_id' suggests private messages"),
         ("a.csv", "id,from", "the column 'from' suggests"),
+        ("a.csv", "status,to", "the column 'to' suggests"),
         ("my inbox.csv", "id,user", "the name 'my inbox.csv' suggests"),
         ("inbox.csv", "id,title", "the name 'inbox.csv' suggests"),
         ("chats/2025.csv", "id,user", "the name 'chats' suggests"),
@@ -56,12 +57,13 @@ def test_a_table_of_messages_is_not_stored_and_the_sign_is_named(kb, cli, write,
 def test_posts_and_positions_are_not_taken_for_messages(kb, write):
     report = kb.load(
         write("a.csv", f"time,text,conversation_id,like_count\n{DAY},One,7,2\n"),
+        write("b.csv", f"time,text,from_user,to_user,retweets\n{DAY},Five,kit,jo,0\n"),
         write("messages.csv", f"time,text,public\n{DAY},Two,yes\n"),
         write("p2 (by mail)/a.csv", f"time,text\n{DAY},Three\n"),
         write("daily-mail.csv", f"time,title,text,outlet\n{DAY},Rain,Four,Daily Mail\n"),
         write("from mail.csv", f"time,lat,lon,from,to\n{DAY},{LEEDS},home,work\n"),
     )
-    assert (report.failures, stored(kb)) == ([], ["Four", "One", "Three", "Two"])
+    assert (report.failures, stored(kb)) == ([], ["Five", "Four", "One", "Three", "Two"])
 
 
 @pytest.mark.parametrize(

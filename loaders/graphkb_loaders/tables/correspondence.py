@@ -13,8 +13,9 @@ _RECIPIENT = re.compile(rf"(recipient|receiver|sentto|empfänger|destinataire|de
 _TO = re.compile(rf"to{_OF_A_PERSON}")
 _CHAT = re.compile(r"(chat|dmconversation)(id|name|title|type|session)|conversation(type|title|name)")
 _CONVERSATION = re.compile(r"conversation(id)?")
-# Networks also number the threads of public posts, and call them conversations.
-_OF_POSTS = re.compile(r".*(tweet|repost|reblog|like|favou?rite|hashtag|inreplyto).*|(post|status)(id|text)?|fulltext")
+# Tables of tweets also say whom each is from and to, and call their threads conversations.
+_OF_TWEETS = re.compile(r".*(tweet|inreplytostatus).*")
+_OF_POSTS = re.compile(rf"{_OF_TWEETS.pattern}|.*(repost|reblog|like|favou?rite|hashtag).*|post|(post|status)(id|text)")
 
 
 def _headed(table: Table, pattern: re.Pattern[str]) -> list[str]:
@@ -26,14 +27,16 @@ def proof(table: Table) -> list[str]:
     if not (table.has("text") or table.has("title")):
         return []
     sender, addressed = _headed(table, _SENDER), _headed(table, _TO) or _headed(table, _CONVERSATION)
-    return _headed(table, _RECIPIENT) or _headed(table, _CHAT) or (sender + addressed if sender and addressed else [])
+    both = sender + addressed if sender and addressed and not _headed(table, _OF_TWEETS) else []
+    return _headed(table, _RECIPIENT) or _headed(table, _CHAT) or both
 
 
 def doubt(table: Table, private_name: str | None) -> str | None:
     """Say why a plain table may be of messages, unless it states who could see each text."""
     if any(map(table.has, SHOWING)):
         return None
-    signs = [] if _headed(table, _OF_POSTS) else _headed(table, _SENDER) or _headed(table, _CONVERSATION)
+    signs = [heading for pattern in (_SENDER, _TO, _CONVERSATION) for heading in _headed(table, pattern)]
+    signs = [] if _headed(table, _OF_POSTS) else signs
     if not (private_name or signs):
         return None
     sign, what = (f"the name {private_name!r}", "that") if private_name else (f"the column {signs[0]!r}", "the column")
