@@ -45,7 +45,21 @@ empty cell means that the value is not known. It never means 0. A share is from 
 
 Every command that prints rows takes `--format csv`, `json` or `parquet`, which hold all columns and rows. Send Parquet
 to a file, as in `graphkb panel --format parquet > panel.parquet`. It keeps the types below. In the answer to a query,
-lists and maps become JSON text."""
+lists and maps become JSON text.
+
+A column's sensitivity says what [`--pseudonymise`](studies.md#pseudonyms) does with it.
+
+| Sensitivity | With pseudonyms |
+|---|---|
+| open | It stays |
+| person, post, place, trip, device, load, title, word | It becomes a keyed hash |
+| network, language | It is hashed, unless it is a known network or a language code |
+| labels | Topics and scores stay, the evidence is hashed, and the words go |
+| text, exact place, region, owner | It goes |
+| as by, as facet | It depends on the kind of term |
+
+Of terms, topics, routines and hours stay. Interests, words, names and the categories that may be local places are
+hashed. The rows of examples, mentions, links and positions go."""
 CATALOGUE = """# The catalogue
 
 ```console
@@ -101,8 +115,10 @@ def column_sections():
     """Yield a heading and a table for each table."""
     for table, columns in declared().items():
         yield "## compare --interests" if table == "group_interests" else f"## {table}"
-        rows = (f"| `{each.name}` | {each.type} | {each.unit} | {each.meaning} |" for each in columns)
-        yield "\n".join(["| Column | Type | Unit | Meaning |", "|---|---|---|---|", *rows])
+        rows = (
+            f"| `{each.name}` | {each.type} | {each.unit} | {each.sensitivity} | {each.meaning} |" for each in columns
+        )
+        yield "\n".join(["| Column | Type | Unit | Sensitivity | Meaning |", "|---|---|---|---|---|", *rows])
 
 
 def pages():

@@ -7,6 +7,7 @@
 // Parameter $samples: how many starting nodes to sample beyond that. Default: 500
 // Parameter $graph: an unused name for the GDS projection, or null for a random one. Default: null
 // Returns: term, kind, weight, sampled; scaled to a maximum of 1
+// Its answer quotes posts, or their words.
 
 // The network, as in user_network.
 MATCH (:User {name: $user})-[:POSTED]->(post)

@@ -2,6 +2,7 @@
 // through the categories, as a picture.
 // Parameter $user: a user's name. Example: "ada"
 // Returns: interest, label, evidence
+// Its answer quotes posts, or their words.
 
 MATCH interest = (user:User {name: $user})-[weight:INTERESTED_IN]->(topic:Topic)
 WITH user, topic, interest ORDER BY weight.weight DESC LIMIT 3

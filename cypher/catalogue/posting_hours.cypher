@@ -2,6 +2,6 @@
 // Parameter $user: a user's name. Example: "ada"
 // Returns: hour, local, posts
 
-MATCH (:User {name: $user})-[:POSTED]->({public: true})-[at:POSTED_AT]->(hour)
+MATCH (:User {name: $user})-[:POSTED]->(:Public)-[at:POSTED_AT]->(hour)
 RETURN hour.hour AS hour, at.local AS local, count(*) AS posts
 ORDER BY hour, local

@@ -3,6 +3,7 @@
 // Parameter $network: "words" (words and posts) or "topics" (posts, categories and topics). Default: "words"
 // Parameter $posts: the keys of the posts to count, each with its weight; null for their own public posts. Default: null
 // Returns: term, kind, weight; scaled to a maximum of 1
+// Its answer quotes posts, or their words.
 
 // The network, as in user_network.
 MATCH (:User {name: $user})-[:POSTED]->(post)

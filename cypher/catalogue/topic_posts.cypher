@@ -3,6 +3,7 @@
 // Parameter $topic: a topic's name. Example: "music"
 // Parameter $top: how many. Default: 10
 // Returns: id, time, text, score, evidence
+// Its answer quotes posts, or their words.
 
 MATCH (:User {name: $user})-[:POSTED]->(post:PublicOwnPost)-[about:ABOUT]->(:Topic {name: $topic})
 WITH post, about ORDER BY about.score DESC, post.time LIMIT $top

@@ -5,6 +5,7 @@
 // Parameter $network: "words" (words and posts) or "topics" (posts, categories and topics). Default: "words"
 // Parameter $posts: the keys of the posts to count, each with its weight; null for their own public posts. Default: null
 // Returns: source, source_kind, target, target_kind, weight; a post is named by its key
+// Its answer quotes posts, or their words.
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
 WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share

@@ -1,6 +1,7 @@
 // Which themes does a user have in each context?
 // Parameter $user: a user's name. Example: "ada"
 // Returns: context, rank, posts, concepts, entities, hours
+// Its answer quotes posts, or their words.
 
 MATCH (:User {name: $user})-[:HAS_THEME]->(theme)
 RETURN theme.context AS context, theme.rank AS rank, theme.posts AS posts,

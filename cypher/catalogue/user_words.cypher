@@ -3,6 +3,7 @@
 // Parameter $enriched: false for their own words, true for those from the news, null for both. Default: false
 // Parameter $posts: the keys of the posts to count, each with its weight; null for their own public posts. Default: null
 // Returns: term, weight, posts; scaled to a maximum of 1
+// Its answer quotes posts, or their words.
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
 WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share

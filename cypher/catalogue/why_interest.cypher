@@ -2,6 +2,7 @@
 // Parameter $user: a user's name. Example: "ada"
 // Parameter $interest: an article's or a category's title. Example: "Mara Quill"
 // Returns: id, time, text, words, score, path
+// Its answer quotes posts, or their words.
 
 MATCH (user:User {name: $user})
 CALL (user) {

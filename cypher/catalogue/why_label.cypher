@@ -1,6 +1,7 @@
 // Why does a post have its topics? The words that carried each, and the path to its anchor from a page that it names.
 // Parameter $id: a post's id, or its key. Example: "ada-1"
 // Returns: user, text, topic, score, match, words, path
+// Its answer quotes posts, or their words.
 
 CALL () {
   MATCH (post:Post {id: $id}) RETURN post

@@ -2,7 +2,8 @@
 // Parameter $word: one word. Example: "saxophone"
 // Parameter $top: how many, the latest first. Default: 50
 // Returns: user, time, text
+// Its answer quotes posts, or their words.
 
-MATCH (:Word {text: toLower($word)})<-[:USES {enriched: false}]-(post {public: true})<-[:POSTED]-(user)
+MATCH (:Word {text: toLower($word)})<-[:USES {enriched: false}]-(post:Public)<-[:POSTED]-(user)
 RETURN user.name AS user, post.time AS time, post.text AS text
 ORDER BY time DESC LIMIT $top

@@ -2,6 +2,7 @@
 // Parameter $user: a user's name. Example: "ada"
 // Parameter $place: home, work, or a place's name, kind or id. Default: "work"
 // Returns: topic, posts, example
+// Its answer quotes posts, or their words.
 
 MATCH (:User {name: $user})-[:MADE]->(visit)-[:AT]->(place WHERE $place IN [place.role, place.name, place.kind, place.id]),
       (visit)<-[:DURING]-(post:PublicOwnPost)-[about:ABOUT {rank: 1}]->(topic)

@@ -10,9 +10,8 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from graphkb.read.pseudonyms import Pseudonyms
+    from graphkb.read.viewer import Viewer
     from graphkb.store.store import Store
 
 
@@ -22,8 +21,8 @@ class Methods:
     A method's docstring is also its command's help, so an option is described once.
     """
 
-    _store: Store
-    _key_file: StrPath | None
+    def __init__(self, store: Store, key_file: StrPath | None) -> None:
+        self._store, self._key_file = store, key_file
 
     def _pseudonyms(self, key_file: StrPath | None) -> Pseudonyms | None:
         if (file := self._key_file if key_file is None else key_file) is None:
@@ -32,21 +31,26 @@ class Methods:
 
         return Pseudonyms(Path(file), self._store.reporter)
 
-    def _shown(self, table: pl.DataFrame, key_file: StrPath | None, by: str = "") -> pl.DataFrame:
-        pseudonyms = self._pseudonyms(key_file)
-        return pseudonyms.table(table, by) if pseudonyms else table
+    def _owner(
+        self,
+        key_file: StrPath | None,
+        attributes: Sequence[str] | None = None,
+        reposts: bool = False,
+        non_public: bool = False,
+    ) -> Viewer:
+        """Unless some are named, the owner sees every attribute, or with pseudonyms none."""
+        from graphkb.read.viewer import Viewer
 
-    def _with_attributes(
-        self, table: pl.DataFrame, names: Sequence[str] | None, key_file: StrPath | None
-    ) -> pl.DataFrame:
-        """Attributes join after the pseudonyms, so that none passes for a column of graphkb's that may be shown."""
-        from graphkb.store.attributes import read_attributes
-
         pseudonyms = self._pseudonyms(key_file)
-        attributes = read_attributes(self._store.graph, names or ([] if pseudonyms else None))
-        if pseudonyms:
-            table, attributes = pseudonyms.table(table), pseudonyms.users(attributes)
-        return table.join(attributes, on="user", how="left", maintain_order="left")
+        named = attributes or (() if pseudonyms else None)
+        return Viewer("owner", non_public=non_public, reposts=reposts, attributes=named, pseudonyms=pseudonyms)
+
+    def _onlookers(self, what: str, unknown_audience: bool, reposts: bool = False, non_public: bool = False) -> Viewer:
+        """What onlookers are shown has posts or places as they are."""
+        from graphkb.read.viewer import Viewer
+
+        self._not_pseudonymised(what)
+        return Viewer("onlookers", non_public=non_public, reposts=reposts, unknown_audience=unknown_audience)
 
     def _not_pseudonymised(self, what: str) -> None:
         if self._key_file is not None:

@@ -2,21 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from graphkb.api.base import Methods
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Scores
 from graphkb.core.types import StrPath
 
-if TYPE_CHECKING:
-    from graphkb.store.store import Store
 
-
-class Evaluation:
+class Evaluation(Methods):
     """Score the results against people's judgements."""
-
-    def __init__(self, store: "Store") -> None:
-        self._store = store
 
     def topics(
         self,
@@ -25,6 +19,7 @@ class Evaluation:
         *,
         sample: int | None = None,
         out: StrPath = "topics-sheet.csv",
+        unknown_audience: bool = False,
         topics: StrPath | None = None,
         method: str | None = None,
         model: str | None = None,
@@ -42,6 +37,7 @@ class Evaluation:
             columns: Which column of the table holds a field, such as text=Inhalt.
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
+            unknown_audience: Let the sheet have posts whose export does not say who could see them.
 
         Returns:
             One row of scores, with the details `topics` and `confusion`. With `sample`, the sheet's name.
@@ -54,7 +50,8 @@ class Evaluation:
             return evaluate_marks(self._store)
         if sample is None:
             return evaluate_topics(self._store, _required(file), columns, labelling)
-        write_label_sheet(self._store, _size(sample, file, columns, labelling != Labelling()), Path(out))
+        viewer = self._onlookers("a sheet", unknown_audience)
+        write_label_sheet(self._store, viewer, _size(sample, file, columns, labelling != Labelling()), Path(out))
         return _sheet(out)
 
     def places(
@@ -83,6 +80,7 @@ class Evaluation:
         study, methods = PlaceStudy(self._store, place_size_m), [method or self._store.home.settings().places.method]
         if sample is None:
             return Scores(study.run(_required(file), methods).summary)
+        self._not_pseudonymised("a sheet")
         study.write_sheet(_size(sample, file, method, place_size_m), Path(out), methods)
         return _sheet(out)
 
@@ -93,6 +91,7 @@ class Evaluation:
         *,
         sample: int | None = None,
         out: StrPath = "concepts-sheet.csv",
+        unknown_audience: bool = False,
     ) -> Scores:
         """Score the concepts: MAP@15 beside four baselines.
 
@@ -101,24 +100,25 @@ class Evaluation:
             user: One person only.
             sample: Write a blinded sheet of this many contexts to mark, and score nothing.
             out: The sheet's name.
+            unknown_audience: Let the sheet have words of posts whose export does not say who could see them. Give it
+                again to score that sheet.
 
         Returns:
             A row for each ranking, with details by context and by person. With `sample`, the sheet's name.
         """
         from graphkb.evaluation.concept_study import ConceptStudy
 
-        study = ConceptStudy(self._store, self._store.users(user))
+        onlookers = self._onlookers("the study of concepts", unknown_audience)
+        viewer = self._owner(None) if sample is None and file is None else onlookers
+        study = ConceptStudy(self._store, viewer, self._store.users(user))
         if sample is None:
             return study.by_time() if file is None else study.by_sheet(Path(file))
         study.write_sheet(_size(sample, file), Path(out))
         return _sheet(out)
 
 
-class Study:
+class Study(Methods):
     """Run the papers' experiments."""
-
-    def __init__(self, store: "Store") -> None:
-        self._store = store
 
     def topics(
         self,
@@ -130,6 +130,7 @@ class Study:
         *,
         sample: int | None = None,
         out: StrPath = "topics-sheet.csv",
+        unknown_audience: bool = False,
         topics: StrPath | None = None,
         enrich_from: str | None = None,
     ) -> Scores:
@@ -143,6 +144,7 @@ class Study:
             columns: Which column of the table holds a field, such as text=Inhalt.
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
+            unknown_audience: Let the sheet have posts whose export does not say who could see them.
             topics: The topic set. The default is the one in graphkb.toml.
             enrich_from: A SearXNG server to run the first three experiments with. The texts' words are sent to it.
 
@@ -158,7 +160,10 @@ class Study:
         store = self._store
         store.require_home()
         if sample is not None:
-            write_study_sheet(store, _size(sample, file, plot, columns), Path(out), experiments, topics, enrich_from)
+            viewer = self._onlookers("a sheet", unknown_audience)
+            write_study_sheet(
+                store, viewer, _size(sample, file, plot, columns), Path(out), experiments, topics, enrich_from
+            )
             return _sheet(out)
         check_plot_name(plot)
         settings, topic_set = Labelling(topics).resolved(store)
@@ -195,6 +200,7 @@ class Study:
 
         study = PlaceStudy(self._store, place_size_m)
         if sample is not None:
+            self._not_pseudonymised("a sheet")
             study.write_sheet(_size(sample, file, plot, place_size_m), Path(out), PLACE_METHODS)
             return _sheet(out)
         check_plot_name(plot)

@@ -40,11 +40,11 @@ class Finding(Methods):
         Returns:
             The columns user, id, time, text and score, which is at most 1. The nearest post comes first.
         """
-        from graphkb.read.search import search
-        from graphkb.read.selection import Selection
+        from graphkb.read.search import Search
 
-        users = self._labelled("a search", user, top)
-        return search(self._store, text, language, users, top, Selection(reposts=reposts, non_public=non_public))
+        self._not_pseudonymised("a search")
+        viewer, users = self._owner(None, reposts=reposts, non_public=non_public), self._labelled(user, top)
+        return viewer.table("search", Search(self._store, viewer).nearest(text, language, users, top).drop("key"))
 
     def discover(
         self,
@@ -55,6 +55,7 @@ class Finding(Methods):
         choose: Sequence[str] | None = None,
         reposts: bool = False,
         non_public: bool = False,
+        unknown_audience: bool = False,
     ) -> pl.DataFrame:
         """Find what the topic set misses: the subjects of the posts that have no topic.
 
@@ -65,29 +66,35 @@ class Finding(Methods):
             choose: Save only the cluster of this name. Give it again for more.
             reposts: Include reposts.
             non_public: Include posts that were not public.
+            unknown_audience: With `save`, include posts whose export does not say who could see them.
 
         Returns:
             The columns name, words, articles, posts, users and examples. The largest cluster comes first.
         """
-        from graphkb.read.selection import Selection
         from graphkb.stages.topics.discovery import check_new, discover, save_topics
 
         if save is not None:
             check_new(Path(save))
         elif choose:
             raise GraphkbError("--choose says which clusters to save; give --save too")
-        users = self._labelled("clusters of posts", user, top)
-        clusters = discover(self._store, users, top, Selection(reposts=reposts, non_public=non_public))
+        viewer = self._onlookers("clusters of posts", unknown_audience, reposts, non_public)
+        if save is None:
+            viewer = self._owner(None, reposts=reposts, non_public=non_public)
+        users = self._labelled(user, top)
+        viewer.note_withheld(self._store, users, "the clusters to save")
+        clusters = discover(self._store, viewer, users, top)
         if save is not None:
             save_topics(self._store, clusters, [choose] if isinstance(choose, str) else choose, Path(save))
         return clusters
 
-    def _labelled(self, what: str, user: str | None, top: int) -> list[str]:
+    def _labelled(self, user: str | None, top: int) -> list[str]:
         """Bring the topics up to date, and return the users who have posts."""
         from graphkb.stages.runner import analysed
+        from graphkb.stages.topics.stage import restore_indexes
         from graphkb.store.stages import TOPICS
 
-        self._not_pseudonymised(what)
         if top < 1:
             raise GraphkbError("top is a number from 1")
-        return list(analysed(self._store, TOPICS, user))
+        users = list(analysed(self._store, TOPICS, user))
+        restore_indexes(self._store, users)
+        return users

@@ -39,10 +39,10 @@ class Interests(Methods):
             user: One person. The default is everyone.
             by: topics, interests, categories, words, enriched, all-words or routine; or strength-, eigenvector- or
                 betweenness- followed by words or topics.
-            every: A profile for each week, month, quarter or year.
+            every: A profile for each week, month, quarter or year, in local time.
             top: Only this many terms of each profile.
-            since: Count no post from before this date.
-            until: Count no post from after this date.
+            since: Count no post from before this local date.
+            until: Count no post from after this local date.
             half_life_days: A post this many days older than the latest counts half.
             at: Count only posts written at the `home` place, the `work` place, or a place of this name, kind or id.
             hours: Count only posts written in these local hours, such as 19-23.
@@ -63,14 +63,15 @@ class Interests(Methods):
         from graphkb.store.stages import PROFILES
         from graphkb.store.status import current_wiki
 
-        kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, reposts, non_public)
+        viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
+        kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, viewer)
         _check_top(top)
         rows = profiles(self._store, analysed(self._store, PROFILES, user), kind, selection, every)
         if kind == INTERESTS and current_wiki(self._store) is None:
             self._store.reporter.note("Interests are articles of a wiki; run `fetch simplewiki`, or `load` a wiki.")
         if top is not None:
             rows = rows.filter(pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top)
-        return self._shown(rows, pseudonymise, kind)
+        return viewer.table("profile", rows, kind=kind)
 
     def similar(
         self,
@@ -110,16 +111,17 @@ class Interests(Methods):
         from graphkb.stages.runner import analysed
         from graphkb.store.stages import PROFILES
 
-        store, selection = self._store, Selection(since, until, half_life_days, at, hours, reposts, non_public)
+        viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
+        store, selection = self._store, Selection(since, until, half_life_days, at, hours, viewer)
         _check_top(top)
         for name in (user, other):
             store.users(name)
         everyone = analysed(store, PROFILES)
         if user is not None and other is not None:
-            return self._shown(
-                similarity.compare_two(store, everyone, (user, other), by, selection, cosine), pseudonymise
-            )
-        return self._shown(similarity.most_similar(store, everyone, user, by, top, selection, cosine), pseudonymise)
+            rows = similarity.compare_two(store, everyone, (user, other), by, selection, cosine)
+        else:
+            rows = similarity.most_similar(store, everyone, user, by, top, selection, cosine)
+        return viewer.table("similar", rows, store.home.topic_set().names)
 
     def concepts(
         self,
@@ -157,12 +159,13 @@ class Interests(Methods):
         from graphkb.store.stages import PLACES
         from graphkb.tensor.tweetonomy import facets_named
 
-        store, selection = self._store, Selection(since, until, half_life_days, at, hours, reposts, non_public)
+        viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
+        store, selection = self._store, Selection(since, until, half_life_days, at, hours, viewer)
         store.users(user)
         if "place" in facets_named(context) or at:
             analyse(store, [PLACES], user)
         rows = concepts(store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
-        return self._shown(rows, pseudonymise)
+        return viewer.table("concepts", rows)
 
 
 def _check_top(top: int | None) -> None:

@@ -34,8 +34,7 @@ class KnowledgeBase(Running, Studies, Tables, Interests, Texts, Finding, Queryin
         from graphkb.store.home import Home
         from graphkb.store.store import Store
 
-        self._store = Store(Home(home), reporter or Reporter())
-        self._key_file = pseudonymise
+        super().__init__(Store(Home(home), reporter or Reporter()), pseudonymise)
         self._pseudonyms(None)
 
     def __enter__(self) -> Self:
@@ -63,9 +62,9 @@ class KnowledgeBase(Running, Studies, Tables, Interests, Texts, Finding, Queryin
     @property
     def evaluate(self) -> Evaluation:
         """The methods of the `evaluate` commands."""
-        return Evaluation(self._store)
+        return Evaluation(self._store, self._key_file)
 
     @property
     def study(self) -> Study:
         """The methods of the `study` commands."""
-        return Study(self._store)
+        return Study(self._store, self._key_file)

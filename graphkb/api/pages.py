@@ -6,6 +6,7 @@ from graphkb.core.errors import NotFound
 from graphkb.core.results import Document
 from graphkb.pages import rendering, site
 from graphkb.pages.scope import Scope
+from graphkb.read.viewer import Viewer
 from graphkb.server.runtime import web_libraries
 from graphkb.store.store import Store
 
@@ -13,8 +14,8 @@ from graphkb.store.store import Store
 class Pages:
     """Pages show stored results. None starts an analysis, and none writes."""
 
-    def __init__(self, store: Store, unknown_audience: bool) -> None:
-        self._store, self._unknown_audience = store, unknown_audience
+    def __init__(self, store: Store, viewer: Viewer) -> None:
+        self._store, self._viewer = store, viewer
         store.users()
         self._static = rendering.static_files() | web_libraries(store.reporter)
 
@@ -38,4 +39,4 @@ class Pages:
         site.warm_up(self._scope("", {}))
 
     def _scope(self, page: str, arguments: Mapping[str, str]) -> Scope:
-        return Scope(self._store, page, arguments, unknown_audience=self._unknown_audience)
+        return Scope(self._store, self._viewer, page, arguments)

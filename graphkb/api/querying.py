@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from graphkb.api.base import Methods
@@ -101,8 +102,7 @@ class Querying(Methods):
         """
         from graphkb.api.pages import Pages
 
-        self._not_pseudonymised("the explorer")
-        return Pages(self._store, unknown_audience)
+        return Pages(self._store, replace(self._onlookers("the explorer", unknown_audience), attributes=None))
 
     def repository(self) -> Repository:
         """Connect py2neo to the graph.

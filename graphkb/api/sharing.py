@@ -11,13 +11,13 @@ from graphkb.core.results import Rows
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
-    from graphkb.export.privacy import Profile
+    from graphkb.export.profiles import Profile
 
 
 class Sharing(Methods):
     """The methods that make documents. Each first works out whatever is out of date."""
 
-    def report(self, user: str | None = None, *, out: StrPath | None = None) -> str:
+    def report(self, user: str | None = None, *, out: StrPath | None = None, unknown_audience: bool = False) -> str:
         """Write a self-contained page about one person or everyone.
 
         It shows posts and exact places, so treat it as you do the data.
@@ -25,18 +25,21 @@ class Sharing(Methods):
         Args:
             user: One person. The default is everyone.
             out: The file to write. The command's default is in `exports`, in the home folder.
+            unknown_audience: Also show the text of posts whose export does not say who could see them.
 
         Returns:
             The page's HTML.
         """
         from graphkb.pages.report import report
+        from graphkb.pages.scope import Scope
         from graphkb.stages.runner import analyse
         from graphkb.store.stages import CONCEPTS, DAYS, PROFILES, TIES
 
-        self._not_pseudonymised("the report")
+        viewer = self._onlookers("the report", unknown_audience)
         analyse(self._store, [CONCEPTS, DAYS], user)
         analyse(self._store, [PROFILES, TIES])
-        return self._written(report(self._store, user), out)
+        scope = Scope(self._store, viewer, "", {} if user is None else {"user": user})
+        return self._written(report(scope, viewer), out)
 
     def export(
         self,
@@ -47,6 +50,7 @@ class Sharing(Methods):
         out: StrPath | None = None,
         exact_places: bool = False,
         post_text: bool = False,
+        unknown_audience: bool = False,
         attributes: Sequence[str] | None = None,
         pseudonymise: StrPath | None = None,
     ) -> str:
@@ -61,6 +65,7 @@ class Sharing(Methods):
             out: The file to write. The command's default is standard output.
             exact_places: Give exact positions, what places are and are called, and trips, in place of 10 km cells.
             post_text: Give three public posts for each topic as evidence, and all the words and names of themes.
+            unknown_audience: Take posts whose export does not say who could see them for public ones.
             attributes: Give these attributes of each person.
             pseudonymise: A key file, made if it is missing. Names and words become keyed hashes; positions go.
 
@@ -71,7 +76,7 @@ class Sharing(Methods):
 
         if format in documents.SCHEMAS:
             return self._written(documents.schema(format), out)
-        people = self._profiles(user, exact_places, post_text, attributes, pseudonymise)
+        people = self._profiles(user, exact_places, post_text, unknown_audience, attributes, pseudonymise)
         return self._written(documents.export(self._store, people, format, base), out)
 
     def publish(
@@ -82,6 +87,7 @@ class Sharing(Methods):
         *,
         exact_places: bool = False,
         post_text: bool = False,
+        unknown_audience: bool = False,
         attributes: Sequence[str] | None = None,
         pseudonymise: StrPath | None = None,
     ) -> Rows:
@@ -101,7 +107,7 @@ class Sharing(Methods):
         from graphkb.export.publishing import publish
 
         endpoint = Endpoint(url, query_url)
-        people = self._profiles(None, exact_places, post_text, attributes, pseudonymise)
+        people = self._profiles(None, exact_places, post_text, unknown_audience, attributes, pseudonymise)
         return publish(self._store, endpoint, LinkedData(self._store, base), people)
 
     def manifest(self, *, pseudonymise: StrPath | None = None) -> dict[str, Any]:
@@ -115,24 +121,32 @@ class Sharing(Methods):
         """
         from graphkb.export.manifest import manifest
 
-        return manifest(self._store, self._pseudonyms(pseudonymise))
+        return manifest(self._store, self._owner(pseudonymise))
 
     def _profiles(
         self,
         user: str | None,
         exact_places: bool,
         post_text: bool,
+        unknown_audience: bool,
         attributes: Sequence[str] | None,
         key_file: StrPath | None,
     ) -> list[Profile]:
-        from graphkb.export.privacy import PrivacyFilter, profiles
+        from graphkb.export.profiles import profiles
+        from graphkb.read.viewer import Viewer
         from graphkb.stages.runner import analyse
         from graphkb.store.stages import STAGES
 
-        store, pseudonyms = self._store, self._pseudonyms(key_file)
-        analyse(store, STAGES.values(), user)
-        shown = PrivacyFilter(exact_places, post_text, tuple(attributes or ()))
-        return profiles(store, store.users(user), shown, pseudonyms)
+        viewer = Viewer(
+            "strangers",
+            unknown_audience=unknown_audience,
+            post_text=post_text,
+            exact_places=exact_places,
+            attributes=attributes or (),
+            pseudonyms=self._pseudonyms(key_file),
+        )
+        analyse(self._store, STAGES.values(), user)
+        return profiles(self._store, viewer, self._store.users(user))
 
     def _written(self, text: str, out: StrPath | None) -> str:
         if out is not None:

@@ -45,7 +45,9 @@ class Studies(Methods):
         """
         from graphkb.read.panel import Periods
 
-        return self._with_attributes(self._panel(user, Periods(every, since, until)), attributes, pseudonymise)
+        store, viewer = self._store, self._owner(pseudonymise, attributes)
+        rows = self._panel(user, Periods(every, since, until))
+        return viewer.with_attributes(store, viewer.table("panel", rows, store.home.topic_set().names))
 
     def compare(
         self,
@@ -78,7 +80,7 @@ class Studies(Methods):
         from graphkb.read.panel import Periods, without_thin
         from graphkb.store.attributes import read_attributes
 
-        store, periods, pseudonyms = self._store, Periods(every, since, until), self._pseudonyms(pseudonymise)
+        store, periods, viewer = self._store, Periods(every, since, until), self._owner(pseudonymise)
         store.require_home()
         groups = comparison.groups_of(read_attributes(store.graph, [attribute]), store.reporter)
         if plot:
@@ -99,8 +101,8 @@ class Studies(Methods):
 
             analyse(store, [PROFILES])
             rows = comparison.distinctive_interests(comparison.held_interests(store), groups)
-            return pseudonyms.terms(rows) if pseudonyms else rows
-        return rows
+            return viewer.table("group_interests", rows)
+        return viewer.table("compare", rows)
 
     @overload
     def ties(
@@ -144,18 +146,17 @@ class Studies(Methods):
         from graphkb.export.graphml import graphml
         from graphkb.read import tables
         from graphkb.stages.runner import analyse
+        from graphkb.store.columns import Sensitivity
         from graphkb.store.stages import TIES
 
         analyse(self._store, [TIES], user)
-        users = self._store.users(user)
-        ties = tables.ties(self._store, users)
-        # The order of equal ties would tell the order of real names.
-        shown = pseudonyms.table(ties).sort("user", "other") if (pseudonyms := self._pseudonyms(pseudonymise)) else ties
+        store, viewer, users = self._store, self._owner(pseudonymise, attributes), self._store.users(user)
+        ties = tables.ties(store, viewer, users)
         if format is None:
-            return shown
+            return ties
         one_of("format", format, ["graphml"])
-        people = pl.DataFrame({"user": sorted({*users, *ties["other"]})}, {"user": pl.String})
-        return graphml(self._with_attributes(people, attributes, pseudonymise), shown)
+        names = {*(viewer.value(Sensitivity.PERSON, name) for name in users), *ties["other"]}
+        return graphml(viewer.with_attributes(store, pl.DataFrame({"user": sorted(names)}, {"user": pl.String})), ties)
 
     def dictionary(self, table: str | None = None) -> pl.DataFrame:
         """List each column's type, unit and meaning.

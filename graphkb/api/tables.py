@@ -40,7 +40,7 @@ class Tables(Methods):
         topics = store.home.topic_set().names
         unlabelled = note_if_stale(store, [TOPICS], None, "their topic shares are left out")
         unplaced = note_if_stale(store, [PLACES], None, "their places are left out")
-        return self._with_attributes(people(store, topics, unlabelled, unplaced), attributes, pseudonymise)
+        return people(store, self._owner(pseudonymise, attributes), topics, unlabelled, unplaced)
 
     def posts(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List the stored posts with their topics.
@@ -58,7 +58,7 @@ class Tables(Methods):
 
         users = self._store.users(user)
         unlabelled = note_if_stale(self._store, [TOPICS], user, "topics are left out")
-        return self._shown(tables.posts(self._store, users, unlabelled), pseudonymise)
+        return tables.posts(self._store, self._owner(pseudonymise, reposts=True, non_public=True), users, unlabelled)
 
     def fixes(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List the stored fixes.
@@ -72,7 +72,7 @@ class Tables(Methods):
         """
         from graphkb.read import tables
 
-        return self._shown(tables.fixes(self._store, self._store.users(user)), pseudonymise)
+        return tables.fixes(self._store, self._owner(pseudonymise), self._store.users(user))
 
     @overload
     def visits(
@@ -151,29 +151,31 @@ class Tables(Methods):
         """
         from graphkb.read import tables
 
-        return self._shown(tables.loads(self._store, user), pseudonymise)
+        return tables.loads(self._store, self._owner(pseudonymise), user)
 
     def _located(self, what: str, user: str | None, format: str | None, key_file: StrPath | None) -> pl.DataFrame | str:
         from graphkb.export import geodata
         from graphkb.read import tables
         from graphkb.stages.runner import analyse
+        from graphkb.store.columns import Sensitivity
         from graphkb.store.files import MAP
         from graphkb.store.stages import PLACES, TRIPS
 
         store, writers = self._store, {"geojson": geodata.geojson, "trackintel": geodata.trackintel_csv}
-        pseudonyms = self._pseudonyms(key_file)
-        if format is not None and one_of("format", format, writers) and pseudonyms:
+        viewer = self._owner(key_file)
+        exact = viewer.sees(Sensitivity.EXACT_PLACE)
+        if format is not None and one_of("format", format, writers) and not exact:
             raise GraphkbError(f"pseudonymised {what} have no positions, which {format} needs")
         analyse(store, [TRIPS if what == "trips" else PLACES], user)
         users = store.users(user)
         if what == "trips":
-            rows = tables.trips(store, users, lines=format is not None)
+            rows = tables.trips(store, viewer, users, lines=format is not None)
         else:
-            rows = (tables.visits if what == "visits" else tables.places)(store, users)
-        mapped = store.home.files(MAP) and not pseudonyms and tables.places(store, users)["osm"].is_not_null().any()
+            rows = (tables.visits if what == "visits" else tables.places)(store, viewer, users)
+        mapped = store.home.files(MAP) and exact and tables.places(store, viewer, users)["osm"].is_not_null().any()
         credit = MAP_CREDIT if mapped else None
         if credit:
             store.reporter.note(f"Names from the map are {credit}")
         if format is None:
-            return pseudonyms.table(rows) if pseudonyms else rows
+            return rows
         return geodata.geojson(rows, credit) if format == "geojson" else geodata.trackintel_csv(rows)

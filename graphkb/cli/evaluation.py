@@ -25,13 +25,22 @@ def evaluate_topics(
     *,
     sample: Count | None = None,
     out: str = "topics-sheet.csv",
+    unknown_audience: bool = False,
     columns: Columns = None,
     method: Annotated[str | None, Parameter(help="semantic or thesis. The default is the one in graphkb.toml.")] = None,
     format: Format = "table",
     labelling: LabelOptions = LabelOptions(),
     kb: Kb,
 ) -> None:
-    scores = kb.evaluate.topics(file, pairs(columns), sample=sample, out=out, method=method, **vars(labelling))
+    scores = kb.evaluate.topics(
+        file,
+        pairs(columns),
+        sample=sample,
+        out=out,
+        unknown_audience=unknown_audience,
+        method=method,
+        **vars(labelling),
+    )
     _show(scores, format, "evaluate topics")
 
 
@@ -59,11 +68,13 @@ def evaluate_concepts(
     *,
     sample: Count | None = None,
     out: str = "concepts-sheet.csv",
+    unknown_audience: bool = False,
     user: str | None = None,
     format: Format = "table",
     kb: Kb,
 ) -> None:
-    _show(kb.evaluate.concepts(file, user, sample=sample, out=out), format, "evaluate concepts")
+    scores = kb.evaluate.concepts(file, user, sample=sample, out=out, unknown_audience=unknown_audience)
+    _show(scores, format, "evaluate concepts" + " --unknown-audience" * unknown_audience)
 
 
 @study.command(name="topics")
@@ -74,6 +85,7 @@ def study_topics(
     *,
     sample: Count | None = None,
     out: str = "topics-sheet.csv",
+    unknown_audience: bool = False,
     columns: Columns = None,
     experiments: Annotated[list[str] | None, Parameter(name="--experiment")] = None,
     topics: Name = None,
@@ -85,7 +97,16 @@ def study_topics(
 ) -> None:
     plot = plot or (None if sample else _PLOT)
     scores = kb.study.topics(
-        file, plot, experiments, limit, pairs(columns), sample=sample, out=out, topics=topics, enrich_from=enrich_from
+        file,
+        plot,
+        experiments,
+        limit,
+        pairs(columns),
+        sample=sample,
+        out=out,
+        unknown_audience=unknown_audience,
+        topics=topics,
+        enrich_from=enrich_from,
     )
     _show(scores, format, "study topics", plot)
 

@@ -38,10 +38,19 @@ def discover(
     choose: list[str] | None = None,
     reposts: bool = False,
     non_public: bool = False,
+    unknown_audience: bool = False,
     format: Format = "table",
     kb: Kb,
 ) -> None:
-    clusters = kb.discover(user=user, top=top, save=save, choose=choose, reposts=reposts, non_public=non_public)
+    clusters = kb.discover(
+        user=user,
+        top=top,
+        save=save,
+        choose=choose,
+        reposts=reposts,
+        non_public=non_public,
+        unknown_audience=unknown_audience,
+    )
     if format == "table":
         rows = [
             row | {"words": row["words"][:_TABLE_WORDS], "example": row["examples"][0][:_EXAMPLE_CHARS]}

@@ -116,5 +116,6 @@ class ShownOptions:
     base: Url = None
     exact_places: bool = False
     post_text: bool = False
+    unknown_audience: bool = False
     attributes: Attributes = None
     pseudonymise: KeyFile = None

@@ -17,8 +17,8 @@ from graphkb.core.results import Scores
 from graphkb.evaluation.concept_rankers import METHODS, PLACES, Rankers
 from graphkb.evaluation.ranking import average_precision
 from graphkb.evaluation.sheets import grade_of, read_sheet, write_sheet
-from graphkb.read.context import with_hours
-from graphkb.read.selection import Selection
+from graphkb.read.context import having, posts_of, with_hours
+from graphkb.read.viewer import Viewer
 from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
 from graphkb.stages.runner import analyse
 from graphkb.store.stages import LINKS
@@ -35,18 +35,19 @@ Need = tuple[tuple[str, ...], str]
 
 
 class ConceptStudy:
-    """Scores each way of ranking concepts on these users' posts."""
+    """Scores each way of ranking concepts on those of these users' posts that may be quoted to a viewer."""
 
-    def __init__(self, store: Store, users: Sequence[str]) -> None:
-        self._store, self._users = store, users
+    def __init__(self, store: Store, viewer: Viewer, users: Sequence[str]) -> None:
+        self._store, self._viewer, self._users = store, viewer, users
         self._diversities: list[dict[str, Any]] = []
 
     def _timelines(self, users: Sequence[str]) -> Iterator[tuple[str, pl.DataFrame, dict[str, list[list[str]]]]]:
         store = self._store
+        self._viewer.note_withheld(store, users, "the rankings")
         with store.reporter.task("Ranking concepts", len(users)) as advance:
             for user in users:
                 analyse(store, [LINKS], user)
-                posts = Selection().posts(store, user)
+                posts = posts_of(store, user).filter(having(self._viewer.quoted)).with_columns(weight=1.0)
                 if len(posts) >= 2 * LEAST_POSTS:
                     posts = with_hours(store, user, posts)
                     resources = resources_of(store, posts, _FACETS, store.home.settings().concepts.entities)

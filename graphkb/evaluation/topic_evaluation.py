@@ -12,6 +12,7 @@ from graphkb.core.types import StrPath
 from graphkb.evaluation.topic_judgements import read_judged, sample_posts, write_topic_sheet
 from graphkb.evaluation.topic_scores import score_topics
 from graphkb.evaluation.topic_study import TopicStudy
+from graphkb.read.viewer import Viewer
 from graphkb.stages.choosing import Labelling
 from graphkb.stages.runner import analyse
 from graphkb.stages.topics.classify import label_rows
@@ -61,15 +62,16 @@ def _note_trained(store: Store, topic_set: TopicSet, texts: pl.Series) -> None:
         store.reporter.note(f"{seen:,} of these posts were given to `train`, which flatters the scores.")
 
 
-def write_label_sheet(store: Store, size: int, out: Path) -> None:
+def write_label_sheet(store: Store, viewer: Viewer, size: int, out: Path) -> None:
     """Write stored posts and their topics, blinded, for someone to grade 0, 1 or 2."""
     analyse(store, [TOPICS])
-    posts = sample_posts(store, size)
+    posts = sample_posts(store, viewer, size)
     write_topic_sheet(posts, posts["topics"].to_list(), Labelling().resolved(store)[1].names, out)
 
 
 def write_study_sheet(
     store: Store,
+    viewer: Viewer,
     size: int,
     out: Path,
     experiments: Sequence[str] | None,
@@ -78,7 +80,7 @@ def write_study_sheet(
 ) -> None:
     """Write stored posts with every topic that any arm gives them, blinded, for someone to grade."""
     settings, topic_set = Labelling(topics).resolved(store)
-    posts = sample_posts(store, size)
+    posts = sample_posts(store, viewer, size)
     arms = [answers for _, answers in TopicStudy(store, settings, topic_set, experiments, enrich_from).answers(posts)]
     proposed = [[topic for answers in arms for topic in answers[row]] for row in range(len(posts))]
     write_topic_sheet(posts, proposed, topic_set.names, out)

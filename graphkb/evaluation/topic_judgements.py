@@ -14,6 +14,7 @@ from graphkb.core.types import StrPath
 from graphkb.evaluation.ranking import Grades
 from graphkb.evaluation.sheets import grade_of, write_sheet
 from graphkb.ingest.training import labelled_rows, texts_in, topic_spellings
+from graphkb.read.viewer import Viewer
 from graphkb.stages.topics.labels import MAX_LABELS
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
@@ -83,8 +84,8 @@ def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mappi
     return Judged(rows, [grades[post] for post in rows["id"]], True)
 
 
-def sample_posts(store: Store, size: int) -> pl.DataFrame:
-    """Public posts by their authors, at random but always the same, with their stored topics."""
+def sample_posts(store: Store, viewer: Viewer, size: int) -> pl.DataFrame:
+    """Posts that may be quoted, at random but always the same, with their stored topics."""
     schema: Schema = {
         "id": pl.String,
         "time": TIME,
@@ -92,7 +93,8 @@ def sample_posts(store: Store, size: int) -> pl.DataFrame:
         "language": pl.String,
         "topics": pl.List(pl.String),
     }
-    return to_frame(store.graph.read("evaluation/sample_posts", size=size), schema)
+    viewer.note_withheld(store, store.users(), "the sheet")
+    return to_frame(store.graph.read("evaluation/sample_posts", size=size, quoted=viewer.quoted), schema)
 
 
 def write_topic_sheet(posts: pl.DataFrame, proposed: Sequence[Iterable[str]], names: Sequence[str], path: Path) -> None:

@@ -9,7 +9,7 @@ from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.export.geodata import geojson
 from graphkb.export.linked_data import LinkedData
-from graphkb.export.privacy import Profile
+from graphkb.export.profiles import Profile
 from graphkb.export.rdf import serialise
 from graphkb.read import tables
 from graphkb.store.store import Store

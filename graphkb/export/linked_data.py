@@ -19,7 +19,7 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.topic_sets import BUILT_IN, load_topic_set
 from graphkb.core.types import Row
-from graphkb.export.privacy import Profile
+from graphkb.export.profiles import Profile
 from graphkb.export.rdf import GKB, SIOC, WI, WO, new_graph
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store

@@ -10,7 +10,8 @@ from typing import Any
 
 from graphkb.core.topic_sets import load_topic_set
 from graphkb.core.types import Row
-from graphkb.read.pseudonyms import Pseudonyms
+from graphkb.read.viewer import Viewer
+from graphkb.store.columns import Sensitivity
 from graphkb.store.loads import read_loads
 from graphkb.store.migrations import SCHEMA_VERSION
 from graphkb.store.stages import STAGES
@@ -21,13 +22,13 @@ from graphkb.text.embedding import load_embedder
 SEEDS = {"betweenness": 1, "tucker": 0, "bootstrap": 0, "sheets": 0, "topic_models": 0}
 
 
-def manifest(store: Store, pseudonyms: Pseudonyms | None) -> dict[str, Any]:
-    """Return the manifest. With `pseudonyms`, it names no person, no file and no folder."""
+def manifest(store: Store, viewer: Viewer) -> dict[str, Any]:
+    """Return the manifest. Only for the owner does it name files and folders."""
     store.require_home()
     graph, settings = store.graph, store.home.settings()
     topic_set = load_topic_set(settings.topics.set, store.home.path)
     model = load_embedder(settings.topics.model, store.reporter).version
-    if pseudonyms and PurePath(model).is_absolute():
+    if not viewer.sees(Sensitivity.OWNER) and PurePath(model).is_absolute():
         model, settings = (
             PurePath(model).name,
             settings.changed("topics", {"model": PurePath(settings.topics.model).name}),
@@ -50,25 +51,26 @@ def manifest(store: Store, pseudonyms: Pseudonyms | None) -> dict[str, Any]:
         "stages": {stage.name: stage.version for stage in STAGES.values()},
         "settings": {name: values for name, values in dataclasses.asdict(settings).items() if name != "server"},
         "seeds": SEEDS,
-        "inputs": _inputs(store, pseudonyms),
+        "inputs": _inputs(store, viewer),
         "corrections": len(graph.read("read/corrections", users=store.users())),
     }
 
 
-def _inputs(store: Store, pseudonyms: Pseudonyms | None) -> list[Row]:
+def _inputs(store: Store, viewer: Viewer) -> list[Row]:
     """Each file and way of reading it once, with the number of people that it gave."""
     entries: dict[str, Row] = {}
     for load in read_loads(store.graph):
         for file in load.files():
             entries.setdefault(json.dumps(file, sort_keys=True), file | {"users": 0})["users"] += len(load.users)
-    if pseudonyms is None:
+    if viewer.sees(Sensitivity.OWNER):
         return list(entries.values())
     hidden = [
         entry
         | {
             "name": None,
             "options": {
-                name: pseudonyms.of("u", value) if name == "user" else value for name, value in entry["options"].items()
+                name: viewer.value(Sensitivity.PERSON, value) if name == "user" else value
+                for name, value in entry["options"].items()
             },
         }
         for entry in entries.values()

@@ -12,7 +12,7 @@ from graphkb.core.paths import write_text
 from graphkb.core.results import Rows
 from graphkb.export.endpoint import Endpoint, Refused
 from graphkb.export.linked_data import LinkedData
-from graphkb.export.privacy import Profile
+from graphkb.export.profiles import Profile
 from graphkb.export.rdf import GKB, serialise
 from graphkb.store.files import PUBLISHER
 from graphkb.store.store import Store

@@ -21,7 +21,7 @@ class Question:
     scope: Scope
     steps: Sequence[str]
     values: Mapping[str, Any] = field(default_factory=dict)
-    """Its parameters, besides `users`, `since`, `until` and `unknown_audience`."""
+    """Its parameters, besides `users`, `since`, `until`, `among` and `readable`."""
 
     def then(self, step: str, values: Mapping[str, Any] | None = None) -> "Question":
         """Return this query with a further step."""
@@ -38,7 +38,7 @@ class Question:
         """The values that the text takes."""
         scope, (since, until) = self.scope, self.scope.period
         known = {"users": scope.users, "since": str(since), "until": str(until), **self.values}
-        known["unknown_audience"] = scope.unknown_audience
+        known |= {"among": scope.among, "readable": scope.viewer.readable}
         return {name: known[name] for name in re.findall(r"\$([a-z_]+)", self.text)}
 
     @property

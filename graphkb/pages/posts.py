@@ -27,6 +27,8 @@ def chosen_posts(scope: Scope) -> Question:
         "unlabelled": "unlabelled" in given,
         "period": scope.has_period,
         "hours": "hours" in given,
+        # That a post is listed for a word would give the word away, even without its text.
+        "readable": "word" in given or "entity" in given,
         "word": "word" in given,
         "entity": "entity" in given,
     }

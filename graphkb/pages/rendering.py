@@ -29,7 +29,7 @@ def render(template: str, scope: Scope, values: Mapping[str, Any]) -> str:
         "scope": scope,
         "served": scope.served,
         "given": scope.arguments,
-        "to": lambda page, **changes: scope.address(page, changes),
+        "to": lambda page, /, **changes: scope.address(page, changes),
         "again": lambda **changes: scope.again(changes),
     }
     if not scope.served:

@@ -1,44 +1,76 @@
-"""The report: the page of a person or of the cohort as one file, with examples in the place of links."""
+"""The report: the page of a person, a group or the cohort as one file, with examples in the place of links."""
 
-from itertools import groupby
+from collections import Counter, defaultdict
 
 from graphkb.core.types import Row
 from graphkb.pages import sections
-from graphkb.pages.listing import Question
-from graphkb.pages.posts import cards
+from graphkb.pages.listing import Listing, Question, page_of
+from graphkb.pages.posts import cards, chosen_posts
 from graphkb.pages.rendering import render
 from graphkb.pages.scope import Scope
 from graphkb.pages.views import people
 from graphkb.pages.views.places import places_section, whereabouts
-from graphkb.store.store import Store
+from graphkb.read.interests import Interests
+from graphkb.read.selection import Selection
+from graphkb.read.viewer import Viewer
+from graphkb.stages.profiles.kinds import STORED_INTERESTS
 
 _MOST_WITH_INTERESTS = 200
+_SHOWN_INTERESTS, _EXAMPLES, _CANDIDATES = 12, 3, 100
 
 
-def report(store: Store, user: str | None) -> str:
-    """For one person, or for everyone; a cohort of one is that person."""
-    users = store.users(user)
+def report(chosen: Scope, viewer: Viewer) -> str:
+    """Return the report on a scope's people and period. A cohort of one is that person."""
+    users, given = chosen.users, chosen.arguments
     alone = len(users) == 1
-    scope = Scope(store, "", {"user": users[0]} if alone else {}, served=False)
-    values = people.person(scope) if alone else _cohort(scope)
-    stored = store.graph.read(
-        "read/specific_interests",
-        users=users[:_MOST_WITH_INTERESTS],
-        top=12 if alone else 5,
-        examples=3 if alone else 1,
+    arguments = {name: given[name] for name in ("since", "until") if name in given} | (
+        {"user": users[0]} if alone else {}
     )
-    for row in stored:
+    among = users if "attribute" in given and "user" not in given else None
+    scope = Scope(chosen.store, viewer, "", arguments, served=False, among=among)
+    values = people.person(scope) if alone else _cohort(scope)
+    selection = Selection(scope.day("since"), scope.day("until"), viewer=viewer)
+    first = Interests(scope.store, users[:_MOST_WITH_INTERESTS], selection)
+    specific = first.specific(_SHOWN_INTERESTS, _EXAMPLES) if alone else first.specific(5, 1)
+    for row in (row for rows in specific.values() for row in rows):
         about = scope.but({row["kind"]: row["term"]})
         row["examples"] = cards(about, list(dict.fromkeys(post["key"] for post in row["examples"])))
-    specific = {name: list(rows) for name, rows in groupby(stored, key=lambda row: row["user"])}
+    if scope.has_period:
+        # What is stored is about all of the time.
+        values["similar"] = page_of(scope, [], "similar_page")
+        values["interests"] = _interests_of_period(scope, selection)
     if alone:
-        values["interests"].rows[:] = stored
-    evidence = {row["topic"]: row["keys"] for row in Question(scope, ["pages/posts/evidence"], {"top": 3}).rows()}
+        values["interests"].rows[:] = specific[users[0]]
     for row in values["topics"].rows:
-        topic = {"topic": row["topic"]}
-        row["examples"] = [post | topic for post in cards(scope.but(topic), evidence.get(row["topic"], []))]
-    left_out = max(0, len(users) - _MOST_WITH_INTERESTS)
-    return render("person" if alone else "cohort", scope, values | {"specific": specific, "left_out": left_out})
+        row["examples"] = _clearest(scope, row["topic"])
+    values["specific"] = {user: specific[user] for user in users if specific.get(user)}
+    values["left_out"] = max(0, len(users) - _MOST_WITH_INTERESTS)
+    return render("person" if alone else "cohort", scope, values)
+
+
+def _interests_of_period(scope: Scope, selection: Selection) -> Listing:
+    """One person's interests; or the articles that matter most to most people, as in `pages/common_interests`."""
+    found = Interests(scope.store, scope.users, selection).specific(STORED_INTERESTS, 0)
+    rows = [row for some in found.values() for row in some]
+    if len(found) > 1:
+        articles, weights = [row for row in rows if row["kind"] == "article"], defaultdict[str, float](float)
+        for row in articles:
+            weights[row["term"]] += row["weight"]
+        holders = Counter(row["term"] for row in articles)
+        rows = [
+            {"term": term, "people": holders[term]} for term in sorted(weights, key=lambda term: (-weights[term], term))
+        ]
+    return page_of(scope, rows, "interests_page", _SHOWN_INTERESTS)
+
+
+def _clearest(scope: Scope, topic: str) -> list[Row]:
+    """The posts that speak most clearly for a topic. No two start alike."""
+    about = scope.but({"topic": topic})
+    question = chosen_posts(about).then("pages/posts/only/readable").then("pages/posts/to/page", {"clearest": True})
+    keys: dict[str, str] = {}
+    for post in question.page(size=_CANDIDATES).rows:
+        keys.setdefault(post["text"][:30], post["key"])
+    return [post | {"topic": topic} for post in cards(about, list(keys.values())[:_EXAMPLES])]
 
 
 def _cohort(scope: Scope) -> Row:

@@ -1,7 +1,7 @@
 """What one page is about: its people, its period and its other arguments; and the addresses that lead on from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from urllib.parse import urlencode
@@ -10,7 +10,7 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError, NotFound
 from graphkb.pages.groups import grouped
-from graphkb.store.attributes import read_attributes
+from graphkb.read.viewer import Viewer
 from graphkb.store.files import MAP
 from graphkb.store.status import Status
 from graphkb.store.store import Store
@@ -25,12 +25,13 @@ class Scope:
     """One request for a page."""
 
     store: Store
+    viewer: Viewer
     page: str
     arguments: Mapping[str, str]
     served: bool = True
     """False in a report, where nothing is a link."""
-    unknown_audience: bool = False
-    """Whether to show the text of posts whose export does not say who could see them."""
+    among: list[str] | None = None
+    """In a report on a group, its people. Nobody else is named."""
 
     def given(self, name: str) -> str:
         """Return an argument that the page cannot do without."""
@@ -85,8 +86,8 @@ class Scope:
 
     @cached_property
     def attributes(self) -> pl.DataFrame:
-        """A row for each user. A report shows none of the study's attributes."""
-        return read_attributes(self.store.graph, None if self.served else [])
+        """A row for each user, with those of the study's attributes that are shown."""
+        return self.viewer.attributes_of(self.store)
 
     def person(self, name: str = "user") -> str:
         """Return the user whom an argument names."""
@@ -100,14 +101,14 @@ class Scope:
         if "user" in self.arguments:
             return [self.person()]
         if (attribute := self.arguments.get("attribute")) is None:
-            return self.everyone
+            return self.everyone if self.among is None else self.among
         if attribute not in self.attributes.columns[1:]:
             raise NotFound(f"there is no attribute {attribute!r}")
         return self.attributes["user"].filter(grouped(self.attributes[attribute]) == self.given("group")).to_list()
 
     def but(self, changes: Mapping[str, object]) -> "Scope":
         """Return the scope of a page that this one leads to."""
-        other = Scope(self.store, self.page, self._carried(changes), self.served, self.unknown_audience)
+        other = replace(self, arguments=self._carried(changes))
         other.everyone = self.everyone
         return other
 

@@ -12,7 +12,7 @@ from graphkb.pages.listing import Listing, Question, page_of
 from graphkb.pages.posts import chosen_posts, count_posts
 from graphkb.pages.scope import Scope
 from graphkb.read.selection import hours_in
-from graphkb.read.themes import themes as quotable_themes
+from graphkb.read.themes import themes as stored_themes
 
 COLOURED = 8
 """So many topics have a colour."""
@@ -62,8 +62,10 @@ def posting(scope: Scope) -> Row:
 
 def network(scope: Scope, topics: Listing) -> Row | None:
     """Return the first topics with the words that set each apart."""
-    names, question = [row["topic"] for row in topics.rows[:_DRAWN]], chosen_posts(scope.but({}))
-    question = question if scope.unknown_audience else question.then("pages/posts/only/quotable")
+    names, question = (
+        [row["topic"] for row in topics.rows[:_DRAWN]],
+        chosen_posts(scope.but({})).then("pages/posts/only/readable"),
+    )
     question = question.then(
         "pages/posts/to/words", {"topics": names, "top": 40, "limit": 2500 if scope.served else 20_000}
     )
@@ -78,13 +80,12 @@ def ties(scope: Scope) -> Listing:
 
 
 def themes(scope: Scope) -> Listing:
-    """Return the largest themes, each part with the number of the theme's posts that have it."""
-    store = scope.store
-    stored = (
-        store.graph.read("read/themes", users=scope.users)
-        if scope.unknown_audience
-        else quotable_themes(store, scope.users)
-    )
+    """Return the period's largest themes, each part with the number of the theme's posts that have it."""
+    stored = stored_themes(scope.store, scope.viewer, scope.users)
+    if scope.has_period:
+        alive = chosen_posts(scope.but({})).then("pages/posts/to/themes").rows()
+        wanted = {tuple(row.values()) for row in alive}
+        stored = [theme for theme in stored if (theme["user"], theme["context"], theme["rank"]) in wanted]
     # Contexts that share a facet often find the same theme.
     distinct: dict[tuple[str, object], Row] = {}
     for theme in sorted(stored, key=lambda theme: (-theme["posts"], theme["user"])):

@@ -12,8 +12,9 @@ from graphkb.core.types import Row
 from graphkb.pages.listing import Question
 from graphkb.pages.rendering import render
 from graphkb.pages.report import report
-from graphkb.pages.scope import Scope
+from graphkb.pages.scope import CARRIED, Scope
 from graphkb.pages.views import catalogue, corrections, day, graph, people, places, search, subjects
+from graphkb.read.viewer import Viewer
 from graphkb.store.stages import STAGES
 
 PAGES: dict[str, tuple[Callable[[Scope], Row], str]] = {
@@ -42,10 +43,10 @@ PAGES: dict[str, tuple[Callable[[Scope], Row], str]] = {
 
 
 def _report(scope: Scope) -> Document:
-    user = scope.arguments.get("user")
-    return Document(
-        report(scope.store, user), filename="report.html" if user is None else f"report-{key_of(user)[:6]}.html"
-    )
+    """A file travels further than the explorer, so it holds nothing that was asked for there."""
+    chosen = {name: scope.arguments[name] for name in CARRIED if name in scope.arguments}
+    filename = f"report-{key_of(*chosen.values())[:6]}.html" if chosen else "report.html"
+    return Document(report(scope, Viewer("onlookers")), filename=filename)
 
 
 _FILES: dict[str, Callable[[Scope], Document]] = {

@@ -1,11 +1,13 @@
 """A user's posts with the local time and the place at which each was written."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 
 import polars as pl
 
 from graphkb.core.zones import offset_in, zone_at, zone_offset
+from graphkb.read.viewer import POST_LABELS
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
@@ -15,7 +17,7 @@ NEAR_IN_TIME = timedelta(days=3)
 """A fix further from a post than this counts for less than the zone that was set for its author."""
 _POSITIONS: Schema = {"time": TIME, "utc_offset_min": pl.Int64, "lat": pl.Float64, "lon": pl.Float64}
 _POSTS: Schema = {
-    **{"key": pl.String, **_POSITIONS, "text": pl.String, "public": pl.Boolean, "repost": pl.Boolean},
+    **{"key": pl.String, **_POSITIONS, "text": pl.String, **dict.fromkeys(POST_LABELS, pl.Boolean)},
     "language": pl.String,
 }
 _VISITS: Schema = {
@@ -30,9 +32,14 @@ _VISITS: Schema = {
 
 
 def posts_of(store: Store, user: str) -> pl.DataFrame:
-    """In order of time. `language` is null until the topics stage has run."""
+    """In order of time, with a flag for each of `POST_LABELS`. `language` is null until the topics stage has run."""
     (row,) = store.graph.read("read/context/posts", user=user)
     return to_frame(row["posts"], _POSTS, "row")
+
+
+def having(labels: Sequence[str]) -> pl.Expr:
+    """Whether a row of `posts_of` has all of these labels."""
+    return pl.all_horizontal(pl.col("key").is_not_null(), *labels)
 
 
 def with_places(store: Store, user: str, posts: pl.DataFrame) -> pl.DataFrame:

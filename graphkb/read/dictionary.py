@@ -4,7 +4,7 @@ import polars as pl
 
 from graphkb.core.errors import one_of
 from graphkb.store.attributes import CONSENT_FROM, CONSENT_UNTIL, read_attributes
-from graphkb.store.columns import DTYPES, Column, columns_of, declared
+from graphkb.store.columns import DTYPES, Column, Sensitivity, columns_of, declared
 from graphkb.store.store import Store
 
 _MEANINGS = {
@@ -20,7 +20,11 @@ def dictionary(store: Store, table: str | None) -> pl.DataFrame:
     own = read_attributes(store.graph).drop("user").schema if store.home.exists else {}
     attributes = [
         Column(
-            name, types[dtype], "UTC" * (types[dtype] == "time"), _MEANINGS.get(name, "An attribute of the study's own")
+            name,
+            types[dtype],
+            "UTC" * (types[dtype] == "time"),
+            Sensitivity.OWNER,
+            _MEANINGS.get(name, "An attribute of the study's own"),
         )
         for name, dtype in own.items()
     ]

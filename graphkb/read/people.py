@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from graphkb.read.viewer import Viewer
 from graphkb.store.columns import schema_of
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import to_frame
@@ -18,7 +19,9 @@ _COUNTS, _PLACES = (
 )
 
 
-def people(store: Store, topics: list[str], unlabelled: Collection[str], unplaced: Collection[str]) -> pl.DataFrame:
+def people(
+    store: Store, viewer: Viewer, topics: list[str], unlabelled: Collection[str], unplaced: Collection[str]
+) -> pl.DataFrame:
     """`unlabelled` and `unplaced` are the users whose topics, or places, are not current."""
     graph = store.graph
     table = to_frame(graph.read("read/users"), _COUNTS)
@@ -49,4 +52,5 @@ def people(store: Store, topics: list[str], unlabelled: Collection[str], unplace
             for column, topic in columns.items()
         )
     )
-    return table.join(shares, on="user", how="left", maintain_order="left").select(*schema_of("users", topics))
+    table = table.join(shares, on="user", how="left", maintain_order="left").select(*schema_of("users", topics))
+    return viewer.with_attributes(store, viewer.table("users", table, topics))

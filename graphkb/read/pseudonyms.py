@@ -1,8 +1,9 @@
-"""`--pseudonymise`: keyed hashes for names and ids, and no text, mention, link or position."""
+"""`--pseudonymise`: keyed hashes for names, ids and words, by the sensitivity that each column declares."""
 
 import hmac
 import re
 import secrets
+from collections.abc import Collection
 from pathlib import Path
 
 import polars as pl
@@ -10,29 +11,19 @@ import polars as pl
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import write_text
 from graphkb.core.progress import Reporter
-from graphkb.store.columns import columns_of
+from graphkb.store.columns import Sensitivity
 
 LEAST_KEY_BYTES = 16
-# Anything else is dropped, so that a column that is added later is not shown by accident.
-_HASHED = {"user": "u", "other": "u", "id": "m", "place": "p", "device": "d", "load": "l"}
-_HASHED |= {"trip": "t", "origin": "p", "destination": "p"}
-_KEPT = {
-    *("time", "utc_offset_min", "repost", "public", "language", "source", "topics", "accuracy_m", "speed_m_s"),
-    *("start", "end", "role", "role_since", "role_until", "area_m", "intensity_s", "frequency", "important"),
-    *("importance", "posts", "fixes", "checkins", "reposts", "non_public", "first_post", "last_post", "days_tracked"),
-    *("visits", "places", "important_places", "visit_hours", "home_hours", "home_share", "unlabelled_share"),
-    *("term", "weight", "period", "score", "by", "shared", "facet", "theme", "audience_unknown"),
-    *("users", "format", "kind", "records", "sha256", "mode", "distance_m", "stated"),
-    *(column.name for table in ("panel", "ties") for column in columns_of(table)),
+_PREFIXES = {
+    **{Sensitivity.PERSON: "u", Sensitivity.POST: "m", Sensitivity.PLACE: "p", Sensitivity.TRIP: "t"},
+    **{Sensitivity.DEVICE: "d", Sensitivity.LOAD: "l", Sensitivity.NETWORK: "s", Sensitivity.LANGUAGE: "s"},
+    **dict.fromkeys([Sensitivity.WORD, Sensitivity.TITLE, Sensitivity.TITLE_OR_TOPIC, Sensitivity.CATEGORY], "w"),
 }
-# A table's own `source` and `language` columns may hold anything, such as the address of the person's site.
+"""The letter that starts each kind of pseudonym. It is part of what is hashed, so it must never change."""
 _NETWORKS = (
     "twitter x mastodon bluesky facebook swarm foursquare instagram threads reddit tiktok youtube linkedin tumblr "
     "weibo telegram fixes checkin"
 )
-_HARMLESS = {"source": f"(?i)^({'|'.join(_NETWORKS.split())})$", "language": r"^[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?$"}
-_OF_CATEGORIES = "categories|-topics"
-_NEVER = ("example", "mention", "link", "emitted")
 
 
 class Pseudonyms:
@@ -50,77 +41,42 @@ class Pseudonyms:
                 f"{key_file} is too short for a key, which could then be guessed; name a new file to make one"
             )
 
-    def of(self, prefix: str, value: str) -> str:
-        """Return the pseudonym of a value. `prefix` is a letter that tells what it is."""
+    def disguise(self, sensitivity: Sensitivity, value: str, topics: Collection[str] = ()) -> str:
+        """Return the pseudonym of a value, or the value itself where it gives nothing away."""
+        if _is_harmless(sensitivity, value, topics):
+            return value
+        prefix = _PREFIXES[sensitivity]
         return prefix + hmac.digest(self._key, f"{prefix}:{value}".encode(), "sha256").hex()[:16]
 
-    def _column(self, values: pl.Expr, prefix: str, known: pl.Series) -> pl.Expr:
-        return values.replace({value: self.of(prefix, value) for value in known.drop_nulls().unique()})
+    def column(self, sensitivity: Sensitivity, values: pl.Series, topics: Collection[str] = ()) -> pl.Series:
+        """Disguise each value of a column, or of its lists."""
 
-    def _without_places(self, values: pl.Expr, categories: pl.Series) -> pl.Expr:
-        """A label's path starts at what the post names, so its categories may tell where someone lives."""
-        from graphkb.text.local_places import category_may_be_local
+        def disguised(each: pl.Expr, known: pl.Series, sensitivity: Sensitivity = sensitivity) -> pl.Expr:
+            distinct = known.drop_nulls().unique()
+            return each.replace({value: self.disguise(sensitivity, value, topics) for value in distinct})
 
-        local = [title for title in categories.drop_nulls().unique() if category_may_be_local(title)]
-        return self._column(values, "w", pl.Series(local, dtype=pl.String))
+        if sensitivity is Sensitivity.OPEN:
+            return values
+        if sensitivity is Sensitivity.LABELS:
+            label, titles = pl.element().struct, values.explode().struct.field("evidence")
+            evidence = disguised(label.field("evidence"), titles, Sensitivity.TITLE)
+            return values.list.eval(pl.struct(label.field("topic"), label.field("score"), evidence))
+        if values.dtype == pl.List:
+            lists = values.list.eval(disguised(pl.element(), values.explode()))
+            return lists.list.sort() if sensitivity is Sensitivity.PERSON else lists
+        return pl.select(disguised(pl.lit(values), values)).to_series()
 
-    def users(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Hash the column `user` alone."""
-        return frame.with_columns(self._column(pl.col("user"), "u", frame["user"]))
 
-    def terms(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Hash the column `term` alone."""
-        return frame.with_columns(self._column(pl.col("term"), "w", frame["term"]))
+def _is_harmless(sensitivity: Sensitivity, value: str, topics: Collection[str]) -> bool:
+    match sensitivity:
+        case Sensitivity.NETWORK:
+            return value.lower() in _NETWORKS.split()
+        case Sensitivity.LANGUAGE:
+            return bool(re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?", value))
+        case Sensitivity.TITLE_OR_TOPIC:
+            return value in topics
+        case Sensitivity.CATEGORY:
+            from graphkb.text.local_places import category_may_be_local
 
-    def table(self, frame: pl.DataFrame, by: str = "") -> pl.DataFrame:
-        """`by` is the kind of profile that the terms are of. Words and titles may be names, and so are hashed too."""
-        if "interests" in frame.columns:
-            # Titles can be as telling as words. The topics beside them stay readable.
-            shared = [
-                [self.of("w", term) if term in titles else term for term in terms]
-                for terms, titles in frame.select("shared", "interests").iter_rows()
-            ]
-            frame = frame.with_columns(shared=pl.Series(shared, dtype=frame["shared"].dtype))
-        if "place" in frame.columns:
-            # The kind of a place may be a clinic or a mosque.
-            frame = frame.drop("kind", strict=False)
-        if "topics" in frame.columns:
-            # A label's evidence is a page that the post names, and its words are the post's own.
-            label, titles = pl.element().struct, frame["topics"].explode().struct.field("evidence")
-            evidence = self._column(label.field("evidence"), "w", titles)
-            shown = pl.struct(label.field("topic"), label.field("score"), evidence)
-            frame = frame.with_columns(pl.col("topics").list.eval(shown))
-        frame = frame.select(
-            name for name in frame.columns if name in _KEPT | _HASHED.keys() or name.startswith("topic_")
-        )
-        frame = frame.with_columns(
-            self._column(pl.col(name), prefix, frame[name]) for name, prefix in _HASHED.items() if name in frame.columns
-        )
-        for name, harmless in _HARMLESS.items():
-            if name in frame.columns:
-                hashed = self._column(pl.col(name), "s", frame[name])
-                frame = frame.with_columns(pl.when(pl.col(name).str.contains(harmless)).then(name).otherwise(hashed))
-        if "users" in frame.columns:
-            hashed = self._column(pl.element(), "u", frame["users"].explode())
-            frame = frame.with_columns(pl.col("users").list.eval(hashed).list.sort())
-        if "facet" in frame.columns:
-            frame = frame.filter(~pl.col("facet").is_in(_NEVER))
-            hashed = self._column(pl.col("term"), "w", frame["term"])
-            frame = frame.with_columns(term=pl.when(pl.col("facet") == "time").then("term").otherwise(hashed))
-        elif re.search(_OF_CATEGORIES, by):
-            frame = frame.with_columns(self._without_places(pl.col("term"), frame["term"]))
-        elif re.search("words|enriched|interests", by):
-            frame = frame.with_columns(self._column(pl.col("term"), "w", frame["term"]))
-        if "shared" in frame.columns:
-            hashed = pl.col("shared").list.eval(self._column(pl.element(), "w", frame["shared"].explode()))
-            of_categories = pl.col("by").str.contains(_OF_CATEGORIES)
-            titles = frame.filter(of_categories)["shared"].explode()
-            frame = frame.with_columns(
-                shared=pl.when(pl.col("by").str.contains("words|enriched"))
-                .then(hashed)
-                .when(of_categories)
-                .then(pl.col("shared").list.eval(self._without_places(pl.element(), titles)))
-                .otherwise("shared")
-            )
-        # In the order of their real names, people could be told by their rank.
-        return frame.sort("user", maintain_order=True) if "user" in frame.columns else frame
+            return not category_may_be_local(value)
+    return sensitivity is Sensitivity.OPEN

@@ -4,14 +4,19 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
-from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.errors import GraphkbError, NotFound, one_of
 from graphkb.core.results import Rows, RowStream
 from graphkb.read.values import plain
+from graphkb.read.viewer import Viewer
 from graphkb.store.queries import Query, catalogue
 from graphkb.store.stages import STAGES, Links, Stage
 from graphkb.store.store import Store
+
+QUOTES = "// Its answer quotes posts, or their words."
+"""The line with which a query of the catalogue declares that."""
 
 
 def named(query: str) -> Query | None:
@@ -47,6 +52,23 @@ def from_text(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
         if isinstance(example, int | float) and isinstance(values[name], str):
             raise GraphkbError(f"{name} must be like {json.dumps(example)}, not {text!r}")
     return values
+
+
+def check_answer_is_for(store: Store, viewer: Viewer, query: Query, parameters: Mapping[str, Any]) -> None:
+    """Refuse a query of the catalogue whose answer would hold what a viewer may not see."""
+    if (
+        "id" in parameters
+        and store.graph.read("read/unreadable", id=parameters["id"], readable=viewer.readable)[0]["found"]
+    ):
+        raise NotFound("there is no such public post")
+    # The catalogue quotes reposts too.
+    if QUOTES in query.text.splitlines() and replace(viewer, reposts=True).withheld(
+        store, store.users(parameters.get("user"))
+    ):
+        raise GraphkbError(
+            "this query would quote posts whose export does not say who could see them; "
+            "use `graphkb query`, or `graphkb explore --unknown-audience`"
+        )
 
 
 @contextmanager

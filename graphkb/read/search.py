@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
-from graphkb.read.selection import Selection
+from graphkb.read.viewer import Viewer
 from graphkb.store.frames import Schema, to_frame
-from graphkb.store.post_index import indexed_posts
+from graphkb.store.post_index import indexed_posts, is_indexed
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import MULTILINGUAL_MODEL, is_at_hand
@@ -20,52 +20,54 @@ _BRIDGED_SHARE = 0.8
 _POSTS: Schema = {"key": pl.String, "user": pl.String, "id": pl.String, "time": TIME, "text": pl.String}
 
 
-def search(
-    store: Store, text: str, language: str | None, users: Sequence[str], top: int, selection: Selection
-) -> pl.DataFrame:
-    """Return the `top` posts of these users that are nearest to a text. Their topics must be up to date."""
-    found = nearest_posts(store, text, language, users, top, selection.shown)
-    return posts_by_key(store, found["key"].to_list()).join(found, on="key", maintain_order="right").drop("key")
+class Search:
+    """Finds the posts that may be quoted to a viewer. Without `download`, only the models at hand serve."""
 
+    def __init__(self, store: Store, viewer: Viewer, download: bool = True) -> None:
+        settings = store.home.settings().topics
+        if not (download or is_at_hand(settings.model)):
+            raise GraphkbError(f"the model {settings.model} is not on this machine yet; `graphkb search` fetches it")
+        self._store, self._viewer, self._encoder = store, viewer, Encoder(settings, store.reporter)
+        self._only_english = not (download or (is_at_hand(MULTILINGUAL_MODEL) and settings.other_languages != "skip"))
 
-def nearest_posts(
-    store: Store,
-    text: str,
-    language: str | None,
-    users: Sequence[str],
-    top: int,
-    chosen: pl.Expr,
-    download: bool = True,
-) -> pl.DataFrame:
-    """Return the `key` and `score` of the nearest `chosen` posts. Without `download`, only models at hand serve."""
-    settings = store.home.settings().topics
-    if not (download or is_at_hand(settings.model)):
-        raise GraphkbError(f"the model {settings.model} is not on this machine yet; `graphkb search` fetches it")
-    if not (download or (is_at_hand(MULTILINGUAL_MODEL) and settings.other_languages != "skip")):
-        language = ENGLISH
-    encoder = Encoder(settings, store.reporter)
-    if not any(map(str.isalpha, text := for_embedding(text.encode(errors="replace").decode()))):
-        raise GraphkbError("give some words to search for")
-    if not encoder.reads(language := (language or _language_of(text, encoder)).lower()):
-        raise GraphkbError(f"the text is in another language ({language}), and graphkb.toml says to skip those")
-    (asked,) = encoder.embed([text], [language])
-    share = pl.when(pl.col("bridged") & (not encoder.is_bridged(language))).then(_BRIDGED_SHARE).otherwise(1)
-    best = [pl.DataFrame(schema={"key": pl.String, "score": pl.Float64})]
-    for user in users:
-        posts, vectors = indexed_posts(store.home, user, encoder, chosen)
-        best.append(
-            _best(posts.select("key", score=(share * pl.Series(vectors @ asked, dtype=pl.Float64)).round(3)), top)
+    def covers(self, user: str) -> bool:
+        """Say whether a user's posts can be searched, which takes an analysis."""
+        return is_indexed(self._store.home, user, self._encoder)
+
+    def nearest(
+        self, text: str, language: str | None, users: Sequence[str], top: int, only: Sequence[str] | None = None
+    ) -> pl.DataFrame:
+        """Return the `top` posts of users whom it `covers`, or of those with `only` some keys, each with its `key`."""
+        scores, found, size = self._scores(text, language, users, only), to_frame([], _POSTS), 2 * top
+        waiting = scores.sort("score", "key", descending=[True, False])["key"]
+        # The graph knows which may be shown. Mostly, the nearest few settle it.
+        while len(found) < top and len(waiting):
+            keys, waiting, size = waiting[:size].to_list(), waiting[size:], 4 * size
+            rows = self._store.graph.read("read/posts_by_key", keys=keys, quoted=self._viewer.quoted)
+            found = pl.concat([found, to_frame(rows, _POSTS)])
+        return found.join(scores, on="key").sort("score", "key", descending=[True, False]).head(top)
+
+    def _scores(
+        self, text: str, language: str | None, users: Sequence[str], only: Sequence[str] | None
+    ) -> pl.DataFrame:
+        encoder = self._encoder
+        if not any(map(str.isalpha, text := for_embedding(text.encode(errors="replace").decode()))):
+            raise GraphkbError("give some words to search for")
+        language = ENGLISH if self._only_english else (language or _language_of(text, encoder)).lower()
+        if not encoder.reads(language):
+            raise GraphkbError(f"the text is in another language ({language}), and graphkb.toml says to skip those")
+        (asked,) = encoder.embed([text], [language])
+        share = pl.when(pl.col("bridged") & (not encoder.is_bridged(language))).then(_BRIDGED_SHARE).otherwise(1)
+        scores = [pl.DataFrame(schema={"key": pl.String, "score": pl.Float64})]
+        for user in users:
+            posts, vectors = indexed_posts(self._store.home, user, encoder)
+            scores.append(posts.select("key", score=(share * pl.Series(vectors @ asked, dtype=pl.Float64)).round(3)))
+        everything = pl.concat(scores)
+        return (
+            everything
+            if only is None
+            else everything.filter(pl.col("key").is_in(pl.Series(only, dtype=pl.String).implode()))
         )
-    return _best(pl.concat(best), top)
-
-
-def posts_by_key(store: Store, keys: list[str]) -> pl.DataFrame:
-    """Return the `key`, `user`, `id`, `time` and `text` of some posts."""
-    return to_frame(store.graph.read("read/posts_by_key", keys=keys), _POSTS)
-
-
-def _best(scored: pl.DataFrame, top: int) -> pl.DataFrame:
-    return scored.sort("score", "key", descending=[True, False]).head(top)
 
 
 def _language_of(text: str, encoder: Encoder) -> str:

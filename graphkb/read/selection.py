@@ -1,14 +1,16 @@
 """Which of a user's posts count, and how much."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.times import Moment, window
-from graphkb.read.context import note_utc_hours, posts_of, with_hours, with_places
+from graphkb.read.context import having, note_utc_hours, posts_of, with_hours, with_places
+from graphkb.read.viewer import OWNER, Viewer
 from graphkb.store.store import Store
 
 
@@ -29,19 +31,26 @@ def _plain(name: str) -> str:
     return name.lower().replace("_", " ")
 
 
+def _clock_of(moment: Moment | None) -> pl.Expr:
+    """The time of a post to compare a moment with. `window` has taken one that names no zone for UTC."""
+    typed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return pl.col("time") if getattr(typed, "tzinfo", None) else pl.col("local").dt.replace_time_zone("UTC")
+
+
 @dataclass(frozen=True)
 class Selection:
     """Which of a person's posts count, and how much."""
 
     since: Moment | None = None
     until: Moment | None = None
+    """Unless they name a zone, these are on each author's own clock."""
     half_life_days: float | None = None
     """A post this much older than the latest counts half."""
     at: str | None = None
     """`home`, `work`, or a place's name, kind or id."""
     hours: str | None = None
-    reposts: bool = False
-    non_public: bool = False
+    viewer: Viewer = OWNER
+    """It says which kinds of post count."""
 
     def __post_init__(self) -> None:
         _ = window(self.since, self.until), self._hours
@@ -53,16 +62,20 @@ class Selection:
         return None if self.hours is None else hours_in(self.hours)
 
     @property
-    def shown(self) -> pl.Expr:
-        """Whether a post is of a kind that counts: by default, public and no repost."""
-        return (pl.col("public") | self.non_public) & (~pl.col("repost") | self.reposts)
+    def is_usual(self) -> bool:
+        """Whether these are the posts that the stored results rest on."""
+        return replace(self, viewer=OWNER) == Selection() and self.viewer.counted == OWNER.counted
 
-    def posts(self, store: Store, user: str, with_hour: bool = False, with_place: bool = False) -> pl.DataFrame:
-        """The chosen posts, each with its `weight`."""
-        posts = posts_of(store, user).filter(self.shown)
+    def posts(
+        self, store: Store, user: str, with_hour: bool = False, with_place: bool = False, with_day: bool = False
+    ) -> pl.DataFrame:
+        """The chosen posts, each with its `weight`. `with_hour` and `with_day` both add its `local` time."""
+        posts = posts_of(store, user).filter(having(self.viewer.counted))
         since, until = window(self.since, self.until)
-        posts = posts.filter(pl.col("time") >= since) if since else posts
-        posts = posts.filter(pl.col("time") < until) if until else posts
+        if self._hours or with_hour or with_day or since or until:
+            posts = with_hours(store, user, posts)
+        posts = posts.filter(_clock_of(self.since) >= since) if since else posts
+        posts = posts.filter(_clock_of(self.until) < until) if until else posts
         if self.at is not None or with_place:
             posts = with_places(store, user, posts)
         if self.at is not None:
@@ -72,7 +85,6 @@ class Selection:
             )
             posts = posts.filter(pl.any_horizontal(named))
         if self._hours or with_hour:
-            posts = with_hours(store, user, posts)
             note_utc_hours(store, user, posts)
         if self._hours:
             posts = posts.filter(pl.col("hour").is_in(self._hours))

@@ -1,11 +1,12 @@
-"""Stored data as data frames."""
+"""Stored data as data frames, as far as a viewer sees them."""
 
 import json
 from collections.abc import Collection, Sequence
 
 import polars as pl
 
-from graphkb.store.columns import schema_of
+from graphkb.read.viewer import Viewer
+from graphkb.store.columns import Sensitivity, schema_of
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import to_frame
 from graphkb.store.loads import count_records, read_loads
@@ -14,14 +15,15 @@ from graphkb.store.store import Store
 POSTS, LOADS, VISITS, PLACES = map(schema_of, ("posts", "loads", "visits", "places"))
 
 
-def posts(store: Store, users: Sequence[str], unlabelled: Collection[str]) -> pl.DataFrame:
+def posts(store: Store, viewer: Viewer, users: Sequence[str], unlabelled: Collection[str]) -> pl.DataFrame:
     """`topics` is null for the users in `unlabelled`, and an empty list for a post that has no topic."""
-    frames = [to_frame(store.graph.read("read/posts", user=user), POSTS) for user in users]
+    frames = [to_frame(store.graph.read("read/posts", user=user, readable=viewer.readable), POSTS) for user in users]
     frame = pl.concat([to_frame([], POSTS), *frames])
-    return frame.with_columns(topics=pl.when(~pl.col("user").is_in(list(unlabelled))).then("topics"))
+    labelled = ~pl.col("user").is_in(list(unlabelled))
+    return viewer.table("posts", frame.with_columns(topics=pl.when(labelled).then("topics")))
 
 
-def loads(store: Store, user: str | None) -> pl.DataFrame:
+def loads(store: Store, viewer: Viewer, user: str | None) -> pl.DataFrame:
     """Return the loads, the oldest first: all, or those of one user with that user's records counted."""
     counts = count_records(store, store.users(user))
     rows = [
@@ -31,31 +33,35 @@ def loads(store: Store, user: str | None) -> pl.DataFrame:
         for load in read_loads(store.graph)
         if user is None or user in load.users
     ]
-    return to_frame(({name: row[name] for name in LOADS} for row in rows), LOADS)
+    return viewer.table("loads", to_frame(({name: row[name] for name in LOADS} for row in rows), LOADS))
 
 
-def fixes(store: Store, users: Sequence[str]) -> pl.DataFrame:
+def fixes(store: Store, viewer: Viewer, users: Sequence[str]) -> pl.DataFrame:
     """Return the users' fixes, each one's in order of time."""
     frames = [read_fixes(store.home, user).select(pl.lit(user).alias("user"), pl.all()) for user in users]
-    return pl.concat([pl.DataFrame(schema=dict(schema_of("fixes"))), *frames])
+    return viewer.table("fixes", pl.concat([pl.DataFrame(schema=dict(schema_of("fixes"))), *frames]))
 
 
-def visits(store: Store, users: Sequence[str]) -> pl.DataFrame:
+def visits(store: Store, viewer: Viewer, users: Sequence[str]) -> pl.DataFrame:
     """Return the users' stored visits."""
-    return to_frame(store.graph.read("read/visits", users=users), VISITS)
+    return viewer.table("visits", to_frame(store.graph.read("read/visits", users=users), VISITS))
 
 
-def places(store: Store, users: Sequence[str]) -> pl.DataFrame:
+def places(store: Store, viewer: Viewer, users: Sequence[str]) -> pl.DataFrame:
     """Return the users' stored places."""
-    return to_frame(store.graph.read("read/places", users=users), PLACES)
+    return viewer.table("places", to_frame(store.graph.read("read/places", users=users), PLACES))
 
 
-def trips(store: Store, users: Sequence[str], lines: bool = False) -> pl.DataFrame:
+def trips(store: Store, viewer: Viewer, users: Sequence[str], lines: bool = False) -> pl.DataFrame:
     """Return the legs of the users' stored trips, with their `line` if that is asked for."""
     line = {"line": pl.List(pl.List(pl.Float64))} if lines else {}
-    return to_frame(store.graph.read("read/trips", users=users, lines=lines), {**schema_of("trips"), **line})
+    rows = to_frame(store.graph.read("read/trips", users=users, lines=lines), {**schema_of("trips"), **line})
+    shown = viewer.table("trips", rows)
+    return shown.with_columns(rows["line"]) if lines and viewer.sees(Sensitivity.EXACT_PLACE) else shown
 
 
-def ties(store: Store, users: Sequence[str]) -> pl.DataFrame:
+def ties(store: Store, viewer: Viewer, users: Sequence[str]) -> pl.DataFrame:
     """Return the users' stored ties to others."""
-    return to_frame(store.graph.read("read/ties", users=users), schema_of("ties"))
+    rows = viewer.table("ties", to_frame(store.graph.read("read/ties", users=users), schema_of("ties")))
+    # The order of equal ties would tell the order of real names.
+    return rows.sort("user", "other") if viewer.pseudonyms else rows

@@ -1,24 +1,26 @@
-"""Stored themes, as far as a file may show them."""
+"""Stored themes, as far as a viewer may see them."""
 
 from collections.abc import Sequence
 
 from graphkb.core.types import Row
+from graphkb.read.viewer import Viewer
 from graphkb.store.store import Store
 from graphkb.text.clean import plain
 from graphkb.text.words import tokens
 
 
-def quotable_texts(store: Store, user: str) -> list[str]:
-    """Return the texts of a user's own posts that are known to have been public."""
-    return list(store.graph.read("read/quotable_texts", user=user)[0]["texts"])
+def quoted(store: Store, viewer: Viewer, user: str) -> Row:
+    """Return the `texts` of those of a user's posts that may be quoted, and the keys of their `entities`."""
+    return store.graph.read("read/quoted", user=user, quoted=viewer.quoted)[0]
 
 
-def themes(store: Store, users: Sequence[str]) -> list[Row]:
-    """Return the users' themes. Posts of an unknown audience shape them, but lend them no example and no word."""
-    rows = store.graph.read("read/themes", users=users)
-    for user in store.graph.read("read/unquotable_users", users=users)[0]["users"]:
-        words = {word for text in quotable_texts(store, user) for word in tokens(plain(text))}
+def themes(store: Store, viewer: Viewer, users: Sequence[str]) -> list[Row]:
+    """Return the users' themes. Posts that are withheld shape them, but lend them no example, word or name."""
+    rows = store.graph.read("read/themes", users=users, quoted=viewer.quoted)
+    for user in viewer.withheld(store, users):
+        said = quoted(store, viewer, user)
+        known = {f"concept:{word}" for text in said["texts"] for word in tokens(plain(text))} | set(said["entities"])
         for row in rows:
             if row["user"] == user:
-                row["terms"] = [term for term in row["terms"] if words.issuperset(tokens(term["term"]))]
+                row["terms"] = [term for term in row["terms"] if f"{term['facet']}:{term['term']}" in known]
     return [row for row in rows if row["terms"]]

@@ -97,7 +97,7 @@ POSTS = RecordKind(
     time="time",
     privacy=("public", "audience_unknown"),
     known_by=("id", "text", "time"),
-    marks=("PublicOwnPost", "Quotable", "CrossPost"),
+    marks=("Public", "Own", "KnownAudience", "PublicOwnPost", "Quotable", "CrossPost"),
 )
 DELETIONS = RecordKind("deletions", "key", "Deletion", key="graphkb.ingest.rules:deletion_key")
 CHECKINS = RecordKind(

@@ -165,10 +165,22 @@ def test_every_query_file_documents_its_parameters_and_is_used():
 
 
 def test_only_one_query_defines_which_posts_count():
-    files = resources.files("graphkb.cypher").rglob("*.cypher")
-    assert [
-        file.name for file in files if re.search(r"repost(: | = )false|NOT \w+\.repost", file.read_text("utf-8"))
-    ] == ["mark_posts.cypher"]
+    """Others may store the three properties, or give one as a column of its own name. None may decide by them."""
+    root, naming = resources.files("graphkb.cypher"), {}
+    for file in root.rglob("*.cypher"):
+        body = re.sub(r"//.*", "", file.read_text(encoding="utf-8"))
+        body = re.sub(r"(?<![\w.])(coalesce\()?post\.(\w+)(, false\))? AS \2\b(?=,|\n)", "", body)
+        body = re.sub(r"\b(\w+): row\.\1\b", "", body)
+        name = "(?:public|audience_unknown|repost)"
+        if found := re.findall(rf"\.`?{name}\b|\b{name}`?\s*:|\[\s*['\"]{name}['\"]\s*\]", body):
+            naming[file.relative_to(root).with_suffix("").as_posix()] = found
+    assert naming == {
+        "pipeline/store/records/mark_posts": [".public", ".repost", ".audience_unknown"],
+        # How many reposts are stored, and what a migration reads and writes.
+        "pipeline/read/users": [".repost"],
+        "pipeline/store/migrations/posts": [".public", ".repost"],
+        "pipeline/store/migrations/records_of_user": [".audience_unknown"],
+    }
 
 
 def test_communities_do_not_depend_on_the_order_in_which_people_were_loaded(kb, wipe):

@@ -5,6 +5,7 @@ from rdflib import Graph
 from things import write_things
 
 from graphkb.read.pseudonyms import Pseudonyms
+from graphkb.read.viewer import Viewer
 from graphkb.text.kinds import article_kind
 from graphkb.text.local_places import article_may_be_local, category_may_be_local
 
@@ -49,12 +50,12 @@ def test_an_interest_is_hidden_if_the_person_checks_in_there_however_the_venue_i
 
 
 def test_pseudonymised_tables_hash_the_categories_that_may_be_local(tmp_path, notes):
-    pseudonyms, titles = Pseudonyms(tmp_path / "key", notes), ["People from Otterby", "Jazz"]
-    expected = [pseudonyms.of("w", titles[0]), "Jazz"]
-    assert pseudonyms.table(pl.DataFrame({"term": titles}), "categories")["term"].to_list() == expected
-    assert pseudonyms.table(pl.DataFrame({"by": "strength-topics", "shared": [titles]}))["shared"].to_list() == [
-        expected
-    ]
+    viewer, titles = Viewer("owner", pseudonyms=Pseudonyms(tmp_path / "key", notes)), ["People from Otterby", "Jazz"]
+    expected = [viewer.table("profile", pl.DataFrame({"term": titles[:1]}), kind="words").item(), "Jazz"]
+    assert expected != titles
+    assert viewer.table("profile", pl.DataFrame({"term": titles}), kind="categories")["term"].to_list() == expected
+    similar = pl.DataFrame({"by": "strength-topics", "shared": [titles]})
+    assert viewer.table("similar", similar)["shared"].to_list() == [expected]
 
 
 @pytest.mark.parametrize(

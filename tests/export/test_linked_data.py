@@ -13,7 +13,7 @@ from rdflib.namespace import GEO
 
 from graphkb import GraphkbError
 from graphkb.core.sphere import distances, to_points
-from graphkb.export.privacy import coarse
+from graphkb.export.profiles import coarse
 from graphkb.export.rdf import GKB, SIOC, WO
 
 

@@ -2,9 +2,12 @@
 
 import json
 import random
+import re
 
 import pytest
-from helpers import GOAL, JAZZ, MONDAY, posts, small_wiki
+from helpers import DAY, GOAL, JAZZ, MONDAY, posts, small_wiki
+from rdflib import Graph
+from things import write_things
 
 from graphkb.text.ordinary import ordinary_words
 
@@ -74,3 +77,24 @@ def test_pseudonymised_posts_loads_and_manifest_name_nobody(kb, write, tmp_path)
         assert "philippa" not in str(answer(pseudonymise=tmp_path / "key")).lower()
     assert kb.posts(pseudonymise=tmp_path / "key").select("source", "language").row(1) == ("Mastodon", "en")
     assert kb.manifest(pseudonymise=tmp_path / "key")["inputs"][0]["sha256"] == kb.loads()["sha256"].item()
+
+
+def test_exported_interests_rest_on_posts_of_a_known_audience_unless_asked(kb, write, cli):
+    drivers = ["Go Lena Hartvig", "Go Omar Dessai"]
+    friends = [{"timestamp": int(MONDAY) + DAY * n, "data": [{"post": text}]} for n, text in enumerate(drivers * 4)]
+    kb.load(write_things(write), write("a.jsonl", posts("ada", *[drivers[0]] * 3, start=MONDAY + 20 * DAY, step=DAY)))
+    kb.load(write("your_posts_1.json", json.dumps(friends)), user="ada")
+
+    def exported(*words):
+        outcome = cli(kb, "export", *words)
+        counts = 'SELECT ?t ?n WHERE { [] gkb:kind "article" ; gkb:posts ?n ; wi:topic/skos:prefLabel ?t }'
+        found = {str(title): int(posts) for title, posts in Graph().parse(data=outcome.out).query(counts)}
+        return found, bool(re.search("Left out .*: 8 posts .* --unknown-audience", outcome.err))
+
+    assert exported() == ({"Lena Hartvig": 3}, True)
+    assert exported("--unknown-audience") == ({"Lena Hartvig": 7, "Omar Dessai": 4}, False)
+    sheet = cli(kb, "evaluate", "topics", "--sample", 99, "--out", write("x", "").with_name("sheet.csv"))
+    assert re.search("Left out of the sheet: 8 posts .* --unknown-audience", sheet.err)
+    # To list a post under a word would give that word away.
+    listed = [kb.pages(flag).get("posts", {"word": "dessai"}).body.count("<article") for flag in (False, True)]
+    assert listed == [0, 4]

@@ -2,54 +2,17 @@
 
 import json
 import re
-from collections import Counter, deque
+from collections import Counter
 from urllib.parse import parse_qsl, urlsplit
 
 import polars as pl
 import pytest
-from helpers import GOAL, JAZZ, posts, small_wiki, whole_graph
-from selectolax.lexbor import LexborHTMLParser
+from crawling import crawl, forms, get, parsed
+from helpers import GOAL, JAZZ, posts, whole_graph
 
 from graphkb import GraphkbError
 from graphkb.pages.groups import grouped
 from graphkb.pages.site import PAGES
-from graphkb.store.queries import catalogue
-
-
-def get(pages, address):
-    parts = urlsplit(address)
-    return pages.get(parts.path[1:], dict(parse_qsl(parts.query))).body
-
-
-def parsed(pages, address):
-    return LexborHTMLParser(get(pages, address))
-
-
-def crawl(pages, *starts):
-    """Each page that links lead to, once for each set of arguments."""
-    waiting, seen = deque(["/", *starts]), set()
-    while waiting:
-        parts = urlsplit(address := waiting.popleft())
-        given = dict(parse_qsl(parts.query))
-        shape = (
-            parts.path,
-            given.get("kind"),
-            frozenset(given.keys() - {"user", "since", "until", "order", "attribute", "group"}),
-        )
-        if shape not in seen:
-            seen.add(shape)
-            yield address, (body := get(pages, address))
-            waiting += (link.attributes["href"] for link in LexborHTMLParser(body).css('a[href^="/"]'))
-
-
-def forms(pages):
-    """The answer of each query's form, as it is filled in at first."""
-    for name in catalogue():
-        form = parsed(pages, f"/query?name={name}")
-        values = {each.attributes["name"]: each.attributes["value"] or "" for each in form.css(".fields input")}
-        if chosen := form.css_first(".fields option[selected]"):
-            values["p.user"] = chosen.attributes["value"]
-        yield name, pages.get("query", values | {"name": name}).body
 
 
 def test_every_page_can_be_reached_and_none_writes_or_analyses(demo):
@@ -119,45 +82,13 @@ def test_each_form_of_the_catalogue_has_an_answer_as_it_is_filled_in(demo):
     assert get(demo.pages(), "/query.csv?name=user_words&p.user=ada").count("\n") == len(everything) + 1 > 50
 
 
-def test_no_page_form_or_neighbour_shows_a_post_that_is_not_public_or_of_an_unknown_audience(kb, write):
-    hidden = [f"{JAZZ} secret #hush @ben {number}" for number in range(25)]
-    friends = [
-        {"timestamp": 1741000000 + number, "data": [{"post": text}], "title": "Ada"}
-        for number, text in enumerate(hidden)
-    ]
-    kb.load(
-        small_wiki(write),
-        write(
-            "a.jsonl",
-            posts("ada", JAZZ, GOAL) + posts("ben", GOAL, JAZZ) + posts("ben", *hidden, start=1e9, public=False),
-        ),
-    )
-    private = kb.query("MATCH (post:Post {public: false}) RETURN post.key AS key, post.id AS id").rows[0]
-    kb.analyze()
-    assert not [name for name, body in forms(kb.pages()) if re.search("secret|hush", body)]
-    kb.load(write("your_posts_1.json", json.dumps(friends)), user="ada")
-    kb.analyze()
-    pages = kb.pages()
-    asked = [
-        "/query?name=word_posts&p.word=saxophone",
-        "/query?name=user_words&p.user=ben&p.posts=" + json.dumps({private["key"]: 1}),
-    ]
-    asked += [f"/query?name={name}&p.id={id}" for name in ("why_label", "thread") for id in private.values()]
-    asked += [
-        f"/neighbours.json?kind={kind}&name={name}"
-        for kind, name in (("user", "ben"), ("user", "ada"), ("topic", "music"), ("article", "Saxophone"))
-    ]
-    shown = [
-        *crawl(pages, "/search?q=saxophone", "/person?user=ben"),
-        *forms(pages),
-        *((each, get(pages, each)) for each in asked),
-    ]
-    assert [address for address, body in shown if re.search("secret|hush", body)] == []
-    for address in (f"/post?post={private['key']}", f"/graph?kind=post&name={private['key']}"):
-        with pytest.raises(GraphkbError, match="no such public post"):
-            get(pages, address)
-    assert "secret" in get(kb.pages(unknown_audience=True), "/posts?user=ada")
-    assert "secret" not in get(kb.pages(unknown_audience=True), "/posts?user=ben")
+def test_a_form_s_long_answer_has_a_next_page_and_downloads_whole_from_it(demo):
+    pages, everything = demo.pages(), demo.query("user_words", {"user": "ada"}).rows
+    first = parsed(pages, "/query?name=user_words&p.user=ada")
+    second = parsed(pages, first.css_first("a[rel=next]").attributes["href"])
+    assert [cell.text() for cell in second.css("#answer td:first-child")] == [row["term"] for row in everything[50:100]]
+    download = second.css_first('a[href^="/query.json"]').attributes["href"]
+    assert json.loads(get(pages, download)) == everything
 
 
 def test_an_empty_home_and_one_that_is_being_analysed_say_so_and_show_what_is_stored(kb, write):

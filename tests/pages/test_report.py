@@ -1,10 +1,12 @@
 import re
 
 import pytest
-from helpers import HOSTILE, JAZZ, LEEDS, MONDAY, commute, fixes_csv, logged, posts, small_wiki
+from crawling import get, parsed
+from helpers import DAY, HOSTILE, JAZZ, LEEDS, MONDAY, commute, fixes_csv, logged, posts, small_wiki
 from hypothesis import given
 from hypothesis import strategies as st
 from maps import write_map
+from things import write_things
 
 from graphkb.pages.charts import week_of_whereabouts
 
@@ -93,3 +95,48 @@ def test_hours_without_tracking_are_a_gap_in_the_week():
 def test_no_hour_of_the_week_is_more_than_full(spans):
     week = week_of_whereabouts([[(start, start + length, kind) for start, length, kind in spans]])
     assert all(min(shares) >= 0 and sum(shares) <= 1.01 for day in week for shares in day)
+
+
+def test_a_saved_report_keeps_the_explorer_s_group_and_period(kb, write):
+    march = ["Go Lena Hartvig, what a race"] * 4 + [f"{JAZZ} in March #spring"] * 8
+    may = ["Go Omar Dessai, what a race"] * 4 + [f"{JAZZ} in May #summer"] * 8
+    later = MONDAY + 63 * DAY
+    rows = [
+        row
+        for user in ("ada", "ben", "outsider")
+        for texts, start in (([*march, "@outsider hello"], MONDAY), (may, later))
+        for row in posts(user, *texts, start=start, step=DAY)
+    ]
+    visits = [
+        ("ada", "03-04", 53.8, "Early Inn"),
+        ("ada", "05-06", 53.9, "Late Inn"),
+        ("outsider", "03-04", 54, "Far Inn"),
+    ]
+    checkins = "".join(f"{user},2025-{day}T12:00Z,{lat},-1.5,{venue}\n" for user, day, lat, venue in visits)
+    kb.load(write_things(write), write("a.jsonl", rows), write("c.csv", f"user,time,lat,lon,venue\n{checkins}"))
+    kb.set_attributes(write("people.csv", "user,arm\nada,placebo\nben,placebo\noutsider,app\n"))
+    kb.analyze()
+    pages = kb.pages()
+
+    def saved(address):
+        report = get(pages, parsed(pages, address).css_first('a[href^="/report.html"]').attributes["href"])
+        words = [
+            "Hartvig",
+            "March #",
+            "Early Inn",
+            "Dessai",
+            "May #",
+            "summer",
+            "Late Inn",
+            "outsider",
+            "Far Inn",
+            "placebo",
+        ]
+        return [word for word in words if word in report]
+
+    group, period = "attribute=arm&group=placebo", "since=2025-03-01&until=2025-03-31"
+    assert saved(f"/?{group}&{period}") == ["Hartvig", "March #", "Early Inn"]
+    assert saved(f"/person?user=ada&{period}") == ["Hartvig", "March #", "Early Inn", "outsider"]
+    assert saved(f"/?{group}") == ["Hartvig", "March #", "Early Inn", "Dessai", "May #", "summer", "Late Inn"]
+    assert saved("/")[-2:] == ["outsider", "Far Inn"]
+    assert saved("/?attribute=arm&group=none") == []

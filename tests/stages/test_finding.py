@@ -1,7 +1,9 @@
 import pytest
+from crawling import parsed
 from helpers import DAY, GOAL, ITALIAN, JAZZ, MONDAY, firsts, posts
 
 from graphkb import GraphkbError, KnowledgeBase
+from graphkb.store.files import POST_EMBEDDINGS, POST_INDEX
 
 BREAD = [
     "My sourdough bread finally rose",
@@ -52,3 +54,26 @@ def test_discover_names_what_the_set_misses_and_saves_a_set_that_labels_it(cohor
     cohort.analyze("topics", topics=file)
     assert firsts(cohort.posts("ben")) == [None, "sourdough_bread", "sourdough_bread"]
     assert cohort.discover(user="gio").is_empty()
+
+
+def test_a_text_on_two_networks_is_found_and_counted_once(kb, write, two):
+    copies = posts("ada", *BREAD, *DOGS, source="mastodon") + posts("ada", *BREAD, *DOGS, source="x", start=MONDAY + 60)
+    kb.load(write("a.jsonl", copies))
+    kb.analyze("topics", topics=two)
+    assert sorted(kb.search("bread", top=99)["text"]) == sorted(BREAD + DOGS)
+    assert len(kb.search("bread", top=99, reposts=True)) == len(copies)
+    assert kb.discover()["posts"].to_list() == [len(BREAD), len(DOGS)]
+
+
+def test_an_index_that_is_old_or_gone_gives_nothing_away_and_is_made_again(cohort):
+    def explored():
+        return parsed(cohort.pages(), "/search?q=saxophone").text()
+
+    assert JAZZ in explored()
+    for kind in (POST_INDEX, POST_EMBEDDINGS):
+        for file in cohort._store.home.files(kind, "ada"):
+            file.unlink()
+        assert "Search needs an analysis to find the posts of ada." in explored() and GOAL in explored()
+        assert cohort.search("saxophone", top=1)["text"].item() == JAZZ
+    cohort.query("MATCH (post:Post {text: $text}) SET post.public = false", {"text": JAZZ}, write=True)
+    assert JAZZ not in explored() and DOGS[0] in explored()

@@ -1,3 +1,5 @@
+from datetime import date
+
 import igraph
 import numpy as np
 import polars as pl
@@ -174,3 +176,16 @@ def test_hours_come_from_the_user_s_zone_or_are_said_to_be_utc(kb, write, notes)
     kb.set_timezone("ada", "America/New_York")
     assert (kb.profile("ada", hours="1").height, kb.profile("ada", hours="20").height) == (0, 1)
     assert (hours_in("22-2"), hours_in("0-24"), hours_in("7,9-11")) == ([22, 23, 0, 1], list(range(24)), [7, 9, 10])
+
+
+@pytest.mark.parametrize(
+    ("time", "zone"), [("2025-03-31T23:30-08:00", None), ("2025-04-01T06:30Z", "America/Vancouver")]
+)
+def test_periods_and_dates_are_on_the_author_s_clock_as_in_the_panel(kb, write, time, zone):
+    silent = write("c.csv", "user,time,lat,lon,venue\nben,2025-03-03T12:00Z,53.8,-1.5,Inn\n")
+    kb.load(write("a.jsonl", [{"user": "ada", "time": time, "text": JAZZ}]), silent)
+    kb.set_timezone("ada", zone)
+    months = kb.profile(every="month")["period"].to_list()
+    assert months == kb.panel("ada", every="month")["period"].to_list() == [date(2025, 3, 1)]
+    chosen = [{"until": "2025-03-31"}, {"since": "2025-04-01"}, {"since": "2025-04-01T00:00Z"}]
+    assert [len(kb.profile(**each)) for each in chosen] == [1, 0, 1]

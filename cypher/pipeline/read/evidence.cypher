@@ -1,11 +1,12 @@
 // The posts that speak most clearly for each of users' topics.
 // Parameter $users: names. Example: ["ada"]
 // Parameter $top: how many for each topic. Example: 3
+// Parameter $quoted: the labels that a post needs to be quoted. Example: ["Public", "Own", "KnownAudience"]
 // Returns: user, topic, key, time, text, score, evidence
 
 MATCH (user:User WHERE user.name IN $users)
 CALL (user) {
-  MATCH (user)-[:POSTED]->(post:Quotable)-[about:ABOUT {rank: 1}]->(topic)
+  MATCH (user)-[:POSTED]->(post WHERE all(label IN $quoted WHERE label IN labels(post)))-[about:ABOUT {rank: 1}]->(topic)
   WITH topic, post, about ORDER BY about.score DESC, post.time DESC, post.key
   RETURN topic, collect({post: post, score: about.score})[..$top] AS best
 }

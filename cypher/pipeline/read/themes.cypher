@@ -1,5 +1,6 @@
 // Users' stored themes.
 // Parameter $users: names. Example: ["ada"]
+// Parameter $quoted: the labels that a post needs to be quoted. Example: ["Public", "Own", "KnownAudience"]
 // Returns: user, context, rank, posts, hours, terms, examples
 
 MATCH (user:User WHERE user.name IN $users)-[:HAS_THEME]->(theme)
@@ -9,5 +10,8 @@ RETURN user.name AS user, theme.context AS context, theme.rank AS rank, theme.po
          WITH coalesce(term.kind, 'concept') AS facet, coalesce(term.text, term.name) AS name, includes.weight AS weight
          RETURN {facet: facet, term: name, weight: weight} ORDER BY facet, weight DESC, name
        } AS terms,
-       COLLECT { MATCH (theme)-[:EXAMPLE]->(post:Quotable) RETURN post.text ORDER BY post.time, post.key } AS examples
+       COLLECT {
+         MATCH (theme)-[:EXAMPLE]->(post WHERE all(label IN $quoted WHERE label IN labels(post)))
+         RETURN post.text ORDER BY post.time, post.key
+       } AS examples
 ORDER BY user, context, rank

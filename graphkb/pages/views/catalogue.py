@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,13 +15,11 @@ from graphkb.core.results import Document, RowStream
 from graphkb.core.types import Row
 from graphkb.pages.listing import Question, page_of, with_parameters
 from graphkb.pages.scope import Scope
-from graphkb.read.querying import from_text, run_query
+from graphkb.read.querying import check_answer_is_for, from_text, run_query
 from graphkb.store.queries import Parameter, Query, catalogue
 
 _NOT_OFFERED = ("posts", "graph")
 """With `posts`, a query would count posts that are not public."""
-_QUOTES = re.compile(r"\.text\b|USES|MENTIONS|INCLUDES|label = ")
-"""Fits the queries whose answers have posts, or words of them."""
 _CAPTIONS = ("caption", "name", "title", "text")
 
 
@@ -80,18 +77,10 @@ def _examples(scope: Scope) -> Row:
 
 @contextmanager
 def _answer(scope: Scope) -> Iterator[tuple[RowStream, Row]]:
-    known, graph = _query(scope), scope.store.graph
+    known = _query(scope)
     typed = {each.name: text for each in _fields(known) if (text := scope.arguments.get(f"p.{each.name}"))}
     given = from_text(known.name, typed)
-    if "id" in given and Question(scope, ["pages/posts/hidden"], given).rows()[0]["hidden"]:
-        raise NotFound("there is no such public post")
-    if not scope.unknown_audience and _QUOTES.search(known.body):
-        concerned = [given["user"]] if "user" in given else scope.everyone
-        if graph.read("pages/unknown_audience", users=concerned)[0]["found"]:
-            raise GraphkbError(
-                "this query would quote posts whose export does not say who could see them; "
-                "use `graphkb query`, or `graphkb explore --unknown-audience`"
-            )
+    check_answer_is_for(scope.store, scope.viewer, known, given)
     with run_query(scope.store, known.name, given, write=False) as answer:
         rows = (
             {name: _captioned(value) for name, value in row.items()} for row in answer.rows if _in_period(scope, row)

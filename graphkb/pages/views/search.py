@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import polars as pl
-
 from graphkb.core.types import Row
-from graphkb.pages.listing import Listing, Question, page_of
+from graphkb.pages.listing import Question, page_of
 from graphkb.pages.posts import chosen_posts, with_cards
 from graphkb.pages.scope import Scope
-from graphkb.read.search import nearest_posts
-from graphkb.read.selection import Selection
+from graphkb.read.search import Search
+from graphkb.store.files import POST_INDEX
 from graphkb.store.stages import TOPICS
 
 MOST_POSTS = 200
@@ -34,23 +32,21 @@ def search(scope: Scope) -> Row:
         "text": text,
         "people": page_of(scope, fitting, "people_page", 12),
         "named": Question(scope, ["pages/named"], {"text": text, "starts": starts}).page("named_page", 12),
-        "posts": _by_meaning(scope, text) if any(map(str.isalpha, text)) else None,
         "most": MOST_POSTS,
-    }
+    } | _by_meaning(scope, text)
 
 
-def _by_meaning(scope: Scope, text: str) -> Listing | None:
-    analysed, chosen = scope.status.ever_analysed(TOPICS), Selection().shown
-    if not (users := [user for user in scope.users if user in analysed]):
-        return None
-    # A post that is found by its meaning would give that away, even without its text.
-    withheld = not scope.unknown_audience and scope.store.graph.read("read/unquotable_users", users=users)[0]["users"]
-    if scope.has_period or withheld:
-        question = chosen_posts(scope.but({}))
-        question = question.then("pages/posts/only/quotable") if withheld else question
-        chosen &= pl.col("key").is_in(
-            pl.Series(question.then("pages/posts/to/keys").rows()[0]["keys"], dtype=pl.String).implode()
-        )
-    found = nearest_posts(scope.store, text, None, users, MOST_POSTS, chosen, download=False)
+def _by_meaning(scope: Scope, text: str) -> Row:
+    """The nearest `posts`, and the authors who are `unsearched` for want of an analysis."""
+    chosen = set(scope.users if any(map(str.isalpha, text)) else ())
+    authors = [user for user in scope.status.concerned(TOPICS) if user in chosen]
+    # With nothing to search in, no model is needed either.
+    if not any(scope.store.home.file(POST_INDEX, user=user).exists() for user in authors):
+        return {"posts": None, "unsearched": authors}
+    index = Search(scope.store, scope.viewer, download=False)
+    users = list(filter(index.covers, authors))
+    keys = chosen_posts(scope.but({})).then("pages/posts/to/keys").rows()[0]["keys"] if scope.has_period else None
+    found = index.nearest(text, None, users, MOST_POSTS, keys).select("key", "score")
     listing, scores = with_cards(scope, page_of(scope, found.to_dicts(), "page", 20)), dict(found.iter_rows())
-    return replace(listing, rows=[post | {"nearness": scores[post["key"]]} for post in listing.rows])
+    posts = replace(listing, rows=[post | {"nearness": scores[post["key"]]} for post in listing.rows])
+    return {"posts": posts if users else None, "unsearched": sorted({*authors} - {*users})}

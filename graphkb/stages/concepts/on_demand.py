@@ -10,14 +10,15 @@ from graphkb.core.progress import counted
 from graphkb.read.selection import Selection, hours_in
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
 from graphkb.stages.runner import analyse
-from graphkb.store.frames import Schema, to_frame
+from graphkb.store.columns import schema_of
+from graphkb.store.frames import to_frame
 from graphkb.store.stages import LINKS
 from graphkb.store.store import Store
 from graphkb.tensor.themes import LEAST_POSTS, RANKINGS, Theme, find_themes, focus_theme
 from graphkb.tensor.tweetonomy import Tweetonomy, facets_named
 from graphkb.text.names import KINDS
 
-ROWS: Schema = {"facet": pl.String, "term": pl.String, "weight": pl.Float64, "theme": pl.Int64, "posts": pl.Int64}
+ROWS = schema_of("concepts")
 
 
 def concepts(

@@ -7,8 +7,8 @@ from functools import partial
 from graphkb.core.background import write_in_background
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
-from graphkb.read.context import posts_of, with_hours
-from graphkb.read.selection import Selection
+from graphkb.read.context import having, posts_of, with_hours
+from graphkb.read.viewer import OWNER
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
 from graphkb.stages.concepts.writing import ENTITIES, write_entities, write_themes
 from graphkb.store.status import Fingerprint
@@ -25,7 +25,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
         # Without the stored languages, so that the themes do not depend on whether topics were analysed first.
         posts = with_hours(store, user, posts_of(store, user)).with_columns(weight=1.0, language=None)
         resources = resources_of(store, posts, [*ENTITIES, "time"], settings.concepts.entities)
-        own = posts.select(Selection().shown.arg_true()).to_series().to_list()
+        own = posts.select(having(OWNER.counted).arg_true()).to_series().to_list()
 
         def write(themes: dict[str, list[Theme]]) -> None:
             write_entities(store, user, posts, resources)

@@ -45,8 +45,8 @@ def kind_named(name: str, *others: str) -> str:
 def profiles(
     store: Store, fingerprints: Mapping[str, Fingerprint], kind: str, selection: Selection, every: str | None = None
 ) -> pl.DataFrame:
-    """Columns: user, term, weight; and with `every`, the first day of the `period`. Interests have their evidence."""
-    plain = selection == Selection() and every is None
+    """Columns: user, term, weight; and with `every`, the `period`, in local time. Interests have their evidence."""
+    plain = selection.is_usual and every is None
     if kind == ROUTINE and not plain:
         raise GraphkbError("a routine comes from visits, so the options that choose posts do not apply")
     period = PERIODS[one_of("period", every, PERIODS)] if every else None
@@ -73,10 +73,10 @@ def _columns(kind: str) -> Schema:
 
 
 def _chosen(store: Store, user: str, kind: str, selection: Selection, period: str | None) -> Sequence[pl.DataFrame]:
-    posts = selection.posts(store, user)
+    posts = selection.posts(store, user, with_day=period is not None)
     if period is None:
         return [terms(store, user, kind, posts)]
-    groups = posts.group_by(pl.col("time").dt.truncate(period).dt.date(), maintain_order=True)
+    groups = posts.sort("local").group_by(pl.col("local").dt.truncate(period).dt.date(), maintain_order=True)
     return [terms(store, user, kind, some).select(pl.lit(day).alias("period"), pl.all()) for (day,), some in groups]
 
 

@@ -12,6 +12,7 @@ from graphkb.read.selection import Selection
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
 from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, STORED_INTERESTS, kind_named, profiles
 from graphkb.stages.profiles.mean_embeddings import kept, mean_embeddings
+from graphkb.store.columns import schema_of
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
@@ -21,14 +22,7 @@ COMBINED = "combined"
 STORED_NEAREST = 10
 MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE = 0.5, 0.25, 0.25
 _USERS_A_TRANSACTION = 1000
-_ROWS: Schema = {
-    "user": pl.String,
-    "other": pl.String,
-    "score": pl.Float64,
-    "by": pl.String,
-    "shared": pl.List(pl.String),
-    "interests": pl.List(pl.String),
-}
+_ROWS = schema_of("similar")
 _WEIGHTS: Schema = {"user": pl.String, "term": pl.String, "weight": pl.Float64}
 _SHARED_TOPICS = 3
 
@@ -103,7 +97,7 @@ def comparison(
         return Comparison(vectors.users, vectors.scorer(shared_only), terms, specific)
     if shared_only:
         raise GraphkbError("the combined similarity has no shared-terms cosine; choose a profile with --by")
-    if selection == Selection():
+    if selection.is_usual:
         return _stored_combined(store, users)
     chosen = store.home.settings().topics
     interests = profiles(store, users, INTERESTS, selection).filter(
@@ -151,7 +145,7 @@ def compare_two(
     cosine: str,
 ) -> pl.DataFrame:
     """A row of Table 6.2. A score is null where one of the two has no such profile."""
-    everything = [*([COMBINED] if cosine == "whole" else []), *KINDS, *([ROUTINE] if selection == Selection() else [])]
+    everything = [*([COMBINED] if cosine == "whole" else []), *KINDS, *([ROUTINE] if selection.is_usual else [])]
     rows = []
     for kind in [kind_named(by, COMBINED)] if by else everything:
         needed = users if kind == COMBINED else {name: users[name] for name in pair if name in users}

@@ -5,8 +5,8 @@ from functools import partial
 
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
-from graphkb.read.context import posts_of, with_places
-from graphkb.read.selection import Selection
+from graphkb.read.context import having, posts_of, with_places
+from graphkb.read.viewer import OWNER
 from graphkb.stages.profiles.kinds import INTERESTS, STORED_INTERESTS, terms
 from graphkb.stages.profiles.mean_embeddings import keep, mean_embeddings
 from graphkb.store.graph import Run
@@ -23,7 +23,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
             posts = with_places(store, user, posts_of(store, user))
             interests = terms(store, user, INTERESTS).head(STORED_INTERESTS)
             if len(posts):
-                own = posts.filter(Selection().shown).with_columns(weight=1.0)
+                own = posts.filter(having(OWNER.counted)).with_columns(weight=1.0)
                 keep(store, user, mean_embeddings(store, user, own, interests, settings.topics))
             during = dict(posts.drop_nulls("visit").group_by("visit").agg("key").iter_rows())
             store.graph.transaction(partial(_write_user, user, interests.to_dicts(), during, fingerprint))

@@ -11,10 +11,11 @@ import tomlkit
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.topic_sets import MAX_TOPICS
 from graphkb.core.types import Row
-from graphkb.read.selection import Selection
+from graphkb.read.viewer import Viewer
 from graphkb.stages.topics.clusters import LEAST_POSTS, assigned, centres, telling
 from graphkb.stages.topics.small_talk import SMALL_TALK
-from graphkb.store.frames import Schema, to_frame
+from graphkb.store.columns import schema_of
+from graphkb.store.frames import to_frame
 from graphkb.store.outputs import write_output
 from graphkb.store.post_index import indexed_posts
 from graphkb.store.store import Store
@@ -29,22 +30,17 @@ _SMALL_TALK_COSINE = 0.5
 _DESCRIBED_POSTS = 300
 _WORDS, _ARTICLES, _EXAMPLES = 8, 3, 3
 _WORD_SHARE, _ARTICLE_SHARE = 0.05, 0.25
-_TEXTS = pl.List(pl.String)
-_ROWS: Schema = {
-    **{"name": pl.String, "words": _TEXTS, "articles": _TEXTS},
-    **{"posts": pl.Int64, "users": pl.Int64, "examples": _TEXTS},
-}
+_ROWS = schema_of("discover")
 
 
-def discover(store: Store, users: Sequence[str], top: int, selection: Selection) -> pl.DataFrame:
+def discover(store: Store, viewer: Viewer, users: Sequence[str], top: int) -> pl.DataFrame:
     """Return the `top` clusters of these users' posts that have no topic. Their topics must be up to date."""
     encoder = Encoder(store.home.settings().topics, store.reporter)
-    keys = {user: _unlabelled(store, user) for user in users}
+    keys = {user: _unlabelled(store, viewer, user) for user in users}
 
     def each_user() -> Iterator[tuple[pl.DataFrame, Vectors]]:
         for user in users:
-            chosen = selection.shown & pl.col("key").is_in(keys[user].implode())
-            posts, vectors = indexed_posts(store.home, user, encoder, chosen)
+            posts, vectors = indexed_posts(store.home, user, encoder, keys[user])
             yield posts.with_columns(user=pl.lit(user)), vectors
 
     with store.reporter.task("Clustering the posts without a topic"):
@@ -67,8 +63,8 @@ def discover(store: Store, users: Sequence[str], top: int, selection: Selection)
     return to_frame(rows.values(), _ROWS).sort("posts", descending=True, maintain_order=True)
 
 
-def _unlabelled(store: Store, user: str) -> pl.Series:
-    (row,) = store.graph.read("stages/topics/discovery/unlabelled", user=user, words=_LEAST_WORDS)
+def _unlabelled(store: Store, viewer: Viewer, user: str) -> pl.Series:
+    (row,) = store.graph.read("stages/topics/discovery/unlabelled", user=user, words=_LEAST_WORDS, quoted=viewer.quoted)
     return pl.Series(row["keys"], dtype=pl.String)
 
 

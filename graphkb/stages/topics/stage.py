@@ -7,19 +7,16 @@ from graphkb.core.background import write_in_background
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
 from graphkb.core.topic_sets import TopicSet, load_topic_set
+from graphkb.read.context import posts_of
 from graphkb.stages.embedding_ahead import embed_ahead
 from graphkb.stages.topics.category_graph import place_topics
 from graphkb.stages.topics.labelling import Labeller
-from graphkb.stages.topics.writing import Stored, read_posts, write_posts
-from graphkb.store.embeddings import kept_in
-from graphkb.store.files import POST_EMBEDDINGS
-from graphkb.store.post_index import write_index
+from graphkb.stages.topics.writing import read_posts, write_posts
+from graphkb.store.post_index import is_indexed, write_index
 from graphkb.store.stages import TOPICS
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
-from graphkb.text.clean import for_embedding
 from graphkb.text.encoder import Encoder
-from graphkb.text.language import ENGLISH
 
 _WRITING_SHARE = 0.2
 """Of the progress bar."""
@@ -38,7 +35,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
         posts = [each.post for each in stored]
         labeller.label(posts, lambda done: advance(done * (1 - _WRITING_SHARE)), user)
         graph.write("store/analysis/unrecord", users=[user], stages=[TOPICS.name])
-        _index(store, encoder, user, stored)
+        write_index(store, encoder, user, [(each.key, each.post.text, each.post.language) for each in stored])
 
         def write() -> None:
             write_posts(graph, topic_set.key, stored)
@@ -52,20 +49,13 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
     labeller.finish()
 
 
-def _index(store: Store, encoder: Encoder, user: str, stored: Sequence[Stored]) -> None:
-    """Make the posts searchable. They have been embedded already, unless they were labelled by other words."""
-    texts = [for_embedding(each.post.text) for each in stored]
-    languages = [each.post.language or ENGLISH for each in stored]
-    rows = encoder.readable(texts, languages)
-    texts, languages = [texts[row] for row in rows], [languages[row] for row in rows]
-    encoder.embed(texts, languages, kept_in(store, POST_EMBEDDINGS, user))
-    columns: dict[str, Sequence[object]] = {
-        "key": [stored[row].key for row in rows],
-        "public": [stored[row].post.public for row in rows],
-        "repost": [stored[row].repost for row in rows],
-        "bridged": list(map(encoder.is_bridged, languages)),
-    }
-    write_index(store.home, user, columns, texts)
+def restore_indexes(store: Store, users: Sequence[str]) -> None:
+    """Make the search index again for those of some labelled users whose files have gone."""
+    encoder = Encoder(store.home.settings().topics, store.reporter)
+    for user in users:
+        if not is_indexed(store.home, user, encoder):
+            with store.home.writing():
+                write_index(store, encoder, user, posts_of(store, user).select("key", "text", "language").rows())
 
 
 def activate(store: Store, topic_set: TopicSet) -> None:

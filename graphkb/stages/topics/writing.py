@@ -15,7 +15,6 @@ class Stored(NamedTuple):
     """A post, with what the graph held of it before it was labelled."""
 
     key: str
-    repost: bool
     post: Post
     words: tuple[int | None, int | None, list[str]]
     """The digest of its words, its window and its terms."""
@@ -26,10 +25,10 @@ def read_posts(graph: Graph, user: str) -> list[Stored]:
     """Return a user's posts in order."""
     stored = []
     for row in graph.read("stages/topics/posts", user=user)[0]["posts"]:
-        key, repost, text, time, language, public, links, words, labels, window, terms, news = row
+        key, text, time, language, public, links, words, labels, window, terms, news = row
         post = Post(text, time, language, public, links, window=window, terms=terms, news=list(map(tuple, news)))
         post.words_digest = words
-        stored.append(Stored(key, repost, post, (words, window, terms), labels))
+        stored.append(Stored(key, post, (words, window, terms), labels))
     return stored
 
 

@@ -1,5 +1,5 @@
 // Give one page of those that may be shown, the most important first.
-// Parameter $unknown_audience: whether posts may be shown whose audience is not known. Example: false
+// Parameter $readable: the labels that a post needs for its text to be shown. Example: ["Public", "KnownAudience"]
 // Parameter $since: the first local day. Example: "2025-03-03"
 // Parameter $until: the last local day. Example: "2025-03-09"
 // Parameter $skip: how many rows to pass over. Example: 0
@@ -7,7 +7,7 @@
 // Returns: total, kind, name, caption, links
 
 WITH node, link, outgoing, weight
-WHERE NOT node:Post OR (node:Quotable OR $unknown_audience AND node:PublicOwnPost)
+WHERE NOT node:Post OR node:PublicOwnPost AND all(label IN $readable WHERE label IN labels(node))
   AND date($since) <= date(node.time + duration({minutes: coalesce(node.utc_offset_min, 0)})) <= date($until)
 WITH node, max(weight) AS weight, collect([link, outgoing]) AS links ORDER BY weight DESC, node.time DESC, node.name, node.title
 WITH collect([node, links]) AS found

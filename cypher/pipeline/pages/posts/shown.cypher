@@ -1,12 +1,12 @@
 // What a page shows of some posts. A post that is not public gives no row, and one whose audience is not known no text.
 // Parameter $keys: posts' keys. Example: ["9a1f"]
-// Parameter $unknown_audience: whether posts may be shown whose audience is not known. Example: false
+// Parameter $readable: the labels that a post needs for its text to be shown. Example: ["Public", "KnownAudience"]
 // Parameter $title: a category, of which `gathered` has the author's articles; or null. Example: "Jazz"
 // Returns: key, user, time, local, known, repost, text, topics, links, gathered, place
 
 UNWIND $keys AS key
-MATCH (user:User)-[:POSTED]->(post:Post {key: key, public: true})
-WITH user, post, $unknown_audience OR NOT coalesce(post.audience_unknown, false) AS shown
+MATCH (user:User)-[:POSTED]->(post:Post&Public {key: key})
+WITH user, post, all(label IN $readable WHERE label IN labels(post)) AS shown
 RETURN post.key AS key, user.name AS user, post.time.epochMillis AS time,
        coalesce([(post)-[at:POSTED_AT]->() | at.time][0],
                 localdatetime(post.time) + duration({minutes: coalesce(post.utc_offset_min, 0)})) AS local,

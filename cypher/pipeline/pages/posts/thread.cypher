@@ -4,7 +4,7 @@
 // Parameter $limit: how many to give. Example: 25
 // Returns: total, key
 
-MATCH (:Post {key: $id})-[:REPLIES_TO]-(post:Post {public: true})
+MATCH (:Post {key: $id})-[:REPLIES_TO]-(post:Post&Public)
 WITH DISTINCT post ORDER BY post.time, post.key
 WITH collect(post.key) AS keys
 UNWIND keys[$skip..$skip + $limit] AS key

@@ -4,6 +4,6 @@
 
 MATCH (:User {name: $user})-[:POSTED]->(post)
 WITH post ORDER BY post.time, post.key
-RETURN post.public AS public, collect([post.key, post.text, [
+RETURN post:Public AS public, collect([post.key, post.text, [
   (post)-[link:REFERS_TO WHERE link.start IS NOT NULL]->(article:Article) | [link.start, link.end, article.title, link.score]
 ]]) AS posts

@@ -2,7 +2,7 @@
 // Parameter $users: names. Example: ["ada"]
 // Returns: user, element, second, source, text, repost, reply_to, repost_of, author_replied_to, author_reposted, mentioned
 
-MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post:Post {public: true})
+MATCH (user:User WHERE user.name IN $users)-[:POSTED]->(post:Post&Public)
 WHERE post.text CONTAINS '@'
    OR coalesce(post.reply_to, post.repost_of, post.author_replied_to, post.author_reposted, post.mentioned) IS NOT NULL
 RETURN user.name AS user, elementId(post) AS element, post.time.epochSeconds AS second,

@@ -4,5 +4,5 @@
 
 UNWIND $ids AS id
 MATCH (user:User)-[:POSTED]->(post:Post {id: id})
-RETURN id, elementId(post) AS element, post.source AS source, user.name AS user, post.public AS public,
+RETURN id, elementId(post) AS element, post.source AS source, user.name AS user, post:Public AS public,
        post.time.epochSeconds AS second

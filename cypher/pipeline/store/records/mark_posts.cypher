@@ -1,13 +1,17 @@
-// Which posts count? This is the one definition. Every other query matches the labels that it sets.
-// A PublicOwnPost is public, and is neither a repost nor a CrossPost: profiles, concepts, reports and exports are made from these.
-// It is also Quotable unless its export did not say who could see it: only then may a file show its text.
+// Which posts count, and who may see them? This is the one definition. Every other query matches the labels that it sets.
+// A post is Public unless it was restricted, and Own unless it is a repost or a CrossPost. It has a KnownAudience unless its
+// export did not say who could see it. A PublicOwnPost has the first two labels, and a Quotable one all three.
 // Parameter $elements: the element ids of posts that are new or have changed. Example: ["4:7a1c:12"]
 
 UNWIND $elements AS element
 MATCH (post:Post WHERE elementId(post) = element)
-WITH post, coalesce(post.public = true AND post.repost = false AND NOT post:CrossPost, false) AS own
-WITH post, own, own AND NOT coalesce(post.audience_unknown = true, false) AS quotable
-WHERE own <> post:PublicOwnPost OR quotable <> post:Quotable
-REMOVE post:PublicOwnPost:Quotable
-FOREACH (_ IN CASE WHEN own THEN [1] ELSE [] END | SET post:PublicOwnPost)
-FOREACH (_ IN CASE WHEN quotable THEN [1] ELSE [] END | SET post:Quotable)
+WITH post, coalesce(post.public = true, false) AS public, coalesce(post.repost = false AND NOT post:CrossPost, false) AS own,
+     NOT coalesce(post.audience_unknown = true, false) AS known
+WHERE [public, own, known, public AND own, public AND own AND known]
+   <> [post:Public, post:Own, post:KnownAudience, post:PublicOwnPost, post:Quotable]
+REMOVE post:Public:Own:KnownAudience:PublicOwnPost:Quotable
+FOREACH (_ IN CASE WHEN public THEN [1] ELSE [] END | SET post:Public)
+FOREACH (_ IN CASE WHEN own THEN [1] ELSE [] END | SET post:Own)
+FOREACH (_ IN CASE WHEN known THEN [1] ELSE [] END | SET post:KnownAudience)
+FOREACH (_ IN CASE WHEN public AND own THEN [1] ELSE [] END | SET post:PublicOwnPost)
+FOREACH (_ IN CASE WHEN public AND own AND known THEN [1] ELSE [] END | SET post:Quotable)

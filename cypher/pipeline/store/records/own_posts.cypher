@@ -4,5 +4,5 @@
 
 MATCH (:User {name: $user})-[:POSTED]->(post:PublicOwnPost|CrossPost)
 RETURN elementId(post) AS element, post.time.epochSeconds AS second, post.source AS source, coalesce(post.text, '') AS text,
-       post.public AND post.source IS NOT NULL AS public, post.audience_unknown AS audience_unknown, post:CrossPost AS marked
+       post:Public AND post.source IS NOT NULL AS public, NOT post:KnownAudience AS audience_unknown, post:CrossPost AS marked
 ORDER BY second, source, text

@@ -1,7 +1,7 @@
 // Start with the neighbours of a post. `weight` says how important each is.
 // Parameter $name: where to start. Example: "ada"
 
-MATCH (start:Post {key: $name, public: true})
+MATCH (start:Post&Public {key: $name})
 CALL (start) {
   MATCH (start)<-[:POSTED]-(node:User)
   RETURN node, 'wrote' AS link, false AS outgoing, 2 AS weight

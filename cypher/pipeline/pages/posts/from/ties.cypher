@@ -3,5 +3,5 @@
 
 MATCH (user:User WHERE user.name IN $users)-[:INTERACTS_WITH]->{0,1}(addressed:User)
 WITH DISTINCT addressed
-MATCH (addressed)<-[:ADDRESSES]-(post:Post {public: true})
+MATCH (addressed)<-[:ADDRESSES]-(post:Post&Public)
 WITH DISTINCT post, 0 AS score

@@ -1,3 +1,0 @@
-// Keep those whose audience is known.
-
-WITH post, score WHERE post:Quotable

@@ -1,0 +1,60 @@
+"""People's interests, from the posts that count for a viewer. The stored ones serve where those are the usual posts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphkb.core.types import Row
+from graphkb.read.selection import Selection
+from graphkb.read.viewer import KNOWN_AUDIENCE
+from graphkb.store.store import Store
+
+
+class Interests:
+    """Those of some users, in a selection of their posts."""
+
+    def __init__(self, store: Store, users: Sequence[str], selection: Selection) -> None:
+        self._store, self._users, self._selection = store, users, selection
+        viewer = selection.viewer
+        if not replace(selection, viewer=replace(viewer, unknown_audience=True)).is_usual:
+            self._afresh = set(users)
+        else:
+            self._afresh = set(viewer.withheld(store, users) if KNOWN_AUDIENCE in viewer.counted else ())
+
+    def specific(self, top: int, examples: int) -> dict[str, list[Row]]:
+        """Return each user's first articles and gathering categories, each with some posts as its `examples`."""
+        found = self._stored("read/specific_interests", {"top": top})
+        for user in self._users:
+            posts = self._posts(user)
+            if posts is not None:
+                found[user] = self._store.graph.read("catalogue/user_interests", user=user, posts=posts)[:top]
+            titles = sorted({title for row in found[user] for title in row["articles"][:examples]})
+            best = self._examples(user, titles, posts, examples) if titles else {}
+            for row in found[user]:
+                each = [best.get(title, []) for title in row["articles"][:examples]]
+                row["examples"] = [post for some in each for post in (some if row["kind"] == "article" else some[:1])]
+        return found
+
+    def categories(self) -> dict[str, list[Row]]:
+        """Return the categories on the paths of each user's labels, the strongest first."""
+        return self._stored("read/interests", {"layer": "Category"}) | {
+            user: self._store.graph.read("catalogue/user_categories", user=user, posts=self._posts(user))
+            for user in self._afresh
+        }
+
+    def _stored(self, query: str, parameters: Row) -> dict[str, list[Row]]:
+        found: dict[str, list[Row]] = {user: [] for user in self._users if user not in self._afresh}
+        for row in self._store.graph.read(query, users=list(found), **parameters):
+            found[row.pop("user")].append(row)
+        return found
+
+    def _posts(self, user: str) -> dict[str, float] | None:
+        if user not in self._afresh:
+            return None
+        return dict(self._selection.posts(self._store, user).select("key", "weight").iter_rows())
+
+    def _examples(self, user: str, titles: list[str], posts: dict[str, float] | None, top: int) -> dict[str, list[Row]]:
+        quoted = self._selection.viewer.quoted
+        rows = self._store.graph.read(
+            "read/interest_examples", user=user, titles=titles, posts=posts, quoted=quoted, top=top
+        )
+        return {row["title"]: row["posts"] for row in rows}
