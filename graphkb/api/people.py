@@ -21,7 +21,7 @@ class People(Methods):
         from graphkb.ingest import corrections
         from graphkb.stages.runner import analyse
         from graphkb.store.fingerprints import settle
-        from graphkb.store.stages import PLACES
+        from graphkb.store.stages import PLACES, TRIPS
 
         store = self._store
         store.require_home()
@@ -33,7 +33,7 @@ class People(Methods):
             else:
                 user = corrections.correct(store, action, place, **{"other" if action == "merge" else "name": value})
             settle(store)
-            analyse(store, [PLACES], user)
+            analyse(store, [PLACES, TRIPS], user)
 
     def corrections(self, user: str | None = None) -> Rows:
         """List the corrections so far.

@@ -1,9 +1,14 @@
 """Commands that decide what may be kept."""
 
+from typing import Annotated
+
+from cyclopts import Parameter
+
 from graphkb import GraphkbError, KnowledgeBase
 from graphkb.cli import people
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Columns, Kb, Name, Several, Yes, pairs
+from graphkb.cli.options import Columns, Format, Kb, Name, Several, Yes, pairs
+from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import confirm, say
 from graphkb.core.progress import counted, some_of
 
@@ -17,11 +22,12 @@ def set_attributes(
     columns: Columns = None,
     timezone: Name = None,
     date_order: Name = None,
-    erase: bool = False,
+    erase: Annotated[bool | None, Parameter(negative="--no-erase")] = None,
     drop_additions: bool = False,
+    readmit: bool = False,
     yes: Yes = False,
     kb: Kb,
-) -> int:
+) -> None:
     report = kb.set_attributes(
         file,
         columns=pairs(columns),
@@ -29,14 +35,24 @@ def set_attributes(
         date_order=date_order,
         erase=erase,
         drop_additions=drop_additions,
+        readmit=readmit,
         agree=lambda question: yes or confirm(question),
     )
     if report.unmatched:
-        say(f"Nobody has these names, so their rows were not stored, nor any consent: {', '.join(report.unmatched)}.")
+        say(
+            f"Kept the rows of {counted(len(report.unmatched), 'person', 'people')} with no record yet, for when their "
+            f"files are loaded: {some_of(report.unmatched)}. `users awaited` lists them."
+        )
     if report.deleted:
         say(f"Deleted {counted(sum(report.deleted.values()), 'record')} of {some_of(sorted(report.deleted))}.")
-    say(f"Set {some_of(report.attributes)} for {counted(len(report.users), 'person', 'people')}.")
-    return 0 if report.users else 1
+    if report.users:
+        say(f"Set {some_of(report.attributes)} for {counted(len(report.users), 'person', 'people')}.")
+
+
+@people.users.command
+@helped_by(KnowledgeBase.awaited)
+def awaited(*, format: Format = "table", kb: Kb) -> None:
+    print_rows(kb.awaited(), format)
 
 
 @app.command
@@ -63,3 +79,9 @@ def forget(*users: Several, drop_additions: bool = False, yes: Yes = False, kb: 
     kb.forget(*users, drop_additions=drop_additions)
     say("Erased. Copies outside the home folder, such as your original files, backups and exports, are not touched.")
     say("`analyze` works out the others' results again, and `publish` removes what was published.")
+
+
+@app.command
+@helped_by(KnowledgeBase.accept)
+def accept(*loads: str, kb: Kb) -> None:
+    say(f"Accepted {some_of(kb.accept(*loads))}.")

@@ -14,6 +14,10 @@ class ServerFailure(GraphkbError):
     """The database itself failed, rather than a query."""
 
 
+class Busy(GraphkbError):
+    """Another command is changing the home."""
+
+
 class NotFound(GraphkbError):
     """An address of the explorer that names nothing, or nothing that may be shown."""
 

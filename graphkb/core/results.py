@@ -86,7 +86,7 @@ class AttributeReport:
     users: list[str]
     """Those who were given them."""
     unmatched: list[str]
-    """The names in the table that are nobody's."""
+    """The names in the table that are no user's yet. Their rows are kept for them."""
     deleted: dict[str, int]
     """For each person who had any, how many records lay outside their consent."""
 

@@ -1,10 +1,14 @@
 """What people say about their places. A correction is tied to a position, so it outlives any place."""
 
+from collections.abc import Sequence
+
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
+from graphkb.core.progress import counted, some_of
 from graphkb.core.types import Row
+from graphkb.ingest.leftovers import stayed_at
 from graphkb.ingest.options import checked_name
-from graphkb.store.fingerprints import unsettle
+from graphkb.store.fingerprints import settle, unsettle
 from graphkb.store.graph import Run
 from graphkb.store.records import CORRECTIONS
 from graphkb.store.store import Store
@@ -39,6 +43,26 @@ def undo(store: Store, key: str) -> str:
         return str(found[0]["user"])
 
     return store.graph.transaction(write)
+
+
+def remove_groundless(store: Store, users: Sequence[str], keep: bool) -> bool:
+    """Delete these users' corrections of places that no record shows any more, and say whether there were any.
+
+    With `keep` they are only named, since they hold again if the records come back.
+    """
+    keys: list[str] = []
+    for row in store.graph.read("ingest/corrections/spots", users=list(users)):
+        stayed = stayed_at(store, row["user"], [(lat, lon) for _, lat, lon in row["spots"]])
+        keys += dict.fromkeys(key for (key, _, _), stays in zip(row["spots"], stayed, strict=True) if not stays)
+    what = f"{counted(len(keys), 'correction')} of places that no record shows any more"
+    if keys and keep:
+        store.reporter.note(f"Kept {what}, with their positions and names; `correct undo` deletes {some_of(keys)}.")
+    elif keys:
+        for key in keys:
+            undo(store, key)
+        settle(store)
+        store.reporter.note(f"Deleted {what}.")
+    return bool(keys) and not keep
 
 
 def _place(store: Store, place: str) -> Row:

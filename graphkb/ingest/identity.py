@@ -1,28 +1,41 @@
 """Repairing who is who: `users merge`, `users rename` and `users timezone`."""
 
+import json
 import shutil
 from collections.abc import Collection
 
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
-from graphkb.core.progress import some_of
+from graphkb.core.progress import counted, some_of
 from graphkb.ingest.consent import count_outside
 from graphkb.ingest.marks import move_marks
+from graphkb.ingest.names import Spellings
 from graphkb.ingest.options import LoadOptions, checked_name
 from graphkb.ingest.owners import NOBODY
 from graphkb.ingest.training import rename_author
 from graphkb.ingest.versions import Records
 from graphkb.store import files
 from graphkb.store.additions import carry_additions
-from graphkb.store.attributes import consent_windows
-from graphkb.store.fingerprints import clear_results, settle, unsettle
+from graphkb.store.attributes import (
+    CONSENT_FROM,
+    CONSENT_UNTIL,
+    attribute_names,
+    consent_windows,
+    read_attributes,
+    read_awaited,
+    strictest,
+)
+from graphkb.store.fingerprints import settle, unsettle
 from graphkb.store.fixes import add_fixes
 from graphkb.store.graph import Run
 from graphkb.store.loads import read_loads
 from graphkb.store.records import CORRECTIONS, FIXES, FROM_LOADS, USERS
+from graphkb.store.results import clear_results
 from graphkb.store.stages import STAGES
 from graphkb.store.store import Store
+
+_ONE_WINDOW = "give all of these users one window with `users attributes` first"
 
 
 def set_timezone(store: Store, user: str, zone: str | None) -> None:
@@ -31,6 +44,11 @@ def set_timezone(store: Store, user: str, zone: str | None) -> None:
     LoadOptions(timezone=zone)
     with store.home.writing():
         store.graph.write("ingest/identity/timezone", user=user, zone=zone)
+    if outside := count_outside(store, {user: window} if (window := consent_windows(store.graph).get(user)) else {}):
+        store.reporter.note(
+            f"In that zone, {counted(outside.total(), 'record')} would lie outside their consent; "
+            "`users attributes` with the same table deletes them."
+        )
 
 
 def rename(store: Store, old: str, new: str) -> None:
@@ -38,7 +56,10 @@ def rename(store: Store, old: str, new: str) -> None:
     new, (old,) = checked_name(new), store.users(old)
     if new in store.users() and unfinished_moves(store, [old]).get(old) != new:
         raise GraphkbError(f"there is a user {new!r} already; `users merge` makes two users one person")
-    _move(store, old, new, keep_places=True)
+    awaited = Spellings(read_awaited(store.graph)["user"]).like(new)
+    if awaited not in ([], [new]):
+        raise GraphkbError(f"{new!r} differs from the awaited {awaited[0]!r} only in zeros or letter case; use that")
+    _join(store, [old], new, keep_places=True)
 
 
 def merge(store: Store, users: list[str], into: str) -> None:
@@ -52,22 +73,38 @@ def merge(store: Store, users: list[str], into: str) -> None:
         if row["user"] == into and not row["taken"]
     }
     going = [store.users(user)[0] for user in dict.fromkeys(users) if user not in merged]
-    _check_consent(store, [into, *going])
-    for user in going:
-        _move(store, user, into, keep_places=False)
+    _join(store, going, into, keep_places=False)
 
 
-def _check_consent(store: Store, users: list[str]) -> None:
-    """The person gets each end of their window from the first of these users who has one. No record may lie outside."""
-    windows = consent_windows(store.graph)
-    since, until = (
-        next((end for user in users if (end := windows.get(user, (None, None))[side])), None) for side in (0, 1)
-    )
-    if (since or until) and (outside := count_outside(store, dict.fromkeys(users, (since, until)))):
-        raise GraphkbError(
-            f"{some_of(sorted(outside))} has records outside the consent window that the person would have; "
-            "give all of these users one window with `users attributes` first"
-        )
+def _join(store: Store, going: list[str], into: str, keep_places: bool) -> None:
+    """The person gets the time that all of their windows cover. No record may lie outside it."""
+    graph, users = store.graph, [into, *going]
+    with store.home.writing():
+        windows = consent_windows(graph)
+        window = strictest([windows[user] for user in users if user in windows])
+        if window.is_empty:
+            raise GraphkbError(f"the consent windows of {some_of(users)} share no time; {_ONE_WINDOW}")
+        if any(window) and (outside := count_outside(store, dict.fromkeys(users, window))):
+            raise GraphkbError(
+                f"{some_of(sorted(outside))} has records outside the consent window that the person would have; "
+                + _ONE_WINDOW
+            )
+        _note_differences(store, users)
+        if len({windows[user] for user in users if user in windows}) > 1:
+            values = {CONSENT_FROM: window.since, CONSENT_UNTIL: window.until}
+            rows = [{"user": user, "values": values} for user in users]
+            graph.write("ingest/attributes/set", rows=rows, names=json.dumps(attribute_names(graph)))
+            store.reporter.note(f"Their consent windows differed, so {into!r} has only the time that all cover.")
+        for user in going:
+            _move(store, user, into, keep_places)
+        graph.write("ingest/attributes/arrive")
+
+
+def _note_differences(store: Store, users: list[str]) -> None:
+    table = read_attributes(store.graph).filter(pl.col("user").is_in(users))
+    own = table.drop("user", CONSENT_FROM, CONSENT_UNTIL, strict=False)
+    if names := [column.name for column in own if column.drop_nulls().n_unique() > 1]:
+        store.reporter.note(f"They differ in {some_of(names)}. Where {users[0]!r} has a value, that one is kept.")
 
 
 def unfinished_moves(store: Store, users: Collection[str]) -> dict[str, str]:
@@ -89,20 +126,19 @@ def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
         run("ingest/identity/finish_move", old=old, new=new, remember=old != NOBODY)
         unsettle(run, CORRECTIONS, [new])
 
-    with home.writing():
-        graph.transaction(begin)
-        for file in home.files(files.FIXES, old):
-            add_fixes(home, new, pl.read_parquet(file, glob=False))
-        for kind in (files.POST_EMBEDDINGS, files.PLACE_IDS):
-            for file in home.files(kind, old):
-                if not (kept := home.new_file(kind, file.name, new)).exists():
-                    file.rename(kept)
-        dates = {load.id: load.modified for load in read_loads(graph)}
-        for records in FROM_LOADS:
-            if records.personal:
-                Records(graph, records, dates).move(old, new)
-        rename_author(home, old, new)
-        move_marks(home, old, new)
-        shutil.rmtree(home.user_path(old), ignore_errors=True)
-        graph.transaction(finish)
-        settle(store)
+    graph.transaction(begin)
+    for file in home.files(files.FIXES, old):
+        add_fixes(home, new, pl.read_parquet(file, glob=False))
+    for kind in (files.POST_EMBEDDINGS, files.PLACE_IDS):
+        for file in home.files(kind, old):
+            if not (kept := home.new_file(kind, file.name, new)).exists():
+                file.rename(kept)
+    dates = {load.id: load.modified for load in read_loads(graph)}
+    for records in FROM_LOADS:
+        if records.personal:
+            Records(graph, records, dates).move(old, new)
+    rename_author(home, old, new)
+    move_marks(home, old, new)
+    shutil.rmtree(home.user_path(old), ignore_errors=True)
+    graph.transaction(finish)
+    settle(store)

@@ -9,7 +9,7 @@ import polars as pl
 
 from graphkb.core.progress import Advance, counted, some_of
 from graphkb.core.results import Loaded, LoadReport
-from graphkb.ingest.consent import within
+from graphkb.ingest.admission import Admission
 from graphkb.ingest.fix_buffer import FixBuffer
 from graphkb.ingest.maps import load_map
 from graphkb.ingest.options import LoadOptions
@@ -17,15 +17,16 @@ from graphkb.ingest.owners import NOBODY, Owners, note_lookalikes
 from graphkb.ingest.recognition import explained, is_personal, recognise
 from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
+from graphkb.ingest.training import note_copies
 from graphkb.ingest.wiki.spool import WikiSpool
 from graphkb.ingest.writers import Writer
 from graphkb.ingest.zoneless import Zoneless
-from graphkb.store.attributes import consent_windows
 from graphkb.store.files import SCRATCH
 from graphkb.store.fingerprints import settle
 from graphkb.store.loads import Load
-from graphkb.store.records import FIXES, KINDS
+from graphkb.store.records import FIXES, KINDS, POSTS
 from graphkb.store.store import Store
+from graphkb.store.unchecked import check_again
 from graphkb_loaders.base import InputError
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.registry import Reader
@@ -55,6 +56,9 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
         replace_earlier(store, register, loading.whole)
         report.failures += wiki.finish()
         settle(store)
+        note_copies(store, sorted({user for load in loading.whole if load.kind == POSTS.name for user in load.users}))
+        check_again(store)
+        loading.admission.finish()
         loading.say_whose(sorted({user for _, user in readers if user and options.user_from_folder}))
     return report
 
@@ -65,7 +69,7 @@ class _Loading:
     ) -> None:
         self._store, self._options, self._report, self._register, self._wiki = store, options, report, register, wiki
         self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
-        self._windows = consent_windows(store.graph)
+        self.admission = Admission(store, options.readmit)
         self._nameless: set[PurePath] = set()
         self._zoneless = Zoneless()
         self._news: list[str] = []
@@ -132,15 +136,14 @@ class _Loading:
             rows = rows.filter(pl.col("time") < until)
             if "end" in rows.columns:
                 rows = rows.with_columns(end=pl.when(pl.col("end") > until).then(until).otherwise("end"))
+        self._outside += count - len(rows)
         rows = self._owners.assign(rows, given, earlier)
         if rows["user"].has_nulls():
             if self._options.user_from_folder:
                 raise InputError("it names nobody, and lies in no participant's folder")
             self._nameless.add(path)
             rows = rows.with_columns(pl.col("user").fill_null(NOBODY))
-        rows = within(rows, self._windows)
-        self._outside += count - len(rows)
-        return rows
+        return self.admission.admitted(rows, typed=self._options.user is not None)
 
     def _write(self, batch: Batch, rows: pl.DataFrame, load: Load, loaded: Loaded) -> None:
         if batch.table == "messages":
@@ -166,9 +169,7 @@ class _Loading:
             note(f"{some_of(paths)}: {why}")
         self._zoneless.say(self._store.reporter)
         if self._outside:
-            note(
-                f"Stored none of {counted(self._outside, 'record')} outside the time window, or their person's consent."
-            )
+            note(f"Stored none of {counted(self._outside, 'record')} outside the time window.")
         if self._withheld:
             note(f"Stored none of {counted(self._withheld, 'direct message')}.")
         if self._non_public:

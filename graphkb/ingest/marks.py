@@ -1,9 +1,13 @@
 """Marking a post's topic as right or wrong, or the post as having none. Nothing changes until the next `train`."""
 
+from collections.abc import Iterable, Sequence
+
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.progress import counted
 from graphkb.core.topic_sets import TopicSet
+from graphkb.core.types import Row
 from graphkb.store.files import MARKS
 from graphkb.store.home import Home
 from graphkb.store.marks import NONE, RIGHT, WRONG, digest_of_post, read_marks, write_marks
@@ -47,3 +51,32 @@ def move_marks(home: Home, old: str, new: str) -> None:
     with home.lock("marks"):
         if home.file(MARKS, user=old).exists():
             write_marks(home, new, pl.concat([read_marks(home, old), read_marks(home, new)]))
+
+
+def carry_marks(home: Home, user: str, corrected: Iterable[tuple[Row, Row]]) -> None:
+    """Move marks to what a corrected reading has made of their posts. Each pair has the old and the new."""
+    heirs = {
+        digest_of_post(old["time"], old["text"]): {
+            "time": new["time"],
+            "digest": digest_of_post(new["time"], new["text"]),
+        }
+        for old, new in corrected
+    }
+    with home.lock("marks"):
+        marks = read_marks(home, user)
+        moved = [mark | heirs.get(mark["digest"], {}) for mark in marks.to_dicts()]
+        write_marks(home, user, pl.DataFrame(moved, marks.schema))
+
+
+def confine(store: Store, users: Sequence[str]) -> None:
+    """Delete the marks on posts that these users no longer have."""
+    home, lost = store.home, 0
+    for user in (user for user in users if home.file(MARKS, user=user).exists()):
+        with home.lock("marks"):
+            marks = read_marks(home, user)
+            posts = store.graph.read("store/marked_posts", user=user, times=marks["time"].to_list())
+            kept = marks.filter(pl.col("digest").is_in([digest_of_post(each["time"], each["text"]) for each in posts]))
+            write_marks(home, user, kept)
+            lost += len(marks) - len(kept)
+    if lost:
+        store.reporter.note(f"Deleted {counted(lost, 'mark')} on posts that are gone.")

@@ -20,6 +20,7 @@ from graphkb_loaders.base import Options
 from graphkb_loaders.posts.table import read_texts
 
 NO_TOPIC = ("none", "(none)")
+_TRIMMED = pl.col("text").str.strip_chars()
 
 
 def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
@@ -75,7 +76,7 @@ def add_examples(store: Store, rows: pl.DataFrame | None, topic_set: TopicSet, r
     file, parts = training_set_file(store.home, topic_set), []
     # A topic that nobody has objected to stands.
     marked = by_post(marked_posts(store, topic_set, store.users()))
-    marked = marked.select("user", "text", labels=pl.concat_list(RIGHT, "unjudged"), marked=True)
+    marked = marked.select("user", "text", labels=pl.concat_list(RIGHT, "unjudged"), marked=True, author="user")
     if rows is None and marked.is_empty() and not file.exists():
         raise GraphkbError("give a file of labelled posts, or first mark some posts in `explore`")
     if file.exists() and not reset:
@@ -88,7 +89,7 @@ def add_examples(store: Store, rows: pl.DataFrame | None, topic_set: TopicSet, r
     if stored.is_empty():
         file.unlink(missing_ok=True)
     else:
-        _write(store.home.new_file(TRAINING_SET, file.name), stored)
+        _write(store.home.new_file(TRAINING_SET, file.name), _with_authors(store, stored, store.users()))
     rows = stored.unique("text", keep="last")
     counts = dict(rows["labels"].explode().value_counts().iter_rows())
     return pl.DataFrame({"topic": topic_set.names, "examples": [counts.get(name, 0) for name in topic_set.names]})
@@ -100,19 +101,51 @@ def remove_people(store: Store, users: Sequence[str]) -> None:
         rows = pl.read_parquet(file, glob=False)
         (found,) = store.graph.read("ingest/forget/their_texts", users=list(users))
         texts = pl.Series(found["texts"], dtype=pl.String).str.strip_chars().implode()
-        _write(
-            file,
-            rows.filter(
-                ~(pl.col("user").is_in([*users, *found["names"]]).fill_null(False) | pl.col("text").is_in(texts))
-            ),
-        )
+        named = pl.any_horizontal(pl.col("user", "author").is_in([*users, *found["names"]]).fill_null(False))
+        _write(file, rows.remove(named | _TRIMMED.is_in(texts)))
+
+
+def note_copies(store: Store, users: Sequence[str]) -> None:
+    """Record, as their `author`, which rows of the training sets are copies of these users' posts."""
+    for file in store.home.files(TRAINING_SET) if users else ():
+        rows = pl.read_parquet(file, glob=False)
+        if not (noted := _with_authors(store, rows, users)).equals(rows):
+            _write(file, noted)
+
+
+def confine(store: Store, users: Sequence[str]) -> None:
+    """Take out of every training set the copies of posts that these users no longer have."""
+    for file in store.home.files(TRAINING_SET):
+        rows = pl.read_parquet(file, glob=False)
+        held = set(_posted(store, rows, users).rows())
+        copies = rows.select("author", _TRIMMED).rows()
+        stays = pl.Series([copy[0] not in users or copy in held for copy in copies], dtype=pl.Boolean)
+        if len(kept := rows.filter(stays)) < len(rows):
+            _write(file, kept)
+            lost = counted(len(rows) - len(kept), "labelled post")
+            store.reporter.note(f"Took {lost} out of what `train` learns from, with the posts themselves.")
+
+
+def _with_authors(store: Store, rows: pl.DataFrame, users: Sequence[str]) -> pl.DataFrame:
+    posted = _posted(store, rows, users).unique("text", keep="first")
+    found = _TRIMMED.replace_strict(posted["text"], posted["author"], default=None, return_dtype=pl.String)
+    return rows.with_columns(author=pl.coalesce("author", found))
+
+
+def _posted(store: Store, rows: pl.DataFrame, users: Sequence[str]) -> pl.DataFrame:
+    """Those of the rows' texts that these users have posted, each with its `author`."""
+    among = dict.fromkeys([*rows["text"], *rows["text"].str.strip_chars()], True)
+    found = store.graph.read("store/texts", users=list(users), among=among)
+    pairs = [(row["user"], text) for row in found for text in row["texts"]]
+    return pl.DataFrame(pairs, {"author": pl.String, "text": pl.String}, orient="row").with_columns(_TRIMMED)
 
 
 def rename_author(home: Home, old: str, new: str) -> None:
     """Change a user's name in every training set."""
     for file in home.files(TRAINING_SET):
-        if old in (rows := pl.read_parquet(file, glob=False))["user"]:
-            _write(file, rows.with_columns(pl.col("user").replace(old, new)))
+        rows = pl.read_parquet(file, glob=False)
+        if not (renamed := rows.with_columns(pl.col("user", "author").replace(old, new))).equals(rows):
+            _write(file, renamed)
 
 
 def _write(file: Path, rows: pl.DataFrame) -> None:

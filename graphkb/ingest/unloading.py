@@ -8,26 +8,28 @@ from pathlib import Path
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import some_of
-from graphkb.ingest.versions import Records
+from graphkb.ingest.marks import carry_marks
+from graphkb.ingest.versions import Carry, Records
 from graphkb.ingest.wiki.removal import remove_wiki
-from graphkb.store.fingerprints import settle, unsettle
+from graphkb.store.files import MARKS
+from graphkb.store.fingerprints import losing, settle
 from graphkb.store.fixes import remove_fixes
+from graphkb.store.forgotten import Forgotten
 from graphkb.store.loads import Load, read_loads
 from graphkb.store.maps import map_file
 from graphkb.store.model import own_links, own_nodes
-from graphkb.store.records import ACCOUNTS, FIXES, FROM_LOADS, USERS
+from graphkb.store.records import ACCOUNTS, FIXES, FROM_LOADS, POSTS, USERS
 from graphkb.store.store import Store
 
 
 def loads_named(store: Store, names: Sequence[str], user: str | None) -> dict[Load, set[str]]:
     """Return the loads with these ids, or from these files or folders, each with the people to take it back for."""
     store.users(user)
-    every = read_loads(store.graph)
+    every, forgotten = read_loads(store.graph), Forgotten(store.home)
     chosen: dict[Load, set[str]] = {}
     for name in names:
-        path = Path(name).resolve()
         found = [load for load in every if name in (load.id, load.path)]
-        found = found or [load for load in every if name and load.path and Path(load.path).is_relative_to(path)]
+        found = found or [load for load in every if name and load.path and forgotten.lies_in(load.path, Path(name))]
         if not (found := [load for load in found if user is None or user in load.users]):
             raise GraphkbError(f"there is no load {name!r}{f' for {user!r}' if user else ''}; `loads` lists them")
         chosen |= {load: {user} if user else set(load.users) for load in found}
@@ -36,6 +38,10 @@ def loads_named(store: Store, names: Sequence[str], user: str | None) -> dict[Lo
     wiki = [load for load in every if load.kind == "wikipedia"]
     if (left := [load.id for load in wiki if load not in chosen]) and len(left) < len(wiki):
         raise GraphkbError(f"a wiki's files refer to each other, so it goes whole; name {some_of(left)} too")
+    theirs = {user for users in chosen.values() for user in users}
+    unnamed = [load for load in every if load.sha256 and not load.path and load not in chosen]
+    if stay := [load.id for load in unnamed if load.users & theirs]:
+        store.reporter.note(f"These loads of the same people have no path, and stay unless named: {some_of(stay)}.")
     return chosen
 
 
@@ -64,22 +70,31 @@ def take_back(
         for user in (*users, *([None] if users >= load.users else [])):
             by_user[user].add(load.id)
     people = [user for user in by_user if user is not None]
-    graph.transaction(partial(unsettle, kind=FIXES, users=people))
+    graph.transaction(partial(losing, kind=FIXES, users=people))
     with store.reporter.task("Taking records back", len(by_user), quiet=len(by_user) < 5) as advance:
         for user, ids in by_user.items():
             for kind in FROM_LOADS:
                 if kind.personal == (user is not None):
-                    removed += Records(graph, kind, dates).take_back(user, ids, heirs) * (kind is not ACCOUNTS)
+                    carry = _marks_carrier(store, user) if heirs and kind is POSTS else None
+                    removed += Records(graph, kind, dates).take_back(user, ids, heirs, carry) * (kind is not ACCOUNTS)
             removed += remove_fixes(store.home, user, ids) if user is not None else 0
             advance(1)
     settle(store)
-    graph.write_in_batches("ingest/unload/unused_words")
-    pairs = [[load.id, sorted(users)] for load, users in loads.items()]
-    going = [[user, sorted(by_user[user])] for user in people]
-    empty = graph.read("ingest/unload/empty_users", users=going, node=own_nodes()[str(USERS.label)], links=own_links())
-    for row in empty:
-        shutil.rmtree(store.home.user_path(row["user"]), ignore_errors=True)
-    graph.write("ingest/unload/finish", loads=pairs, empty=[row["user"] for row in empty])
+    remove_empty(store, {user: by_user[user] for user in people}, loads)
     for load, users in loads.items():
         load.users -= users
     return removed
+
+
+def remove_empty(store: Store, people: Mapping[str, Collection[str]], loads: Mapping[Load, set[str]]) -> None:
+    """Untie `loads` from their users, and delete the `people` who have nothing but the loads given for each."""
+    graph, going = store.graph, [[user, sorted(ids)] for user, ids in people.items()]
+    empty = graph.read("ingest/unload/empty_users", users=going, node=own_nodes()[str(USERS.label)], links=own_links())
+    for row in empty:
+        shutil.rmtree(store.home.user_path(row["user"]), ignore_errors=True)
+    pairs = [[load.id, sorted(users)] for load, users in loads.items()]
+    graph.write("ingest/unload/finish", loads=pairs, empty=[row["user"] for row in empty])
+
+
+def _marks_carrier(store: Store, user: str | None) -> Carry | None:
+    return partial(carry_marks, store.home, user) if user and store.home.files(MARKS, user) else None

@@ -8,7 +8,7 @@ what the analyst made of it.
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial, reduce
@@ -18,12 +18,14 @@ from neo4j.spatial import WGS84Point
 
 from graphkb.core.types import Row
 from graphkb.store.additions import carry_additions
-from graphkb.store.fingerprints import record_digest, unsettle
+from graphkb.store.fingerprints import losing, record_digest, unsettle
 from graphkb.store.graph import Graph, Run
 from graphkb.store.records import RecordKind
+from graphkb.store.results import strip_results
 
 _RECORDS_A_TRANSACTION = 5000
 _EPOCH = datetime.fromtimestamp(0, UTC)
+Carry = Callable[[list[tuple[Row, Row]]], None]
 
 
 @dataclass
@@ -69,26 +71,32 @@ class Records:
                 changed.append(stored)
             fresh = [record for key, record in keyed.items() if key not in known]
             self._create(run, fresh, load)
-            return len(fresh), self._update(run, changed)
+            return len(fresh), len(self._update(run, changed))
 
         return self._graph.transaction(work)
 
-    def take_back(self, user: str | None, loads: Collection[str], heirs: Collection[str] = ()) -> int:
+    def take_back(
+        self, user: str | None, loads: Collection[str], heirs: Collection[str] = (), carry: Carry | None = None
+    ) -> int:
         """Take loads out of one user's records, or out of nobody's, and return how many no other load had brought.
 
-        What analysts added to those moves to the matching records of the loads `heirs`.
+        What analysts added to those moves to the matching records of the loads `heirs`. Before that, `carry` is told
+        what each record has said, and what it or its match will say.
         """
-        elements = self._elements(user, loads)
+        elements, users = self._elements(user, loads), [user] if user else []
         successors = self._successors(user, elements, loads, heirs)
+        if carry:
+            carry(self._succession(elements, loads, successors))
 
         def work(some: list[str], run: Run) -> int:
-            records = self._read(run, some)
-            for stored in records:
-                stored.versions = {load: said for load, said in stored.versions.items() if load not in loads}
+            records = _without(self._read(run, some), loads)
             gone = [stored.element for stored in records if not stored.versions]
-            self._update(run, [stored for stored in records if stored.versions])
-            carry_additions(run, self._kind.label, [[each, successors[each]] for each in gone if each in successors])
-            self.delete(run, gone, [user] if user else [])
+            if changed := self._update(run, [stored for stored in records if stored.versions]):
+                losing(run, self._kind, users)
+                strip_results(run, changed)
+            pairs = [[each, successors[each].element] for each in gone if each in successors]
+            carry_additions(run, self._kind.label, pairs)
+            self.delete(run, gone, users)
             return len(gone)
 
         return sum(self._graph.transaction(partial(work, some)) for some in _parts(elements))
@@ -111,7 +119,7 @@ class Records:
                     heir.versions = stored.versions | heir.versions
                     gone.append([stored.element, heir.element])
             carry_additions(run, self._kind.label, gone)
-            self.delete(run, [element for element, _ in gone], [old])
+            run("ingest/records/delete", elements=[element for element, _ in gone])
             self._update(run, list(heirs.values()))
             run("ingest/records/give", link=self._kind.link, elements=some, user=new)
             unsettle(run, self._kind, [old, new], removed=True)
@@ -119,23 +127,26 @@ class Records:
         for some in _parts(self._elements(old, None)):
             self._graph.transaction(partial(work, some))
 
-    def confine(self, user: str, outside: list[str], overlong: list[str], until: datetime | None) -> None:
-        """Delete a user's records that are `outside` a window, and end those that are `overlong` at its end."""
+    def confine(self, user: str, outside: list[str], overlong: Mapping[str, int]) -> None:
+        """Delete a user's records that are `outside` a window, and give each that is `overlong` its last moment."""
 
-        def shorten(some: list[str], last: int, run: Run) -> None:
+        def shorten(some: list[str], run: Run) -> None:
             records = self._read(run, some)
-            for said in (said for stored in records for said in (stored.content, *stored.versions.values())):
-                said["end"] = said["end"] and min(said["end"], last)
+            for stored in records:
+                for said in (stored.content, *stored.versions.values()):
+                    said["end"] = said["end"] and min(said["end"], overlong[stored.element])
+            losing(run, self._kind, [user])
             self._update(run, records)
 
         for some in _parts(outside):
             self._graph.transaction(partial(self.delete, elements=some, users=[user]))
-        for some in _parts(overlong) if until else ():
-            self._graph.transaction(partial(shorten, some, ((until or _EPOCH) - _EPOCH) // timedelta(milliseconds=1)))
+        for some in _parts(list(overlong)):
+            self._graph.transaction(partial(shorten, some))
 
-    def delete(self, run: Run, elements: list[str], users: Iterable[str]) -> None:
+    def delete(self, run: Run, elements: list[str], users: Collection[str]) -> None:
         """Delete records of these users, with every result that hangs on them."""
         if elements:
+            losing(run, self._kind, users)
             unsettle(run, self._kind, users, removed=True)
             run("ingest/records/delete", elements=elements)
 
@@ -165,14 +176,12 @@ class Records:
             (made,) = run(f"ingest/records/create_{self._kind.name}", groups=by_user, load=load)
             self._changed(run, made["elements"], groups)
 
-    def _update(self, run: Run, records: list[Stored]) -> int:
-        """Store what each record's versions now come to. Returns how many say something else than before."""
+    def _update(self, run: Run, records: list[Stored]) -> list[str]:
+        """Store what each record's versions now come to. Returns those that say something else than before."""
         kind, rows, changed = self._kind, [], []
         for stored in records:
-            content, differences = stored.content, {}
-            if stored.versions and not stored.revised:
-                in_order = sorted(stored.versions, key=lambda load: self._dates.get(load, 0))
-                content = reduce(self._combine, map(stored.versions.__getitem__, in_order))
+            content, differences = self._combined(stored), {}
+            if not stored.revised:
                 for load, said in stored.versions.items():
                     if other := {name: value for name, value in said.items() if value != content[name]}:
                         differences[load] = other
@@ -189,9 +198,15 @@ class Records:
             rows.append([stored.element, values])
         if rows:
             run("ingest/records/update", rows=rows)
-        if changed:
-            self._changed(run, [stored.element for stored in changed], [stored.user for stored in changed])
-        return len(changed)
+        if elements := [stored.element for stored in changed]:
+            self._changed(run, elements, [stored.user for stored in changed])
+        return elements
+
+    def _combined(self, stored: Stored) -> Row:
+        if stored.revised or not stored.versions:
+            return stored.content
+        in_order = sorted(stored.versions, key=lambda load: self._dates.get(load, 0))
+        return reduce(self._combine, map(stored.versions.__getitem__, in_order))
 
     def _changed(self, run: Run, elements: list[str], users: Iterable[str | None]) -> None:
         unsettle(run, self._kind, {user for user in users if user})
@@ -200,31 +215,44 @@ class Records:
 
     def _successors(
         self, user: str | None, elements: list[str], loads: Collection[str], heirs: Collection[str]
-    ) -> dict[str, str]:
+    ) -> dict[str, Stored]:
         """For each record that only `loads` brought, the one that a corrected reading has stored in its place."""
-        kind, pairs = self._kind, dict[str, str]()
+        kind, pairs = self._kind, dict[str, Stored]()
         if not (heirs and elements and kind.known_by):
             return pairs
-        old, new = (
-            [
-                each
-                for part in _parts(some)
-                for each in self._graph.transaction(partial(self._read, elements=part), False)
-            ]
-            for some in (elements, sorted(set(self._elements(user, heirs)) - set(elements)))
-        )
+        old, new = map(self._read_all, (elements, sorted(set(self._elements(user, heirs)) - set(elements))))
         old = [stored for stored in old if stored.versions.keys() <= set(loads)]
         for records in (old, new):
             records.sort(key=lambda stored: stored.content[str(kind.time)] or 0)
         for column in kind.known_by:
-            taken, waiting = set(pairs.values()), defaultdict(list)
+            taken, waiting = {stored.element for stored in pairs.values()}, defaultdict(list)
             for stored in reversed(new):
                 if stored.element not in taken and stored.content[column]:
-                    waiting[repr(stored.content[column])].append(stored.element)
+                    waiting[repr(stored.content[column])].append(stored)
             for stored in old:
                 if stored.element not in pairs and (candidates := waiting[repr(stored.content[column])]):
                     pairs[stored.element] = candidates.pop()
         return pairs
+
+    def _succession(
+        self, elements: list[str], loads: Collection[str], successors: Mapping[str, Stored]
+    ) -> list[tuple[Row, Row]]:
+        pairs = []
+        for stored in self._read_all(elements):
+            said = [stored.content, *(version for load, version in stored.versions.items() if load in loads)]
+            heir = successors.get(stored.element) or _without([stored], loads)[0]
+            pairs += [(old, self._combined(heir)) for old in said]
+        return pairs
+
+    def _read_all(self, elements: list[str]) -> list[Stored]:
+        parts = (self._graph.transaction(partial(self._read, elements=part), False) for part in _parts(elements))
+        return [stored for part in parts for stored in part]
+
+
+def _without(records: list[Stored], loads: Collection[str]) -> list[Stored]:
+    for stored in records:
+        stored.versions = {load: said for load, said in stored.versions.items() if load not in loads}
+    return records
 
 
 def _native(declared: str, value: object) -> object:

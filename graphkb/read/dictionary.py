@@ -8,8 +8,8 @@ from graphkb.store.columns import DTYPES, Column, Sensitivity, columns_of, decla
 from graphkb.store.store import Store
 
 _MEANINGS = {
-    CONSENT_FROM: "The first instant that the person has consented to",
-    CONSENT_UNTIL: "The last instant that the person has consented to",
+    CONSENT_FROM: "The start of the consent window. With no zone, it is on each record's own clock",
+    CONSENT_UNTIL: "The end of the consent window, likewise",
 }
 
 

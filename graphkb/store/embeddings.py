@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphkb.core.hashing import key_of
+from graphkb.core.paths import replacing
 from graphkb.core.progress import Advance
 from graphkb.core.workers import Workers
 from graphkb.store.files import HomeFile
@@ -24,7 +25,12 @@ _CHUNK = 1024
 
 def embedding_file(home: Home, kind: HomeFile, version: str, user: str | None = None) -> Path:
     """Return the file of this kind for the embeddings of a model's version."""
-    return home.new_file(kind, f"embeddings-{key_of(version)[:16]}.f16", user)
+    return home.new_file(kind, embedding_name(version), user)
+
+
+def embedding_name(version: str) -> str:
+    """Return the name that every file of a version's embeddings has."""
+    return f"embeddings-{key_of(version)[:16]}.f16"
 
 
 def kept_in(
@@ -58,6 +64,14 @@ def stored_embeddings(file: Path, dimensions: int, keys: NDArray[np.uint64]) -> 
     stored = np.array(records["key"])
     order = stored.argsort()
     return np.asarray(records["vector"][order[np.searchsorted(stored, keys, sorter=order)]])
+
+
+def keep_only(file: Path, dimensions: int, texts: Sequence[str]) -> None:
+    """Take every other text's embedding out of a file."""
+    records = np.array(_records(file, dimensions))
+    if not (kept := np.isin(records["key"], text_keys(texts))).all():
+        with replacing(file) as rewritten:
+            rewritten.write_bytes(records[kept].tobytes())
 
 
 def text_keys(texts: Sequence[str]) -> NDArray[np.uint64]:

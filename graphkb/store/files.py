@@ -1,6 +1,6 @@
 """Every file that graphkb keeps in a home folder. `forget` and backups follow these, and touch no other file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 
@@ -24,6 +24,10 @@ class HomeFile:
     """Whether it holds something about several people. `forget` deletes it, or else calls `without_people`."""
     without_people: str | None = None
     """The function that takes people out of a personal file which cannot be made again."""
+    made_from: str = ""
+    """The kinds of record that it tells of. When a person loses some, it is deleted, or else `confine` is called."""
+    confine: str | None = None
+    """The function that takes out of it whatever rests on records that some users no longer have."""
     derived: bool = False
     """Whether it can be worked out again."""
     backed_up: bool = False
@@ -46,36 +50,62 @@ PUBLISHER = HomeFile("publisher", backed_up=True)
 LOCKS = HomeFile("locks")
 SERVER = HomeFile("neo4j")
 TOPIC_SET = HomeFile("*.toml", "topics", backed_up=True)
+FORGOTTEN = HomeFile("forgotten.json", backed_up=True)
 TRAINING_SET = HomeFile(
     f"{_hex(16)}.parquet",
     "training",
     personal=True,
     without_people="graphkb.ingest.training:remove_people",
+    made_from="posts",
+    confine="graphkb.ingest.training:confine",
     backed_up=True,
 )
-CLASSIFIER = HomeFile(f"{_hex(32)}*.npz", "fitted", personal=True, derived=True)
+CLASSIFIER = HomeFile(f"{_hex(32)}.npz", "fitted", personal=True, derived=True)
+TRAINED_CLASSIFIER = HomeFile(f"{_hex(32)}-*.npz", "fitted", personal=True, made_from="posts", derived=True)
 _EMBEDDINGS = f"embeddings-{_hex(16)}.f16"
 TOPIC_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted", derived=True)
-NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, derived=True)
 LEXICON = HomeFile(f"lexicon-{_hex(16)}", "fitted", derived=True)
-# Which articles were embedded tells what people wrote about.
-ARTICLE_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/articles", personal=True, derived=True)
-WORD_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/words", personal=True, derived=True)
-TRAINING_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/examples", personal=True, derived=True)
+# Which news, articles and words were embedded tells what people wrote about.
+NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, made_from="posts", derived=True)
+ARTICLE_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/articles")
+WORD_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/words")
+TRAINING_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/examples")
 MAP = HomeFile(f"[0-9]*-l{_hex(9)}.parquet", "maps", backed_up=True)
-OUTPUTS = HomeFile("graphkb-outputs.json", personal=True, without_people="graphkb.store.outputs:remove_outputs")
+_PLACED = "fixes checkins"
+OUTPUTS = HomeFile(
+    "graphkb-outputs.json",
+    personal=True,
+    without_people="graphkb.store.outputs:remove_outputs",
+    made_from=f"posts legs {_PLACED}",
+    confine="graphkb.store.outputs:remove_outputs",
+)
 DEMO_INPUT = HomeFile("demo-input", personal=True)
 DEMO_STUDY = HomeFile("demo-study", personal=True)
 SCRATCH = HomeFile("graphkb-scratch", personal=True)
 
 FIXES = HomeFile("[0-9]*.parquet", "fixes", per_person=True, backed_up=True)
-PLACE_IDS = HomeFile("places.json", per_person=True, backed_up=True)
-MARKS = HomeFile("marks.parquet", per_person=True, backed_up=True)
+PLACE_IDS = HomeFile(
+    "places.json",
+    per_person=True,
+    made_from=_PLACED,
+    confine="graphkb.ingest.leftovers:confine_place_ids",
+    backed_up=True,
+)
+MARKS = HomeFile(
+    "marks.parquet", per_person=True, made_from="posts", confine="graphkb.ingest.marks:confine", backed_up=True
+)
 # Working these out again takes long.
-POST_EMBEDDINGS = HomeFile(_EMBEDDINGS, per_person=True, derived=True, backed_up=True)
-POST_INDEX = HomeFile("post-index.parquet", per_person=True, derived=True)
-MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, derived=True)
-DAYS = HomeFile("days.parquet", per_person=True, derived=True)
-PROFILE = HomeFile("*.parquet", "profiles", per_person=True, derived=True)
+POST_EMBEDDINGS = HomeFile(
+    _EMBEDDINGS,
+    per_person=True,
+    made_from="posts",
+    confine="graphkb.ingest.leftovers:confine_embeddings",
+    derived=True,
+    backed_up=True,
+)
+POST_INDEX = HomeFile("post-index.parquet", per_person=True, made_from="posts", derived=True)
+MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, made_from="posts", derived=True)
+DAYS = HomeFile("days.parquet", per_person=True, made_from=f"posts legs {_PLACED}", derived=True)
+PROFILE = HomeFile("*.parquet", "profiles", per_person=True, made_from=f"posts {_PLACED}", derived=True)
 
 HOME_FILES = tuple(each for each in list(globals().values()) if isinstance(each, HomeFile))

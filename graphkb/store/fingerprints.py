@@ -6,6 +6,7 @@ result that depends on them counts as up to date.
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -14,11 +15,11 @@ from graphkb.core.types import Row
 from graphkb.store.cross_posts import mark_cross_posts
 from graphkb.store.fixes import summarise
 from graphkb.store.graph import Graph, Run
-from graphkb.store.model import own_links
 from graphkb.store.news_windows import NewsWindows, pack_days, pack_news
 from graphkb.store.records import FIXES, KINDS, NEWS, POSTS, WIKI, WIKI_TABLES, RecordKind
+from graphkb.store.results import clear_results, strip_results, sweep
 from graphkb.store.snapshot import read_out
-from graphkb.store.stages import STAGES, Links, Nodes, Stage
+from graphkb.store.stages import STAGES
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 
@@ -51,6 +52,14 @@ def unsettle(run: Run, kind: RecordKind, users: Iterable[str] = (), removed: boo
             run("store/analysis/unrecord", users=names, stages=_reading(kind))
 
 
+def losing(run: Run, kind: RecordKind, users: Iterable[str]) -> None:
+    """As `unsettle`, where users may lose records or what those say. If they do, `settle` sweeps up after them."""
+    names = sorted(users)
+    unsettle(run, kind, names)
+    if kind.time:
+        run("store/fingerprints/losing", kind=kind.name, users=names)
+
+
 def settle(store: Store) -> None:
     """Work out every fingerprint that is marked as changing. The caller holds the write lock."""
     graph = store.graph
@@ -65,6 +74,8 @@ def settle(store: Store) -> None:
         if kind is POSTS:
             mark_cross_posts(graph, row["users"])
         rows = _fingerprints(store, kind, row["users"])
+        if kind.time and (lost := graph.read("store/fingerprints/lost", **_compared(kind, rows))[0]["users"]):
+            sweep(store, kind, lost)
         graph.transaction(partial(_store, kind, rows, concerned=_reached(store, rows[0]) if kind is NEWS else None))
 
 
@@ -88,11 +99,15 @@ def reread(store: Store, kind: RecordKind, revised: bool = False) -> None:
             if (digest := record_digest(kind, dict(zip(kind.content, values, strict=True), key=key))) != stored
         ]
         for start in range(0, len(wrong), _RECORDS_A_TRANSACTION):
-            graph.write(
-                "store/records/set_digests", rows=wrong[start : start + _RECORDS_A_TRANSACTION], revised=revised
-            )
+            graph.transaction(partial(_correct, wrong[start : start + _RECORDS_A_TRANSACTION], revised))
         mark_all(graph, kind)
-    graph.transaction(partial(unsettle, kind=kind, users=store.users()))
+    graph.transaction(partial(losing if revised else unsettle, kind=kind, users=store.users()))
+
+
+def _correct(digests: list[list[Any]], revised: bool, run: Run) -> None:
+    run("store/records/set_digests", rows=digests, revised=revised)
+    if revised:
+        strip_results(run, [element for element, _ in digests])
 
 
 def mark_all(graph: Graph, kind: RecordKind) -> None:
@@ -142,14 +157,8 @@ def _reached(store: Store, news: Row) -> list[str]:
 
 def _store(kind: RecordKind, rows: list[Row], run: Run, concerned: list[str] | None = None) -> None:
     """Records that belong to nobody make the results of those `concerned` out of date; by default, everyone's."""
-    changed = run(
-        "store/fingerprints/settle",
-        kind=kind.name,
-        rows=rows,
-        label="User" if kind.personal else WIKI.label if kind is WIKI else "Home",
-        fingerprint="digest" if kind is WIKI else kind.fingerprint,
-    )
-    if not changed:
+    label = "User" if kind.personal else WIKI.label if kind is WIKI else "Home"
+    if not (changed := run("store/fingerprints/settle", label=label, **_compared(kind, rows))):
         return
     users = [row["user"] for row in changed] if kind.personal else concerned
     run("store/analysis/unrecord", users=users, stages=_reading(kind))
@@ -160,18 +169,8 @@ def _store(kind: RecordKind, rows: list[Row], run: Run, concerned: list[str] | N
             clear_results(run, idle["users"], [stage])
 
 
-def clear_results(run: Run, users: list[str], stages: Iterable[Stage]) -> None:
-    """Delete what some stages have stored with these users."""
-    stages = list(stages)
-    written = [each for stage in stages for each in stage.writes]
-    links = own_links()
-    run(
-        "store/analysis/clear",
-        users=users,
-        stages=[stage.name for stage in stages],
-        links={each.type: links[each.type] for each in written if isinstance(each, Links)},
-        labels=[each.label for each in written if isinstance(each, Nodes) and each.personal],
-    )
+def _compared(kind: RecordKind, rows: list[Row]) -> Row:
+    return {"kind": kind.name, "rows": rows, "fingerprint": "digest" if kind is WIKI else kind.fingerprint}
 
 
 def _reading(kind: RecordKind) -> list[str]:

@@ -102,6 +102,12 @@ def fixes_by_load(home: Home, user: str) -> dict[str, int]:
     return dict(_scan(home, user).group_by("load").len().collect().iter_rows())
 
 
+def loads_alone(home: Home, user: str) -> list[str]:
+    """Return the loads that are the only one to have brought some fix of a user's."""
+    alone = ~pl.col("repeat") & ~pl.col("repeat").shift(-1, fill_value=False)
+    return _scan(home, user).filter(alone).select("load").unique().collect().to_series().to_list()
+
+
 def summarise(home: Home, user: str) -> Row:
     """Return what the graph records of a user's files: how many fixes they hold, and a fingerprint of those."""
     digest = (pl.struct(*COLUMNS).hash(0) % DIGEST_RANGE).sum()

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphkb.core.errors import GraphkbError
+from graphkb.core.errors import Busy, GraphkbError
 from graphkb.core.paths import home_path, write_text
 from graphkb.core.settings import Settings
 from graphkb.core.types import StrPath
@@ -69,9 +69,9 @@ class Home:
             self.path.glob(kind.pattern) if user is None else self.file(kind, user=user).parent.glob(kind.name)
         )
 
-    def remove(self, *kinds: HomeFile) -> None:
-        """Delete every file of these kinds."""
-        for path in (path for kind in kinds for path in self.files(kind)):
+    def remove(self, *kinds: HomeFile, user: str | None = None) -> None:
+        """Delete the files of these kinds: one person's, or all."""
+        for path in (path for kind in kinds for path in self.files(kind, user)):
             if path.is_dir():
                 shutil.rmtree(path)
             else:
@@ -115,7 +115,7 @@ class Home:
         try:
             lock.acquire(timeout=0)
         except TimeoutError:
-            raise GraphkbError(f"another graphkb command is changing {self.path}; try again when it ends") from None
+            raise Busy(f"another graphkb command is changing {self.path}; try again when it ends") from None
         try:
             yield
         finally:

@@ -30,7 +30,7 @@ class Load:
     """When the file was saved. Where two versions of a record do not say which is newer, this does."""
     options: Row = field(default_factory=dict)
     path: str | None = None
-    """None once someone whom it may name is forgotten."""
+    """Once someone is forgotten, the parts that may name them are veiled. Format 2 kept no path then."""
     sha256: str | None = None
     bytes: int | None = None
     named: bool = False

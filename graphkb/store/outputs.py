@@ -37,16 +37,14 @@ def is_current(home: Home, path: Path, results: str) -> bool:
 
 
 def remove_outputs(store: Store, users: Sequence[str]) -> None:
-    """Delete those that lie in the home, whoever they show. Other files in its `exports` are named, and stay."""
+    """Delete those that lie in the home, whoever they show."""
     home = store.home
-    for name in _noted(home):
-        if not Path(name).is_absolute():
-            (home.path / name).unlink(missing_ok=True)
+    paths = [home.path / name for name in _noted(home) if not Path(name).is_absolute()]
+    if names := sorted(path.name for path in paths if path.exists()):
+        store.reporter.note(f"Deleted {some_of(names)} from the home folder, as that may show what is removed.")
+    for path in paths:
+        path.unlink(missing_ok=True)
     home.remove(files.OUTPUTS)
-    if others := sorted(path.name for path in home.path.glob(f"{FOLDER}/*")):
-        store.reporter.note(
-            f"graphkb did not write these files in {home.path / FOLDER}, and left them: {some_of(others)}."
-        )
 
 
 def _noted(home: Home) -> dict[str, str]:

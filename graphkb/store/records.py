@@ -61,9 +61,9 @@ class RecordKind:
 
 HOME = RecordKind(
     "home",
-    "id schema_version:long news_digest:long news_by_day restoring attributes",
+    "id schema_version:long news_digest:long news_by_day restoring attributes unchecked",
     "Home",
-    working="indexed similar_hash unsettled edited migrating_from",
+    working="indexed similar_hash unsettled edited migrating_from erasing",
 )
 USERS = RecordKind(
     "users",
@@ -72,8 +72,9 @@ USERS = RecordKind(
     "User",
     fingerprint="timezone",
     personal=True,
-    working="unsettled",
+    working="unsettled losing",
 )
+AWAITED = RecordKind("awaited", "name", "AwaitedUser")
 LOADS = RecordKind(
     "loads",
     "id time:datetime format kind path sha256 bytes:long modified:datetime options named:boolean records:long inputs",
@@ -149,7 +150,8 @@ WIKI_TABLES = (
     RecordKind("aliases", "key text title weight:double", "Alias"),
 )
 
-_ALL = (HOME, USERS, LOADS, LOADED, ACCOUNTS, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, CORRECTIONS, NEWS, WIKI)
+_PEOPLE = (USERS, AWAITED, LOADS, LOADED, ACCOUNTS)
+_ALL = (HOME, *_PEOPLE, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, CORRECTIONS, NEWS, WIKI)
 KINDS = {kind.name: kind for kind in (*_ALL, *WIKI_TABLES)}
 IN_GRAPH = [kind for kind in KINDS.values() if kind.columns]
 FROM_LOADS = [kind for kind in KINDS.values() if kind.key]

@@ -38,17 +38,20 @@ def require_version(version: str) -> None:
         )
 
 
-def open_schema(store: Store) -> None:
-    """Refuse a database that is newer or holds anything else. Set up one that is empty, just rebuilt, or older."""
+def open_schema(store: Store) -> Row:
+    """Refuse a database that is newer or holds anything else. Set up one that is empty, just rebuilt, or older.
+
+    Returns the properties of its Home node.
+    """
     graph, home = store.graph, store.home
     graph.check()
-    if _is_ready(_home_node(graph, home)):
-        return
+    if _is_ready(state := _home_node(graph, home)):
+        return state
     from graphkb.store.fingerprints import mark_all
 
     with home.lock("schema"):
         if _is_ready(state := _home_node(graph, home)):
-            return
+            return state
         graph.write("store/home/claim", id=home.id, version=SCHEMA_VERSION)
         create_indexes(graph)
         if state:
@@ -56,6 +59,7 @@ def open_schema(store: Store) -> None:
         for kind in KINDS.values():
             mark_all(graph, kind)
         graph.write("store/home/mark_ready")
+    return _home_node(graph, home)
 
 
 def create_indexes(graph: Graph) -> None:

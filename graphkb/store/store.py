@@ -1,10 +1,15 @@
 """A home with its graph, which is opened when first needed."""
 
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from graphkb.core.errors import GraphkbError, ServerFailure, unknown
+from graphkb.core.errors import Busy, GraphkbError, ServerFailure, unknown
 from graphkb.core.paths import met_full_disk
-from graphkb.core.progress import Reporter
+from graphkb.core.progress import Reporter, some_of
+from graphkb.core.types import Row
 from graphkb.core.workers import Workers
 from graphkb.store import files
 from graphkb.store.home import Home
@@ -12,6 +17,11 @@ from graphkb.store.home import Home
 if TYPE_CHECKING:
     from graphkb.server.local import LocalServer
     from graphkb.store.graph import Graph
+
+UNCHECKED = (
+    "graphkb 0.2 may have misread the records of {}: it stored direct messages, and took some private posts for "
+    "public. Load their files again and `unload` these loads, or keep them as they are with `accept`."
+)
 
 
 class Store:
@@ -21,7 +31,11 @@ class Store:
         self.home = home
         self.reporter = reporter
         self.workers = Workers()
+        self.finished: str | None = None
+        """The request of the interrupted deletion that opening the graph has finished."""
         self._graph: Graph | None = None
+        self._still_runs: Callable[[], bool] = lambda: True
+        self._opening, self._warned = threading.RLock(), False
 
     @property
     def server(self) -> "LocalServer":
@@ -40,34 +54,51 @@ class Store:
 
     @property
     def graph(self) -> "Graph":
-        """The database. The server is started, and an older format is migrated, if need be."""
-        if self._graph is None:
-            from graphkb.store.address import connected_address, local_address
-            from graphkb.store.graph import Graph
+        """The database. If need be the server is started, an older format migrated, and a deletion finished."""
+        with self._opening:
+            if self._graph and not self._still_runs():
+                self.close()
+            while self._graph is None:
+                state = self.open(*self._connection())
+                if "erasing" in state:
+                    # Whoever holds the lock is at it.
+                    with suppress(Busy), self.home.writing():
+                        self.finished = resolve_name("graphkb.ingest.erasure:finish")(self)
+                if "unchecked" in state and not self._warned:
+                    self._warned = True
+                    self.reporter.note(UNCHECKED.format(some_of(state["unchecked"].split())))
+            return self._graph
 
-            if address := connected_address(self.home):
-                return self.open(Graph(address))
-            server = self.server
-            running = server.process() is not None
-            self.home.create()
-            address = local_address(server)
-            if not running:
-                self.reporter.note("Neo4j is running, and stays up for the next command; `db stop` ends it.")
-            return self.open(Graph(address, server.folder))
-        return self._graph
+    def _connection(self) -> tuple["Graph", Callable[[], bool]]:
+        from graphkb.server.java import is_alive
+        from graphkb.store.address import connected_address, local_address
+        from graphkb.store.graph import Graph
 
-    def open(self, graph: "Graph") -> "Graph":
-        """Use this connection until `close`, once its database is ready for this home."""
+        if address := connected_address(self.home):
+            return Graph(address), lambda: True
+        server = self.server
+        running = server.process()
+        self.home.create()
+        address = local_address(server)
+        if not running:
+            self.reporter.note("Neo4j is running, and stays up for the next command; `db stop` ends it.")
+        process = running if running and is_alive(running) else server.process()
+        return Graph(address, server.folder), lambda: process is not None and is_alive(process)
+
+    def open(self, graph: "Graph", still_runs: Callable[[], bool] = lambda: True) -> Row:
+        """Use this connection once its database is ready for this home, and return the properties of the Home node.
+
+        It is used until `close`, or until another command stops its server, as `forget` does.
+        """
         from graphkb.store.schema import open_schema
 
         self.close()
-        self._graph = graph
+        self._graph, self._still_runs = graph, still_runs
         try:
-            open_schema(self)
+            return open_schema(self)
         except BaseException:
             self.close()
             raise
-        return graph
 
     def close(self) -> None:
         """Close the connection. The server keeps running."""

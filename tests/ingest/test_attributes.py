@@ -46,7 +46,7 @@ def test_a_later_table_changes_only_its_own_cells_and_names_that_fit_nobody_are_
     pair.set_attributes(write("a.csv", CLEAN))
     pair.rename_user("ben", "benno")
     outcome = cli(pair, "users", "attributes", write("b.csv", "user,Age,score\nben,old,\nzed,1,1\n"))
-    assert (outcome.status, "not stored, nor any consent: zed." in outcome.err) == (0, True)
+    assert (outcome.status, "are loaded: zed." in outcome.err, pair.awaited().rows()) == (0, True, [("zed", "1", 1)])
     assert pair.users().select("arm", "age", "score").rows() == [("app", "34", 1.5), ("control", "old", None)]
 
 
@@ -62,6 +62,7 @@ def test_a_later_table_changes_only_its_own_cells_and_names_that_fit_nobody_are_
         ("user,arm,consent_until\nada,app,soon\n", "line 2: 'soon' in consent_until"),
         ("user,arm,consent_until\nada,app,03/04/2025\n", "--date-order"),
         ("user,arm,consent_from,consent_until\nada,app,2025-03-09,2025-03-01\n", "end before it begins"),
+        ("user,consent_until,Consent end\nada,2025-03-09,2025-03-19\n", "both stand for 'consent_until'"),
         ('user,arm,income\nada,app,"1,200"\n', "thousands separator"),
     ],
 )
@@ -87,7 +88,7 @@ def test_a_consent_window_asks_before_it_deletes_and_holds_for_later_loads(pair,
     assert (refused.status, "add --yes" in refused.err, len(pair.posts())) == (1, True, 8)
     assert "consent_from" not in pair.users().columns
 
-    assert cli(pair, "users", "attributes", table, "--yes").status == 0
+    assert cli(pair, "users", "attributes", table, "--yes", "--no-erase").status == 0
     assert column(pair, "MATCH (result:Visit|Trip|Leg) RETURN result") == []
     since, until = (datetime.fromtimestamp(MONDAY + days * DAY - HOUR, UTC) for days in (1, 3))
     for _ in ("as stored", "after loading everything again"):

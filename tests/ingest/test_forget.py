@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from helpers import GOAL, JAZZ, column, commute, fixes_csv, found_in, logged, posts, tables
+from helpers import DAY, GOAL, JAZZ, MONDAY, column, commute, diary, fixes_csv, found_in, logged, posts, tables
 
-from graphkb import GraphkbError
+from graphkb import GraphkbError, KnowledgeBase
 from graphkb.server import java
 
 # Long and of mixed characters, since Neo4j packs the bits of short strings.
@@ -16,6 +16,10 @@ OWN_FILES = [
     "users/list.csv",
     "training/mine.parquet.txt",
 ]
+
+
+def crash(*_):
+    raise KeyboardInterrupt
 
 
 def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(spare, write, notes, monkeypatch):
@@ -58,14 +62,12 @@ def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(sp
     with pytest.raises(GraphkbError, match=r"would be lost: Place.floor \(1\)"):
         spare.forget(NAME)
 
-    def crash(*_):
-        raise KeyboardInterrupt
-
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(java, "run_admin", crash)
         spare.forget(NAME, drop_additions=True)
-    assert len(spare.posts()) == 4
-    spare.forget(NAME, drop_additions=True)
+    assert len(spare.posts()) == 2
+    assert "Finishing a deletion" in notes
+    spare.forget(NAME)
     assert (tables(spare), len(spare.ties())) == (kept, 0)
     assert found_in(spare.home, WORD) == found_in(spare.home, "Xylophonova") == []
     assert WORD not in json.dumps(spare.manifest())
@@ -81,5 +83,26 @@ def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(sp
     wrong = write("wrong.jsonl", posts("ada", TEXT, start=10**9))
     spare.run(wrong)
     spare.profile("ada", "words")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(java, "run_admin", crash)
+        spare.unload(wrong, erase=True)
     spare.unload(wrong, erase=True)
     assert found_in(spare.home, WORD) == []
+
+
+def test_narrowing_consent_erases_by_default_and_an_open_explorer_outlives_that(spare, write, notes):
+    clinic = diary((0, 0, 60), (3000, 0, 90), (0, 0, 60), start=MONDAY + 10 * DAY)
+    spare.load(
+        write("ada.jsonl", posts("ada", JAZZ) + posts("ada", TEXT, start=MONDAY + 10 * DAY)),
+        write("ada.csv", fixes_csv(logged([*commute(2), *clinic], interval_s=120))),
+    )
+    places = spare.places()
+    spare.correct("name", places.filter(role="home")["place"].item(), "Nest")
+    spare.correct("name", places.sort("lon")["place"][-1], f"The {WORD} ward, on the très long third floor")
+    with KnowledgeBase(spare.home) as other:
+        pages = other.pages()
+        assert "Nest" in pages.get("places", {}).body
+        spare.set_attributes(write("people.csv", "user,consent_until\nada,2025-03-09\n"), agree=lambda _: True)
+        assert found_in(spare.home, WORD) == []
+        assert "ada" in pages.get("", {}).body
+    assert ([row["name"] for row in spare.corrections().rows], "Deleted 1 correction" in notes) == (["Nest"], True)

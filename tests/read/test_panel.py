@@ -220,7 +220,7 @@ def test_a_number_with_many_values_is_split_at_its_median():
 def test_the_demos_arms_are_compared_and_drawn(demo, tmp_path):
     rows = demo.compare("arm", least_hours=100, plot=tmp_path / "arms.svg")
     weeks = demo.panel().filter(pl.col("tracked_hours") >= 100, arm="app")
-    people = weeks.group_by("user").agg(168 * pl.sum("home_hours") / pl.sum("tracked_hours"))
+    people = weeks.group_by("user").agg(home_hours=168 * pl.sum("home_hours") / pl.sum("tracked_hours"))
     assert rows.filter(measure="home_hours", group="app")["mean"].item() == pytest.approx(
         people["home_hours"].mean(), abs=1e-3
     )

@@ -45,7 +45,7 @@ ONLOOKERS = {"name", "text", "place", *UNKNOWN_SUBJECTS}
 STRANGERS = {"name"}
 CHANGE_OR_RUN = {
     *("load", "fetch", "unload", "forget", "set_attributes", "analyze", "run", "demo", "train", "correct", "mark"),
-    *("merge_users", "rename_user", "set_timezone", "close", "home", "read_parameters"),
+    *("merge_users", "rename_user", "set_timezone", "accept", "close", "home", "read_parameters"),
     *("db.start", "db.stop", "db.status", "db.backup", "db.restore", "db.connect"),
 }
 """These give back no record. `run` and `demo` write what `export` and `report` give."""
@@ -92,7 +92,7 @@ def plant(kb, write):
     legs = "Start Time\tEnd Time\tTransportation Mode\n2025/03/03 08:00:00\t2025/03/03 08:20:00\tbike\n"
     facebook = [{"timestamp": int(time), "data": [{"post": text}]} for time, text in friends]
     kb.load(write("7/labels.txt", legs), write("your_posts_1.json", json.dumps(facebook)), user="quillon")
-    kb.set_attributes(write("people.csv", "user,arm\nquillon,placebo\nquillon2,app\n"))
+    kb.set_attributes(write("people.csv", "user,arm\nquillon,placebo\nquillon2,app\nquillon9,app\n"))
     kb.analyze("places", topics=write("three.toml", TWO_TOPICS + '[topics.cars]\ncategories = ["Motor racing"]\n'))
     kb.correct("name", kb.places()["place"][0], "Nestname")
     keys = column(kb, "MATCH (p:Post) WHERE p.text =~ '.*(hush|cousin|#encore).*' RETURN min(p.key), p.text")
@@ -173,7 +173,7 @@ def walk(tmp_path, endpoint, keys):
         "attributes": (["arm"], {"attribute"}),
     }
     yield from ((name, call(), OWNER) for name in ("users", "posts", "fixes", "loads", "manifest", "panel", "similar"))
-    yield from ((name, call(), OWNER) for name in ("corrections", "marks", "dictionary"))
+    yield from ((name, call(), OWNER) for name in ("corrections", "marks", "dictionary", "awaited"))
     # It knows the wiki's pages below each topic.
     yield "classifier", call(), UNKNOWN_SUBJECTS
     yield from (

@@ -8,13 +8,14 @@ from functools import partial
 from itertools import count
 
 import exports
+import polars as pl
 import pytest
-from helpers import FORMATS, GOAL, JAZZ, column, whole_graph
+from helpers import DAY, FORMATS, GOAL, JAZZ, MONDAY, column, posts, whole_graph
 
 from graphkb import Classifier, KnowledgeBase
 from graphkb.store.graph import Graph
 
-ONE = FORMATS / "1"
+ONE, TWO = FORMATS / "1", FORMATS / "2"
 ANSWERS = json.loads((ONE / "answers.json").read_text())
 
 
@@ -122,6 +123,8 @@ def test_a_home_of_format_1_opens_whole_even_after_interruptions(old_home, cli):
         (["ben"], "posts", 2),
         (["olle"], "posts", 2),
     ]
+    # So that `forget` can delete the report that format 1 wrote.
+    assert list(json.loads((old_home.home / "graphkb-outputs.json").read_text())) == ["exports/report-ben.html"]
     assert "for my friends" not in old_home.report("ben") + old_home.export("ben", post_text=True)
 
 
@@ -143,8 +146,15 @@ def test_nothing_replaces_a_migrated_load_unasked_and_unloading_it_removes_direc
     assert old_home.posts("olle")["text"].to_list() == [GOAL]
 
 
-def test_forgetting_knows_the_reports_that_format_1_wrote(old_home):
-    assert list(json.loads((old_home.home / "graphkb-outputs.json").read_text())) == ["exports/report-ben.html"]
+def test_commands_warn_of_what_format_1_may_have_misread_until_that_is_loaded_again_or_accepted(old_home, write, cli):
+    migrated = old_home.loads().filter(format="migrated").filter(pl.col("kind") != "wikipedia")
+    said = cli(old_home, "users").err
+    assert [load for load in migrated["load"] if load not in said] == []
+    old_home.load(write("news.csv", "title,time,source\nBridge reopens,2025-03-01,Courier\n"), news=True)
+    news, ada = (migrated.filter(pl.col("kind").str.contains(kind))["load"].item() for kind in ("news", "fixes"))
+    assert (news in (said := cli(old_home, "users").err), ada in said) == (False, True)
+    assert ada in old_home.accept()
+    assert "misread" not in cli(old_home, "users").err
 
 
 def test_a_backup_of_format_1_opens_whole(spare, cli):
@@ -165,3 +175,35 @@ def test_a_classifier_of_format_1_keeps_its_topics_and_its_training_also_when_sa
     again = Classifier.load(tmp_path / "again.npz")
     assert again.classify([JAZZ, GOAL]) == labels
     assert again.residual.weights.any()
+
+
+def assert_format_2_is_whole(kb, cli):
+    """Every column that was shown then has the same values now."""
+    answers = json.loads((TWO / "answers.json").read_text())
+    kb.analyze()
+    for question in answers.keys() - {"classify", "inputs", "query analyses"}:
+        now = cli(kb, *question.format(key=TWO / "study.key").split(), "--format", "json").json
+        before = answers[question]
+        assert before or question == "ties", question
+        now = [{name: row[name] for name in before[0]} for row in now]
+        assert without_scores(now) == approximately(without_scores(before)), question
+    assert sorted(kb.manifest()["inputs"], key=str) == sorted(answers["inputs"], key=str)
+
+
+def test_a_home_of_format_2_opens_whole_and_keeps_its_promises(spare, cli, write, notes):
+    with zipfile.ZipFile(TWO / "home.zip") as archive:
+        archive.extractall(spare.home)
+    assert_format_2_is_whole(spare, cli)
+    assert column(spare, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]
+    assert (spare.train().rows(), "misread" in notes) == ([("music", 1), ("sports", 2)], False)
+    spare.load(write("late.jsonl", posts("cyril", "Long after her consent", start=MONDAY + 30 * DAY)))
+    assert len(spare.posts("cy")) == 2
+    spare.unload(*spare.loads("ada").filter(kind="posts")["load"])
+    assert spare.train().rows() == [("music", 0), ("sports", 1)]
+
+
+def test_a_backup_and_a_classifier_of_format_2_open_whole(spare, cli):
+    spare.db.restore(TWO / "backup.zip")
+    assert_format_2_is_whole(spare, cli)
+    labels = Classifier.load(TWO / "classifier.npz").classify([JAZZ, GOAL])
+    assert [some[0].topic for some in labels] == ["music", "sports"]

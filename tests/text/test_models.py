@@ -56,8 +56,10 @@ def test_changed_weights_embed_link_and_label_again(kb, write, two, folder, note
     (folder / ONNX_FILE).touch()
     assert redone() == set()
     assert sum("scores are not probabilities" in note for note in notes.notes) == 1
+    old = set(kb.home.rglob("embeddings-*"))
     retrain(folder)
     assert redone() == {"links", "topics"}
+    assert old and not any(file.exists() for file in old)
     # An old vector of the post would be unlike the new one of the same words.
     assert kb.search(JAZZ).select("text", "score").row(0) == (JAZZ, pytest.approx(1, abs=0.01))
     folder.rename(folder.with_name("moved"))

@@ -34,7 +34,7 @@ STYLES = {
         label: ("#5d6770", 65, caption)
         for label, caption in {
             **{"Language": "code", "Hour": "hour", "Load": "format", "Deletion": "loads", "Analysis": "stage"},
-            **{"Wiki": "name", "Home": "schema_version"},
+            **{"Wiki": "name", "Home": "schema_version", "AwaitedUser": "name"},
         }.items()
     },
 }

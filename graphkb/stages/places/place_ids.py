@@ -1,17 +1,13 @@
 """Ids that stay with a place while its visits change."""
 
-import json
 from collections.abc import Sequence
 
 from scipy.spatial import KDTree
 
 from graphkb.core.hashing import key_of
-from graphkb.core.paths import write_text
 from graphkb.core.sphere import to_points
 from graphkb.core.types import Row
 from graphkb.stages.places.merging import Group
-from graphkb.store.files import PLACE_IDS
-from graphkb.store.home import Home
 
 
 def place_ids(
@@ -36,17 +32,3 @@ def place_ids(
                 taken.add(candidate)
             seed = key_of(seed)
     return [ids[number] for number in range(len(groups))]
-
-
-def remember_ids(home: Home, user: str, places: Sequence[Row]) -> None:
-    """Places are derived data, which a rebuild or a backup does not carry. This lets their ids outlast both."""
-    write_text(
-        home.new_file(PLACE_IDS, user=user),
-        json.dumps([{name: place[name] for name in ("id", "lat", "lon")} for place in places]),
-    )
-
-
-def recall_ids(home: Home, user: str) -> list[Row]:
-    """Return the ids and positions that `remember_ids` was last given."""
-    file = home.file(PLACE_IDS, user=user)
-    return list(json.loads(file.read_text(encoding="utf-8"))) if file.exists() else []

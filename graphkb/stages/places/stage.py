@@ -17,13 +17,14 @@ from graphkb.stages.places.detection import Movements, find_visits
 from graphkb.stages.places.localities import locality_of
 from graphkb.stages.places.merging import Group, merge
 from graphkb.stages.places.naming import describe
-from graphkb.stages.places.place_ids import place_ids, recall_ids, remember_ids
+from graphkb.stages.places.place_ids import place_ids
 from graphkb.stages.places.roles import find_roles
 from graphkb.stages.places.venues import REACH_M
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import to_frame, to_rows
 from graphkb.store.graph import Run
 from graphkb.store.maps import features_near
+from graphkb.store.place_ids import recall_ids, remember_ids
 from graphkb.store.status import Fingerprint, record_all
 from graphkb.store.store import Store
 

@@ -12,6 +12,7 @@ from graphkb.stages.topics.post import Post
 from graphkb.stages.topics.search import ensure_index, quoted
 from graphkb.store.news_windows import DAY_MS, NewsWindows
 from graphkb.store.store import Store
+from graphkb.text.bundle import PINNED, version_of
 
 DOCUMENTS = 10
 MOST_WORDS = 40
@@ -44,7 +45,8 @@ class NewsSearch:
         packed = store.graph.read("stages/topics/search/news_by_day")[0]["packed"] if wanted else None
         windows = NewsWindows(packed, settings.news_days)
         self._of_day = cache(windows.of_day)
-        self._how = (settings.enrichment, settings.cutoff, settings.news_days, settings.news_part, settings.model)
+        model = settings.model if settings.model in PINNED else version_of(settings.model)
+        self._how = (settings.enrichment, settings.cutoff, settings.news_days, settings.news_part, model)
         if settings.enrichment not in ("auto", "none") and not windows:
             store.reporter.note("No dated news is loaded, so there is nothing to enrich posts from.")
 

@@ -28,6 +28,7 @@ MIGRATIONS = (
         files=(INPUTS,),
         lacks=("loads", "loaded", "deletions", "aliases", "legs"),
     ),
+    Migration(2, "graphkb.store.migrations.from_2:run", lacks=("awaited",)),
 )
 SCHEMA_VERSION = len(MIGRATIONS) + 1
 

@@ -11,8 +11,9 @@ CALL (row) {
   UNION ALL
   MATCH (marked:Home WHERE row.user IS NULL) RETURN marked
 }
-WITH row, marked, [kind IN marked.unsettled WHERE kind <> $kind] AS left
-SET marked.unsettled = CASE WHEN size(left) > 0 THEN left END
+WITH row, marked, [kind IN marked.unsettled WHERE kind <> $kind] AS left,
+     [kind IN marked.losing WHERE kind <> $kind] AS losing
+SET marked.unsettled = CASE WHEN size(left) > 0 THEN left END, marked.losing = CASE WHEN size(losing) > 0 THEN losing END
 WITH row, CASE WHEN row.user IS NULL THEN COLLECT { MATCH (holder:$($label)) RETURN holder }[0] ELSE marked END AS holder
 WITH row, holder, coalesce(holder[$fingerprint], '') <> coalesce(row.values[$fingerprint], '') AS changed
 SET holder += row.values

@@ -1,6 +1,7 @@
 // Constraints and indexes. Each statement runs on its own.
 
 CREATE CONSTRAINT user_name IF NOT EXISTS FOR (n:User) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT awaited_name IF NOT EXISTS FOR (n:AwaitedUser) REQUIRE n.name IS UNIQUE;
 CREATE CONSTRAINT account_key IF NOT EXISTS FOR (n:Account) REQUIRE n.key IS UNIQUE;
 CREATE CONSTRAINT load_id IF NOT EXISTS FOR (n:Load) REQUIRE n.id IS UNIQUE;
 CREATE CONSTRAINT deletion_key IF NOT EXISTS FOR (n:Deletion) REQUIRE n.key IS UNIQUE;
