@@ -1,6 +1,7 @@
-"""From format 2 to format 3: nothing stays of records that are gone, and what format 1 may have misread is listed.
+"""From format 2 to format 3.
 
-Each step can be repeated.
+Posts get the labels by which viewers choose them. Nothing stays of records that are gone, and what format 1 may have
+misread is listed. Each step can be repeated.
 """
 
 from pkgutil import resolve_name
@@ -9,7 +10,9 @@ import polars as pl
 
 from graphkb.core.paths import replacing
 from graphkb.store.files import POST_EMBEDDINGS, TRAINING_SET
+from graphkb.store.fingerprints import mark_all
 from graphkb.store.loads import MIGRATED, read_loads
+from graphkb.store.records import POSTS
 from graphkb.store.store import Store
 from graphkb.store.unchecked import keep_unchecked
 
@@ -17,6 +20,7 @@ from graphkb.store.unchecked import keep_unchecked
 def run(store: Store) -> None:
     """Migrate the graph and the files of a home."""
     users = store.users()
+    mark_all(store.graph, POSTS)
     for file in store.home.files(TRAINING_SET):
         if "author" not in (rows := pl.read_parquet(file, glob=False)):
             author = pl.when("marked").then("user") if "marked" in rows else pl.lit(None, pl.String)
