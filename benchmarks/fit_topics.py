@@ -1,6 +1,5 @@
 """Fit the coefficients of the topics' probabilities to the development codebooks, and write them into the package."""
 
-from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -12,11 +11,11 @@ from sklearn.linear_model import LogisticRegression
 
 from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import load_topic_set
+from graphkb.stages.post import Post
+from graphkb.stages.texts.reading import prepared
 from graphkb.stages.topics import scoring
 from graphkb.stages.topics.labelling import Labeller
-from graphkb.stages.topics.post import Post
 from graphkb.text.embedding import Embedder
-from graphkb.text.language import detect_languages
 
 CREDIT = """\
 # Written by benchmarks/fit_topics.py. Fitted to labels of TweetTopic and X-Topic (Antypas et al., 2022 and 2024), which
@@ -57,20 +56,13 @@ def remembering(known):
     return mock.patch("graphkb.text.embedding.Embedder.embed", remembered)
 
 
-@cache
-def _languages(texts):
-    return detect_languages(texts)
-
-
 def read(kb, file, texts):
     """The untrained classifier of a topic file, which of the texts it can read, and its readings of those."""
     labeller = Labeller(kb._store, TopicSettings(enrichment="none"), load_topic_set(str(file)))
-    posts = [
-        Post(text, row, language)
-        for row, (text, language) in enumerate(zip(texts, _languages(tuple(texts)), strict=True))
-    ]
-    readable, readings = labeller.read(posts)
-    return labeller.classifier, [post.time for post in readable], readings
+    posts = prepared(Post(text, row) for row, text in enumerate(texts))
+    labeller.references.link(posts)
+    readings = labeller.read(posts)
+    return labeller.classifier, [post.time for post in readings.posts], readings
 
 
 def cases(kb, task):
@@ -81,8 +73,7 @@ def cases(kb, task):
         truth = task.truth[rows]
         weight = (FOREIGN_WEIGHT if readings.foreign.mean() > 0.5 else 1) * 15 / truth.any(axis=1).sum() ** 0.5
         yield classifier.signs(readings).features, truth, weight
-        with mock.patch.object(scoring, "smooth", lambda scores, vectors: (scores, 0.0)):
-            alone = classifier.signs(readings).features
+        alone = classifier.signs(readings, contexts=[]).features
         yield alone, truth, weight * ALONE_WEIGHT
 
 

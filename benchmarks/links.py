@@ -6,6 +6,9 @@ import polars as pl
 from common import arguments, command, core_home, fresh_home, show
 
 from graphkb.stages.links.linker import Linker
+from graphkb.stages.post import Post
+from graphkb.stages.runner import drop_facts
+from graphkb.stages.texts.reading import prepared
 from graphkb.store.status import current_wiki
 
 SETS = [("neel2016", "dev"), ("derczynski", "test"), ("brian", "test"), ("neel2016", "train")]
@@ -21,7 +24,8 @@ def score_links(args, kb):
     unseen = []
     for name, split in SETS:
         posts = pl.read_ndjson(args.data / f"links/{name}.jsonl.gz", infer_schema_length=None).filter(split=split)
-        links = linker.link(linker.read(posts["text"].to_list()))
+        linker.link(read := prepared(map(Post, posts["text"])))
+        links = [[link._asdict() for link in post.links] for post in read]
         true = titles(posts).select("row", "title", right=True).unique()
         found = titles(pl.DataFrame({"links": links})).group_by("row", "title").agg(pl.max("score"))
         found = found.join(true, on=["row", "title"], how="left").fill_null(False)
@@ -51,6 +55,7 @@ def speed(args):
         kb.load(args.data / "posts/timelines.jsonl.gz")
         for what in ("with whatever is not embedded yet", "given the embeddings"):
             kb._store.graph.write_in_batches("stages/links/clear", keep=None)
+            drop_facts(kb._store, kb._store.users())
             began = time.perf_counter()
             measured = command(kb.home, "analyze", "--only", "links")
             (counts,) = kb.query("RETURN COUNT { (:Post) } AS posts, COUNT { ()-[:REFERS_TO]->() } AS links").rows

@@ -21,6 +21,8 @@ from graphkb.stages.links import scoring
 from graphkb.stages.links.features import ALONE, IN_A_SMALL_WIKI, IN_CONTEXT
 from graphkb.stages.links.lexicon import NAMES, Lexicon
 from graphkb.stages.links.linker import Linker
+from graphkb.stages.post import Post
+from graphkb.stages.texts.reading import prepared
 from graphkb.store.status import current_wiki
 
 CREDIT = """\
@@ -80,7 +82,7 @@ def main(home, file):
     with KnowledgeBase(home) as kb, tempfile.TemporaryDirectory() as folder:
         store = kb._store
         linker = Linker(store, current_wiki(store), store.home.settings().topics.model)
-        texts = linker.read(posts["text"].to_list())
+        texts = prepared(map(Post, posts["text"]))
         found = [labelled(linker.candidates(texts), gold)]
         articles = linker.lexicon._scan("articles").with_columns(popularity=pl.lit(None, pl.Int64)).collect()
         samples = (articles.sort("title").sample(size, seed=seed) for seed, size in enumerate(SMALL_WIKIS))

@@ -33,7 +33,7 @@ class Analysis(Methods):
         Choices of method are recorded in graphkb.toml, and hold until they are changed.
 
         Args:
-            only: One stage, with those that it needs: links, topics, places, trips, profiles, concepts, ties or days.
+            only: One stage, with those that it needs, such as links, topics, places, trips, profiles or concepts.
             user: One person only.
             refit: Fit the topics afresh, label every post again, and look for changes that other programs made.
             scheduler: The address of a Dask scheduler whose workers do the numeric work.

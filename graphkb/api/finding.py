@@ -89,12 +89,16 @@ class Finding(Methods):
 
     def _labelled(self, user: str | None, top: int) -> list[str]:
         """Bring the topics up to date, and return the users who have posts."""
-        from graphkb.stages.runner import analysed
-        from graphkb.stages.topics.stage import restore_indexes
+        from graphkb.stages.runner import analysed, drop_facts
+        from graphkb.store.post_index import is_indexed
         from graphkb.store.stages import TOPICS
+        from graphkb.text.encoder import Encoder
 
         if top < 1:
             raise GraphkbError("top is a number from 1")
-        users = list(analysed(self._store, TOPICS, user))
-        restore_indexes(self._store, users)
+        store = self._store
+        users, encoder = list(analysed(store, TOPICS, user)), Encoder(store.home.settings().topics, store.reporter)
+        if without_files := [name for name in users if not is_indexed(store.home, name, encoder)]:
+            drop_facts(store, without_files)
+            analysed(store, TOPICS, user)
         return users

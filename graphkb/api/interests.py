@@ -58,15 +58,13 @@ class Interests(Methods):
         import polars as pl
 
         from graphkb.read.selection import Selection
-        from graphkb.stages.profiles.kinds import INTERESTS, kind_named, profiles
-        from graphkb.stages.runner import analysed
-        from graphkb.store.stages import PROFILES
+        from graphkb.stages.profiles.kinds import INTERESTS, ROUTINE, kind_named, profiled, profiles
         from graphkb.store.status import current_wiki
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
         kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, viewer)
         _check_top(top)
-        rows = profiles(self._store, analysed(self._store, PROFILES, user), kind, selection, every)
+        rows = profiles(self._store, profiled(self._store, user, selection, kind == ROUTINE), kind, selection, every)
         if kind == INTERESTS and current_wiki(self._store) is None:
             self._store.reporter.note("Interests are articles of a wiki; run `fetch simplewiki`, or `load` a wiki.")
         if top is not None:
@@ -108,15 +106,17 @@ class Interests(Methods):
         """
         from graphkb.read.selection import Selection
         from graphkb.stages.profiles import similarity
-        from graphkb.stages.runner import analysed
-        from graphkb.store.stages import PROFILES
+        from graphkb.stages.profiles.kinds import ROUTINE, profiled
+        from graphkb.stages.runner import analyse
+        from graphkb.store.stages import SIMILARITY
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
         store, selection = self._store, Selection(since, until, half_life_days, at, hours, viewer)
         _check_top(top)
         for name in (user, other):
             store.users(name)
-        everyone = analysed(store, PROFILES)
+        analyse(store, [SIMILARITY])
+        everyone = profiled(store, None, selection, by.lower() == ROUTINE if by else other is not None)
         if user is not None and other is not None:
             rows = similarity.compare_two(store, everyone, (user, other), by, selection, cosine)
         else:

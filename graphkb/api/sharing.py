@@ -33,11 +33,11 @@ class Sharing(Methods):
         from graphkb.pages.report import report
         from graphkb.pages.scope import Scope
         from graphkb.stages.runner import analyse
-        from graphkb.store.stages import CONCEPTS, DAYS, PROFILES, TIES
+        from graphkb.store.stages import CONCEPTS, DAYS, SIMILARITY, TIES, WHEREABOUTS
 
         viewer = self._onlookers("the report", unknown_audience)
-        analyse(self._store, [CONCEPTS, DAYS], user)
-        analyse(self._store, [PROFILES, TIES])
+        analyse(self._store, [CONCEPTS, DAYS, WHEREABOUTS], user)
+        analyse(self._store, [SIMILARITY, TIES])
         scope = Scope(self._store, viewer, "", {} if user is None else {"user": user})
         return self._written(report(scope, viewer), out)
 

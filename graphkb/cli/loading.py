@@ -87,4 +87,7 @@ def analyze(
     kb: Kb,
 ) -> None:
     stages = kb.analyze(user=user, **vars(analysing), **vars(labelling))
-    print_rows(Rows(["stage", "analysed", "current", "seconds"], list(map(dataclasses.asdict, stages))), format)
+    print_rows(
+        Rows(["stage", "analysed", "current", "seconds", "records", "written"], list(map(dataclasses.asdict, stages))),
+        format,
+    )

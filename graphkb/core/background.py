@@ -1,11 +1,16 @@
 """Writing people's results while the next people's are worked out."""
 
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+T = TypeVar("T")
+R = TypeVar("R")
 
+_TURN_S = 0.0003
 _AHEAD = 4
 """People differ in size, so that with only one waiting, either side would often be idle."""
 
@@ -21,9 +26,11 @@ def write_in_background(writes: Iterable[Callable[[], None]]) -> None:
             earlier.result()
         write()
 
+    from threadpoolctl import threadpool_limits
+
     pending: deque[Future[None]] = deque()
     # One person's matrices are small. More threads for them would mostly spin, on the cores that Neo4j needs.
-    with ThreadPoolExecutor(1) as writer, threadpool_limits(1, "blas"):
+    with ThreadPoolExecutor(1) as writer, threadpool_limits(1, "blas"), _taking_turns():
         try:
             for write in writes:
                 pending.append(writer.submit(after, pending[-1] if pending else None, write))
@@ -33,3 +40,34 @@ def write_in_background(writes: Iterable[Callable[[], None]]) -> None:
                 pending[-1].result()
         finally:
             writer.shutdown(cancel_futures=True)
+            if isinstance(writes, Generator):
+                writes.close()
+
+
+def in_threads(
+    job: Callable[[T], R], inputs: Iterable[T], at_once: int, stop: Callable[[], None] = lambda: None
+) -> Generator[R, None, None]:
+    """Yield the job's results in order, with a few under way. If those are not wanted any more, `stop` tells them."""
+    running: deque[Future[R]] = deque()
+    with ThreadPoolExecutor(at_once) as pool:
+        try:
+            for each in inputs:
+                running.append(pool.submit(job, each))
+                if len(running) > at_once:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            stop()
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """A model needs Python's lock for a moment after each text, and would wait 5 ms for it whenever Python is busy."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN_S)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)

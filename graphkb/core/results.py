@@ -101,6 +101,11 @@ class StageReport:
     current: int
     """Users whose results were up to date."""
     seconds: float
+    """Stages of the grain of a record work side by side, so theirs overlap."""
+    records: int = 0
+    """For those: the posts that were worked on."""
+    written: int = 0
+    """The posts whose results differed from those in the graph."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Names for the types that several packages share."""
 
 import os
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 StrPath = str | os.PathLike[str]
 Row = dict[str, Any]
@@ -15,3 +15,12 @@ class Frame(Protocol):
     @property
     def columns(self) -> Any:
         """Its headings."""
+
+
+class Link(NamedTuple):
+    """Where a text refers to an article. `start` and `end` count characters."""
+
+    start: int
+    end: int
+    title: str
+    score: float

@@ -1,9 +1,9 @@
 """Where the numeric work for each user runs."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from graphkb.core.background import in_threads
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,17 +22,7 @@ class Workers:
 
     def map_in_threads(self, job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
         """As `map`, for a job that uses one core, and leaves Python's lock for most of its time."""
-        if self.is_remote:
-            yield from self.map(job, inputs)
-            return
-        running: deque[Future[R]] = deque()
-        with ThreadPoolExecutor(_THREADS) as pool:
-            for each in inputs:
-                running.append(pool.submit(job, each))
-                if len(running) > _THREADS:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+        return self.map(job, inputs) if self.is_remote else in_threads(job, inputs, _THREADS)
 
     def close(self) -> None:
         """Release whatever the workers hold."""

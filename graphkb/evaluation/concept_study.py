@@ -17,11 +17,11 @@ from graphkb.core.results import Scores
 from graphkb.evaluation.concept_rankers import METHODS, PLACES, Rankers
 from graphkb.evaluation.ranking import average_precision
 from graphkb.evaluation.sheets import grade_of, read_sheet, write_sheet
-from graphkb.read.context import having, posts_of, with_hours
+from graphkb.read.context import having, posts_of
 from graphkb.read.viewer import Viewer
 from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
 from graphkb.stages.runner import analyse
-from graphkb.store.stages import LINKS
+from graphkb.store.stages import CLOCK, ENTITIES, WORDS
 from graphkb.store.store import Store
 from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy, facets_named
 from graphkb.text.words import tokens
@@ -46,11 +46,10 @@ class ConceptStudy:
         self._viewer.note_withheld(store, users, "the rankings")
         with store.reporter.task("Ranking concepts", len(users)) as advance:
             for user in users:
-                analyse(store, [LINKS], user)
+                analyse(store, [CLOCK, WORDS, ENTITIES], user)
                 posts = posts_of(store, user).filter(having(self._viewer.quoted)).with_columns(weight=1.0)
                 if len(posts) >= 2 * LEAST_POSTS:
-                    posts = with_hours(store, user, posts)
-                    resources = resources_of(store, posts, _FACETS, store.home.settings().concepts.entities)
+                    resources = resources_of(posts, _FACETS)
                     counted = {"keyword": keywords_of(posts)} | {
                         facet: resources[facet] for facet in _FACETS if facet != "time"
                     }

@@ -122,8 +122,8 @@ class TopicStudy:
             for arm in arms:
                 settings = dataclasses.replace(self._thesis, **arm.changes)
                 if (settings, arm.news) not in known:
-                    labeller = Labeller(self._store, settings, self._set_of(arm), self._web or arm.news)
-                    posts = label_rows(self._store, labeller, rows)
+                    labeller = Labeller(self._store, settings, self._set_of(arm))
+                    posts = label_rows(self._store, labeller, rows, self._web or arm.news)
                     known[settings, arm.news] = [[label.topic for label in post.labels] for post in posts]
                 yield arm, known[settings, arm.news]
                 advance(1)

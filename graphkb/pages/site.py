@@ -73,7 +73,7 @@ def _stale(scope: Scope) -> Row:
     """The stages whose results are missing or out of date for the page's people, and for whom."""
     chosen = set(scope.users)
     only = scope.users[0] if len(chosen) == 1 else None
-    stale = {name: scope.status.stale(stage, only).keys() & chosen for name, stage in STAGES.items()}
+    stale = {name: chosen.intersection(scope.status.stale(stage, only)) for name, stage in STAGES.items()}
     return {"stages": [name for name in stale if stale[name]], "users": sorted(set().union(*stale.values()))}
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.times import Moment, window
-from graphkb.read.context import having, note_utc_hours, posts_of, with_hours, with_places
+from graphkb.read.context import having, note_utc_hours, posts_of, with_places
 from graphkb.read.viewer import OWNER, Viewer
 from graphkb.store.store import Store
 
@@ -66,14 +66,10 @@ class Selection:
         """Whether these are the posts that the stored results rest on."""
         return replace(self, viewer=OWNER) == Selection() and self.viewer.counted == OWNER.counted
 
-    def posts(
-        self, store: Store, user: str, with_hour: bool = False, with_place: bool = False, with_day: bool = False
-    ) -> pl.DataFrame:
-        """The chosen posts, each with its `weight`. `with_hour` and `with_day` both add its `local` time."""
+    def posts(self, store: Store, user: str, with_hour: bool = False, with_place: bool = False) -> pl.DataFrame:
+        """Return the chosen rows of `posts_of`, each with its `weight`. `with_hour` says that their hours matter."""
         posts = posts_of(store, user).filter(having(self.viewer.counted))
         since, until = window(self.since, self.until)
-        if self._hours or with_hour or with_day or since or until:
-            posts = with_hours(store, user, posts)
         posts = posts.filter(_clock_of(self.since) >= since) if since else posts
         posts = posts.filter(_clock_of(self.until) < until) if until else posts
         if self.at is not None or with_place:

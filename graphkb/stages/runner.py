@@ -5,50 +5,68 @@ from collections.abc import Iterable
 from pkgutil import resolve_name
 
 from graphkb.core.results import StageReport
-from graphkb.store.files import HOME_FILES
+from graphkb.store.files import FACTS, HOME_FILES
 from graphkb.store.records import FINGERPRINTED
-from graphkb.store.stages import PROFILES, STAGES, Stage, with_needs
+from graphkb.store.stages import STAGES, Grain, Stage, with_needs
 from graphkb.store.status import Fingerprint, Status
 from graphkb.store.store import Store
+
+_ON_POSTS = [stage for stage in STAGES.values() if stage.grain is Grain.RECORD]
 
 
 def analyse(store: Store, stages: Iterable[Stage], user: str | None = None) -> list[StageReport]:
     """Bring these stages, and those that they need, up to date for one user or for all."""
     store.users(user)
-    reports = []
-    for stage in with_needs(stage.name for stage in stages):
-        began = time.perf_counter()
-        status = Status(store)
-        if stale := status.stale(stage, user):
-            from graphkb.store.fingerprints import settle
-
-            with store.home.writing():
-                # A command may have changed things just before the lock was ours, or died while it did.
-                settle(store)
-                status = Status(store)
-                if stale := status.stale(stage, user):
-                    resolve_name(stage.run)(store, store.home.settings(), stale)
-        # Reading one person's current profile must not wait for a command that is busy with others.
-        if stage is PROFILES and (stale or user is None) and Status(store).stale_similarity():
-            _update_similarity(store)
-        current = len(status.concerned(stage, user)) - len(stale)
-        reports.append(StageReport(stage.name, len(stale), current, round(time.perf_counter() - began, 1)))
-    return reports
-
-
-def _update_similarity(store: Store) -> None:
-    from graphkb.stages.profiles.similarity import store_nearest
+    wanted = with_needs(stage.name for stage in stages)
+    only = None if any(stage.grain is Grain.COHORT for stage in wanted) else user
+    status = Status(store, only)
+    # Reading one person's current results must not wait for a command that is busy with others.
+    if not any(status.due(stage, user) for stage in wanted):
+        return [_idle(status, stage, user) for stage in wanted]
+    from graphkb.store.fingerprints import settle
 
     with store.home.writing():
-        status = Status(store)
-        if cohort_hash := status.stale_similarity():
-            store_nearest(store, status.current(PROFILES), cohort_hash)
+        # A command may have changed things just before the lock was ours, or died while it did.
+        settle(store)
+        status = Status(store, only)
+        reports = _of_records(store, [stage for stage in wanted if stage.grain is Grain.RECORD], status, user)
+        return reports + [_of_people(store, stage, status, user) for stage in wanted[len(reports) :]]
+
+
+def _idle(status: Status, stage: Stage, user: str | None) -> StageReport:
+    return StageReport(stage.name, 0, len(status.concerned(stage, user)), 0.0)
+
+
+def _of_records(store: Store, stages: list[Stage], status: Status, user: str | None) -> list[StageReport]:
+    if not (stale := [stage for stage in stages if status.stale(stage, user)]):
+        return [_idle(status, stage, user) for stage in stages]
+    from graphkb.stages.records import RecordRunner
+
+    # Those that they need are checked too, in case a person's file of facts has gone.
+    runner = RecordRunner(store, with_needs(stage.name for stage in stale))
+    # A method may begin by deleting everyone's results.
+    status.refresh()
+    reports = {report.stage: report for report in runner.run(status, user)}
+    return [reports.get(stage.name) or _idle(status, stage, user) for stage in stages]
+
+
+def _of_people(store: Store, stage: Stage, status: Status, user: str | None) -> StageReport:
+    if not (due := status.due(stage, user)):
+        return _idle(status, stage, user)
+    began = time.perf_counter()
+    # Its results may be made anew, with the same fingerprint as some time before, and without what hung on them.
+    if later := [each.name for each in STAGES.values() if stage in each.needs]:
+        store.graph.write("store/analysis/unrecord", users=list(due), stages=later)
+    resolve_name(stage.run)(store, store.home.settings(), due)
+    status.refresh(due)
+    current = len(set(status.concerned(stage, user)) - due.keys())
+    return StageReport(stage.name, len(due), current, round(time.perf_counter() - began, 1))
 
 
 def analysed(store: Store, stage: Stage, user: str | None = None) -> dict[str, Fingerprint]:
     """Bring a stage up to date for one user or for all, and return the fingerprints of those who have data for it."""
     analyse(store, [stage], user)
-    return {name: fingerprint for name, fingerprint in Status(store).current(stage).items() if user in (None, name)}
+    return Status(store, user).current(stage)
 
 
 def start_afresh(store: Store) -> None:
@@ -62,3 +80,12 @@ def start_afresh(store: Store) -> None:
             if stage.reset:
                 store.graph.write_in_batches(stage.reset, keep=None)
         store.home.remove(*(kind for kind in HOME_FILES if kind.derived and not kind.per_person))
+        drop_facts(store, store.users())
+
+
+def drop_facts(store: Store, users: list[str]) -> None:
+    """Have all of these users' posts worked on again. Their embeddings stay."""
+    with store.home.writing():
+        store.graph.write("store/analysis/unrecord", users=users, stages=[stage.name for stage in _ON_POSTS])
+        for user in users:
+            store.home.remove(FACTS, user=user)

@@ -1,9 +1,12 @@
 """Embeddings kept in files, so that each text is embedded once."""
 
+import hashlib
 import os
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +24,7 @@ from graphkb.text.encoder import EmbedWith
 
 # So many texts are lost at most when a command is killed.
 _CHUNK = 1024
+_APPENDING = threading.Lock()
 
 
 def embedding_file(home: Home, kind: HomeFile, version: str, user: str | None = None) -> Path:
@@ -76,7 +80,9 @@ def keep_only(file: Path, dimensions: int, texts: Sequence[str]) -> None:
 
 def text_keys(texts: Sequence[str]) -> NDArray[np.uint64]:
     """Return the hashes by which texts are found in a file."""
-    return np.array([int(key_of(text)[:16], 16) for text in texts], np.uint64)
+    return np.frombuffer(b"".join([hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts]), ">u8")[
+        ::2
+    ].astype(np.uint64)
 
 
 def _cached_embeddings(
@@ -89,8 +95,11 @@ def _cached_embeddings(
             parts.append(vectors)
             advance(len(vectors))
         return np.vstack(parts)
-    fill([(file, texts)], embedder, workers, advance)
-    return stored_embeddings(file, embedder.dimensions, text_keys(texts)).astype(np.float32)
+    keys = text_keys(texts)
+    if (missing := ~np.isin(keys, stored_keys(file, embedder.dimensions))).any():
+        fill([(file, list(compress(texts, missing)))], embedder, workers, advance)
+    advance(len(texts) - int(missing.sum()))
+    return stored_embeddings(file, embedder.dimensions, keys).astype(np.float32)
 
 
 def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, workers: Workers, advance: Advance) -> None:
@@ -100,7 +109,7 @@ def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, worker
     def jobs() -> Iterator[Sequence[str]]:
         for file, texts in files:
             distinct = list(dict.fromkeys(texts))
-            stored = np.isin(text_keys(distinct), _records(file, embedder.dimensions)["key"])
+            stored = np.isin(text_keys(distinct), stored_keys(file, embedder.dimensions))
             missing = [distinct[row] for row in np.flatnonzero(~stored)]
             advance(len(texts) - len(missing))
             for chunk in _chunks(missing):
@@ -112,7 +121,7 @@ def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, worker
         records = np.empty(len(chunk), _record(embedder.dimensions))
         records["key"], records["vector"] = text_keys(chunk), vectors
         file.touch(mode=0o600)
-        with file.open("rb+") as output:
+        with _APPENDING, file.open("rb+") as output:
             # This also overwrites half a record that a crash left.
             output.seek(file.stat().st_size // records.itemsize * records.itemsize)
             output.write(records.tobytes())
@@ -127,6 +136,11 @@ def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 
 def _record(dimensions: int) -> np.dtype[np.void]:
     return np.dtype([("key", "<u8"), ("vector", "<f2", dimensions)])
+
+
+def stored_keys(file: Path, dimensions: int) -> NDArray[np.uint64]:
+    """Return the `text_keys` that a file holds."""
+    return np.array(_records(file, dimensions)["key"])
 
 
 def _records(file: Path, dimensions: int) -> NDArray[np.void]:

@@ -103,7 +103,10 @@ POST_EMBEDDINGS = HomeFile(
     derived=True,
     backed_up=True,
 )
-POST_INDEX = HomeFile("post-index.parquet", per_person=True, made_from="posts", derived=True)
+FACTS = HomeFile(
+    "facts.parquet", per_person=True, made_from="posts", confine="graphkb.store.facts:confine", derived=True
+)
+THEMES = HomeFile("themes.parquet", per_person=True, made_from=f"posts {_PLACED}", derived=True)
 MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, made_from="posts", derived=True)
 DAYS = HomeFile("days.parquet", per_person=True, made_from=f"posts legs {_PLACED}", derived=True)
 PROFILE = HomeFile("*.parquet", "profiles", per_person=True, made_from=f"posts {_PLACED}", derived=True)

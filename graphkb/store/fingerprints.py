@@ -15,8 +15,7 @@ from graphkb.core.types import Row
 from graphkb.store.cross_posts import mark_cross_posts
 from graphkb.store.fixes import summarise
 from graphkb.store.graph import Graph, Run
-from graphkb.store.news_windows import NewsWindows, pack_days, pack_news
-from graphkb.store.records import FIXES, KINDS, NEWS, POSTS, WIKI, WIKI_TABLES, RecordKind
+from graphkb.store.records import FIXES, KINDS, POSTS, WIKI, WIKI_TABLES, RecordKind
 from graphkb.store.results import clear_results, strip_results, sweep
 from graphkb.store.snapshot import read_out
 from graphkb.store.stages import STAGES
@@ -76,7 +75,7 @@ def settle(store: Store) -> None:
         rows = _fingerprints(store, kind, row["users"])
         if kind.time and (lost := graph.read("store/fingerprints/lost", **_compared(kind, rows))[0]["users"]):
             sweep(store, kind, lost)
-        graph.transaction(partial(_store, kind, rows, concerned=_reached(store, rows[0]) if kind is NEWS else None))
+        graph.transaction(partial(_store, kind, rows))
 
 
 def settle_wiki(graph: Graph, digest: int) -> None:
@@ -135,32 +134,16 @@ def _fingerprints(store: Store, kind: RecordKind, users: list[str]) -> list[Row]
         sums = {}
         for row in graph.read("store/records/owned_content", users=users, columns=kind.content, **kind.parameters):
             sums[row["user"]] = (sums.get(row["user"], 0) + digest_of(row["content"])) % DIGEST_RANGE
-    owners = users if kind.personal else [None]
-    values: dict[str | None, Row] = {user: {str(kind.fingerprint): sums.get(user)} for user in owners}
-    if kind is POSTS:
-        days = {row["user"]: row["days"] for row in graph.read("store/fingerprints/post_days", users=users)}
-        for user in users:
-            values[user]["post_days"] = pack_days(days.get(user, ()))
-    elif kind is NEWS:
-        values[None]["news_by_day"] = pack_news(map(tuple, graph.stream("store/fingerprints/news_by_day")))
-    return [{"user": user, "values": each} for user, each in values.items()]
+    return [
+        {"user": user, "values": {kind.fingerprint: sums.get(user)}} for user in (users if kind.personal else [None])
+    ]
 
 
-def _reached(store: Store, news: Row) -> list[str]:
-    """The users who have a post in whose window the news has changed."""
-    (state,) = store.graph.read("store/analysis/state")
-    days = store.home.settings().topics.news_days
-    before, after = (NewsWindows(each.get("news_by_day"), days) for each in (state["home"], news["values"]))
-    posted = {user["name"]: user.get("post_days") for user in state["users"]}
-    return [user for user, packed in posted.items() if before.of_days(packed) != after.of_days(packed)]
-
-
-def _store(kind: RecordKind, rows: list[Row], run: Run, concerned: list[str] | None = None) -> None:
-    """Records that belong to nobody make the results of those `concerned` out of date; by default, everyone's."""
+def _store(kind: RecordKind, rows: list[Row], run: Run) -> None:
     label = "User" if kind.personal else WIKI.label if kind is WIKI else "Home"
     if not (changed := run("store/fingerprints/settle", label=label, **_compared(kind, rows))):
         return
-    users = [row["user"] for row in changed] if kind.personal else concerned
+    users = [row["user"] for row in changed] if kind.personal else None
     run("store/analysis/unrecord", users=users, stages=_reading(kind))
     for stage in (stage for stage in STAGES.values() if kind in stage.subjects):
         # No stage will run for people who have no record left, so their old results would stay for good.
@@ -174,4 +157,4 @@ def _compared(kind: RecordKind, rows: list[Row]) -> Row:
 
 
 def _reading(kind: RecordKind) -> list[str]:
-    return [stage.name for stage in STAGES.values() if stage.depends_on(kind)]
+    return [stage.name for stage in STAGES.values() if kind in stage.subjects + stage.reads]

@@ -61,14 +61,14 @@ class RecordKind:
 
 HOME = RecordKind(
     "home",
-    "id schema_version:long news_digest:long news_by_day restoring attributes unchecked",
+    "id schema_version:long news_digest:long restoring attributes unchecked",
     "Home",
-    working="indexed similar_hash unsettled edited migrating_from erasing",
+    working="indexed unsettled edited migrating_from erasing",
 )
 USERS = RecordKind(
     "users",
     "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest "
-    "post_days legs_digest:long",
+    "legs_digest:long",
     "User",
     fingerprint="timezone",
     personal=True,
@@ -99,6 +99,7 @@ POSTS = RecordKind(
     privacy=("public", "audience_unknown"),
     known_by=("id", "text", "time"),
     marks=("Public", "Own", "KnownAudience", "PublicOwnPost", "Quotable", "CrossPost"),
+    working="written",
 )
 DELETIONS = RecordKind("deletions", "key", "Deletion", key="graphkb.ingest.rules:deletion_key")
 CHECKINS = RecordKind(

@@ -9,7 +9,7 @@ from graphkb.store.files import HOME_FILES
 from graphkb.store.graph import Run
 from graphkb.store.model import own_links
 from graphkb.store.records import RecordKind
-from graphkb.store.stages import PROFILES, STAGES, Links, Nodes, Stage
+from graphkb.store.stages import STAGES, Grain, Links, Nodes, Stage
 from graphkb.store.store import Store
 
 _PEOPLE_A_TRANSACTION = 100
@@ -27,8 +27,8 @@ def clear_results(run: Run, users: list[str], stages: Iterable[Stage]) -> None:
         links={each.type: links[each.type] for each in written if isinstance(each, Links)},
         labels=[each.label for each in written if isinstance(each, Nodes) and each.personal],
     )
-    if PROFILES in stages:
-        run("stages/profiles/mark_similar", hash=None)
+    if shared := [stage.name for stage in stages if stage.grain is Grain.COHORT]:
+        run("store/analysis/unrecord", users=None, stages=shared)
 
 
 def strip_results(run: Run, elements: list[str]) -> None:
@@ -40,7 +40,8 @@ def strip_results(run: Run, elements: list[str]) -> None:
 
 def sweep(store: Store, kind: RecordKind, users: Sequence[str]) -> None:
     """Delete all that may tell of the records of a kind which these users have lost. It can be run again."""
-    stages = [stage for stage in STAGES.values() if stage.depends_on(kind)]
+    # What was found in a single record hangs on it, and has gone with it.
+    stages = [stage for stage in STAGES.values() if stage.depends_on(kind) and stage.grain is not Grain.RECORD]
     for some in in_batches(users, _PEOPLE_A_TRANSACTION):
         store.graph.transaction(partial(clear_results, users=some, stages=stages))
     store.graph.write_in_batches("store/analysis/unused_words")

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum
 
 from graphkb.core.errors import one_of
 from graphkb.core.settings import Settings
@@ -40,18 +41,30 @@ class Links:
     properties: str = ""
 
 
+class Grain(Enum):
+    """What a stage works on at a time, and so how much a change redoes."""
+
+    RECORD = "record"
+    """One post. It is worked on once, and again only if something that it rests on changes."""
+    PERSON = "person"
+    """One person, from the facts of their records."""
+    COHORT = "cohort"
+    """Everyone. It is told who has changed, and redoes what touches them."""
+
+
 @dataclass(frozen=True)
 class Stage:
-    """One step of the analysis, which is worked out for each person apart."""
+    """One step of the analysis."""
 
     name: str
     version: int
     """It goes up when the method gives other results, which makes the stored ones out of date."""
+    grain: Grain
     run: str
-    """The function that takes the store, the settings, and each user to work on with their new fingerprint."""
-    subjects: tuple[RecordKind, ...]
+    """For records, a `RecordMethod`. Else a function of the store, the settings, and each user's new fingerprint."""
+    subjects: tuple[RecordKind, ...] = (POSTS,)
     """It works on the people who have any of these records."""
-    writes: tuple[Nodes | Links, ...]
+    writes: tuple[Nodes | Links, ...] = ()
     reads: tuple[RecordKind, ...] = ()
     """The further records that its results depend on."""
     needs: tuple["Stage", ...] = ()
@@ -59,16 +72,16 @@ class Stage:
     """The settings that its results depend on. They are stored with the results, and shown in exports."""
     files: Callable[[Home, Settings], str | None] = lambda home, settings: None
     """A fingerprint of the home's files that its results depend on."""
-    skips: Callable[[Settings], tuple[RecordKind, ...]] = lambda settings: ()
-    """Those of `reads` that it does not read under these settings."""
-    cohort: bool = False
-    """Whether a person's results also depend on everyone else's `subjects`."""
     reset: str | None = None
     """The query that removes its results for everyone, where they hang on the wiki's nodes."""
 
     def depends_on(self, kind: RecordKind) -> bool:
         """Say whether a change to such records can change its results, also through an earlier stage."""
         return kind in self.subjects + self.reads or any(stage.depends_on(kind) for stage in self.needs)
+
+
+def _chosen(*names: str) -> Callable[[Home, Settings], Row]:
+    return lambda home, settings: {name: getattr(settings.topics, name) for name in names}
 
 
 def _topic_settings(home: Home, settings: Settings) -> Row:
@@ -82,48 +95,98 @@ def _training_set(home: Home, settings: Settings) -> str | None:
 
 
 def _model_version(home: Home, settings: Settings) -> str | None:
-    """Every stage that embeds needs `links`, and so follows this. A pinned model's name says all."""
+    """A pinned model's name says all."""
     return None if settings.topics.model in PINNED else version_of(settings.topics.model)
 
 
+TEXTS = Stage("texts", 1, Grain.RECORD, "graphkb.stages.texts.stages:Texts")
+LANGUAGES = Stage(
+    name="languages",
+    version=1,
+    grain=Grain.RECORD,
+    run="graphkb.stages.texts.stages:Languages",
+    needs=(TEXTS,),
+    writes=(Nodes("Language", "code"), Links("Post", "WRITTEN_IN", "Language")),
+)
+CLOCK = Stage(
+    name="clock",
+    version=1,
+    grain=Grain.RECORD,
+    run="graphkb.stages.clock.stage:Clock",
+    reads=(FIXES, CHECKINS, USERS),
+    writes=(Nodes("Hour", "hour"), Links("Post", "POSTED_AT", "Hour", "local time")),
+)
+WORDS = Stage(
+    name="words",
+    version=1,
+    grain=Grain.RECORD,
+    run="graphkb.stages.texts.words:Words",
+    reads=(NEWS,),
+    needs=(LANGUAGES,),
+    settings=_chosen("enrichment", "cutoff", "news_days", "news_part", "model"),
+    files=_model_version,
+    writes=(
+        Nodes("Word", "text"),
+        Links("Post", "USES", "Word", "weight enriched"),
+        Links("Post", "ENRICHED_BY", "News", "score"),
+    ),
+)
+EMBEDDINGS = Stage(
+    name="embeddings",
+    version=1,
+    grain=Grain.RECORD,
+    run="graphkb.stages.texts.embeddings:Embeddings",
+    needs=(LANGUAGES,),
+    settings=_chosen("model", "other_languages"),
+    files=_model_version,
+)
 LINKS = Stage(
     name="links",
-    version=3,
-    run="graphkb.stages.links.stage:run",
-    subjects=(POSTS,),
+    version=4,
+    grain=Grain.RECORD,
+    run="graphkb.stages.links.stage:Linking",
     reads=(WIKI,),
-    settings=lambda home, settings: {"model": settings.topics.model},
+    needs=(LANGUAGES,),
+    settings=_chosen("model"),
     files=_model_version,
     reset="stages/links/clear",
     writes=(Links("Post", "REFERS_TO", "Article", "start end score"),),
 )
 TOPICS = Stage(
     name="topics",
-    version=3,
-    run="graphkb.stages.topics.stage:run",
-    subjects=(POSTS,),
-    reads=(WIKI, NEWS),
-    needs=(LINKS,),
-    skips=lambda settings: (NEWS,) if settings.topics.enrichment == "none" else (),
+    version=5,
+    grain=Grain.RECORD,
+    run="graphkb.stages.topics.stage:Topics",
+    reads=(WIKI,),
+    needs=(WORDS, EMBEDDINGS, LINKS),
     settings=_topic_settings,
     files=_training_set,
     reset="stages/topics/clear",
     writes=(
         Nodes("Topic", "key set name active wiki"),
-        Nodes("Word", "text"),
-        Nodes("Language", "code"),
         Links("Topic", "ANCHORED_AT", "Category"),
         Links("Category", "NEAREST_TOPIC", "Topic", "steps via"),
         Links("Post", "ABOUT", "Topic", "score rank words"),
         Links("Post", "MATCHES", "Article Category", "score topic via"),
-        Links("Post", "USES", "Word", "weight enriched"),
-        Links("Post", "WRITTEN_IN", "Language", "words labels window terms"),
-        Links("Post", "ENRICHED_BY", "News", "score"),
+    ),
+)
+ENTITIES = Stage(
+    name="entities",
+    version=1,
+    grain=Grain.RECORD,
+    run="graphkb.stages.concepts.entities:Entities",
+    reads=(WIKI,),
+    needs=(LINKS,),
+    settings=lambda home, settings: dataclasses.asdict(settings.concepts),
+    writes=(
+        Nodes("Entity", "key name kind", marks=("Hashtag", "Mention", "Link", "Person", "Organisation", "Location")),
+        Links("Post", "MENTIONS", "Entity"),
     ),
 )
 PLACES = Stage(
     name="places",
     version=2,
+    grain=Grain.PERSON,
     run="graphkb.stages.places.stage:run",
     subjects=(FIXES, CHECKINS, CORRECTIONS),
     settings=lambda home, settings: dataclasses.asdict(settings.places),
@@ -144,6 +207,7 @@ PLACES = Stage(
 TRIPS = Stage(
     name="trips",
     version=2,
+    grain=Grain.PERSON,
     run="graphkb.stages.trips.stage:run",
     subjects=(FIXES,),
     reads=(LEGS,),
@@ -156,64 +220,74 @@ TRIPS = Stage(
         Links("Trip", "HAS_LEG", "Leg"),
     ),
 )
+WHEREABOUTS = Stage(
+    name="whereabouts",
+    version=1,
+    grain=Grain.PERSON,
+    run="graphkb.stages.clock.whereabouts:run",
+    needs=(TEXTS, PLACES),
+    writes=(Links("Post", "DURING", "Visit"),),
+)
 PROFILES = Stage(
     name="profiles",
-    version=2,
+    version=3,
+    grain=Grain.PERSON,
     run="graphkb.stages.profiles.stage:run",
-    subjects=(POSTS, FIXES, CHECKINS),
-    needs=(LINKS, TOPICS, PLACES),
+    needs=(CLOCK, LINKS, TOPICS),
     writes=(
         Links("User", "INTERESTED_IN", "Topic Category Article", "weight posts"),
         Links("User", "ACTIVATES", "Category", "weight posts articles"),
-        Links("User", "SIMILAR_TO", "User", "score"),
-        Links("Post", "DURING", "Visit"),
     ),
 )
 CONCEPTS = Stage(
     name="concepts",
-    version=3,
+    version=4,
+    grain=Grain.PERSON,
     run="graphkb.stages.concepts.stage:run",
-    subjects=(POSTS,),
-    reads=(FIXES, CHECKINS, USERS, WIKI),
-    needs=(LINKS,),
+    needs=(CLOCK, WORDS, ENTITIES),
     settings=lambda home, settings: dataclasses.asdict(settings.concepts),
     writes=(
-        Nodes("Entity", "key name kind", marks=("Hashtag", "Mention", "Link", "Person", "Organisation", "Location")),
-        Nodes("Hour", "hour"),
         Nodes("Theme", "context rank posts hours", personal=True),
-        Links("Post", "MENTIONS", "Entity"),
-        Links("Post", "POSTED_AT", "Hour", "local digest time"),
         Links("User", "HAS_THEME", "Theme"),
         Links("Theme", "INCLUDES", "Word Entity", "weight"),
         Links("Theme", "EXAMPLE", "Post"),
         Links("Theme", "GATHERS", "Post"),
     ),
 )
+DAYS = Stage(
+    name="days",
+    version=2,
+    grain=Grain.PERSON,
+    run="graphkb.stages.days.stage:run",
+    subjects=(POSTS, FIXES, CHECKINS),
+    needs=(CLOCK, TOPICS, PLACES, TRIPS),
+)
+SIMILARITY = Stage(
+    name="similarity",
+    version=1,
+    grain=Grain.COHORT,
+    run="graphkb.stages.profiles.similarity:run",
+    needs=(PROFILES,),
+    writes=(Links("User", "SIMILAR_TO", "User", "score"),),
+)
 TIES = Stage(
     name="ties",
     version=3,
+    grain=Grain.COHORT,
     run="graphkb.stages.ties.stage:run",
-    subjects=(POSTS,),
-    cohort=True,
     writes=(
         Links("Post", "REPLIES_TO", "Post", "after_s"),
         Links("Post", "ADDRESSES", "User", "kind"),
         Links("User", "INTERACTS_WITH", "User", "replies reposts mentions"),
     ),
 )
-DAYS = Stage(
-    name="days",
-    version=1,
-    run="graphkb.stages.days.stage:run",
-    subjects=(POSTS, FIXES, CHECKINS),
-    reads=(USERS,),
-    needs=(TOPICS, PLACES, TRIPS),
-    writes=(),
-)
-STAGES = {stage.name: stage for stage in (LINKS, TOPICS, PLACES, TRIPS, PROFILES, CONCEPTS, TIES, DAYS)}
-"""Each comes after those that it needs."""
+STAGES = {stage.name: stage for stage in list(globals().values()) if isinstance(stage, Stage)}
+"""Each comes after those that it needs, and those of a finer grain come first."""
 
-ANALYSIS = (Nodes("Analysis", "input_hash stage settings", personal=True), Links("User", "ANALYSED", "Analysis"))
+ANALYSIS = (
+    Nodes("Analysis", "input_hash stage settings output_hash", personal=True),
+    Links("User", "ANALYSED", "Analysis"),
+)
 """What every stage leaves with a person's results."""
 
 

@@ -11,7 +11,7 @@ from graphkb.tensor.tweetonomy import Tweetonomy
 
 _SAME_THEME, _ENTITY_SHARE, _RELATED = 0.45, 0.55, 0.02
 """Two groups are one theme by the cosine of their words, and if those are related, a share of their entities'."""
-_LEAST_FIT = 0.1
+LEAST_FIT = 0.1
 
 
 def memberships(data: Tweetonomy, facets: Sequence[str], messages: sparse.csr_array, factors: Floats) -> Floats:
@@ -24,7 +24,7 @@ def memberships(data: Tweetonomy, facets: Sequence[str], messages: sparse.csr_ar
 
     def only_best(fits: Floats) -> Floats:
         best = np.arange(fits.shape[1]) == fits.argmax(axis=1)[:, None]
-        return np.where(best & (fits >= _LEAST_FIT), fits, 0)
+        return np.where(best & (fits >= LEAST_FIT), fits, 0)
 
     def directions(part: sparse.csr_array, groups: Floats) -> Floats:
         centres = (part.T @ groups).T

@@ -49,10 +49,13 @@ class Resources:
         rows = [row for row, name in enumerate(self.names) if name in wanted]
         return Resources([self.names[row] for row in rows], self.present[rows])
 
+    def rarity(self) -> Floats:
+        """Return each resource's inverse document frequency."""
+        return np.asarray(np.log((1 + self.present.shape[1]) / self.present.sum(axis=1)))
+
     def tf_idf(self) -> sparse.csr_array:
         """Each message has length 1. Posts are short, so a resource counts once in each."""
-        rarity = np.log((1 + self.present.shape[1]) / self.present.sum(axis=1))
-        weighted = sparse.diags_array(rarity) @ self.present
+        weighted = sparse.diags_array(self.rarity()) @ self.present
         lengths = np.sqrt(weighted.multiply(weighted).sum(axis=0))
         return sparse.csr_array(weighted @ sparse.diags_array(1 / np.maximum(lengths, 1e-12)))
 

@@ -19,6 +19,7 @@ from graphkb.text.hub import local_folder, no_telemetry
 Vectors = NDArray[np.float32]
 MAX_TOKENS = 96
 _MAX_CHARS = 2000
+_BLOCK_ROWS = 128
 MULTILINGUAL_DIMENSIONS = 384
 # English models know about 30,000 word pieces, and multilingual ones over 100,000.
 _MULTILINGUAL_PIECES = 100_000
@@ -27,6 +28,17 @@ _MULTILINGUAL_PIECES = 100_000
 def unit(vectors: NDArray[np.floating]) -> Vectors:
     """Each row at length 1; a row of zeros stays so."""
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
+
+
+def products(rows: Vectors, others: Vectors) -> Vectors:
+    """Return `rows @ others.T`, such that no row's last digits depend on how many rows there are.
+
+    BLAS sums in another order for other shapes, so it is always given the same.
+    """
+    padded = np.zeros((-(-len(rows) // _BLOCK_ROWS) * _BLOCK_ROWS, rows.shape[1]), np.float32)
+    padded[: len(rows)] = rows
+    blocks = padded.reshape(len(padded) // _BLOCK_ROWS, _BLOCK_ROWS, rows.shape[1])
+    return np.asarray((blocks @ others.astype(np.float32, copy=False).T).reshape(len(padded), len(others))[: len(rows)])
 
 
 class Embedder(ABC):

@@ -17,7 +17,7 @@ from graphkb.core.paths import replacing
 from graphkb.core.progress import Reporter
 from graphkb.core.settings import TopicSettings
 from graphkb.text.bundle import MULTILINGUAL_MODEL, bundle_of
-from graphkb.text.embedding import Embedder, Vectors, embedder_of, load_embedder, pinned_version, unit
+from graphkb.text.embedding import Embedder, Vectors, embedder_of, load_embedder, pinned_version, products, unit
 from graphkb.text.language import ENGLISH
 
 EmbedWith = Callable[[Embedder, Sequence[str]], Vectors]
@@ -67,7 +67,7 @@ class Encoder:
 
     def across(self, vectors: Vectors) -> Vectors:
         """Carry the second model's embeddings into the space of the main one."""
-        return unit(vectors @ self._bridge)
+        return unit(products(vectors, self._bridge.T))
 
     @cached_property
     def _bridge(self) -> Vectors:

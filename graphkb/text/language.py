@@ -1,7 +1,7 @@
 """Which language each post is written in."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,7 +16,6 @@ _PLAINLY_ENGLISH = frozenset(
     {"the", "and", "with", "this", "that", "you", "your", "from", "have", "what", "are", "for", "about", "they", "it's"}
 )
 _MAX_TOKENS = 100
-_SAMPLE = 100
 
 
 @cache
@@ -37,39 +36,37 @@ def detect_languages(texts: Sequence[str], stated: Sequence[str | None] | None =
     What a text clearly shows comes first, since apps state the language of their menus. An unclear text is in the
     stated language or the author's usual one if it may be, and otherwise in English.
     """
-    readings = [_read(text) for text in texts]
-    usual = Counter(sure for sure, _ in readings if sure).most_common(1)
-    languages = []
-    for (sure, possible), given in zip(readings, stated or [None] * len(texts), strict=True):
-        hints = [(given or "").lower().partition("-")[0], *(code for code, _ in usual)]
-        hinted = next((code for code in hints if code in possible), None)
-        # Between near neighbours such as Spanish and Italian, the hint knows better than a few words do.
-        languages.append(sure if sure == ENGLISH else hinted or sure or ENGLISH)
-    return languages
+    signs = [signs_of_language(text) for text in texts]
+    usual = usual_language(shows for shows, _ in signs)
+    return [language_of(*each, given, usual) for each, given in zip(signs, stated or [None] * len(texts), strict=True)]
 
 
-def quick_languages(texts: Sequence[str]) -> list[str]:
-    """As `detect_languages`, but if a sample shows one language alone, every text is taken to be in it."""
-    if len(texts) > _SAMPLE:
-        ((language, count),) = Counter(detect_languages(texts[:: len(texts) // _SAMPLE][:_SAMPLE])).most_common(1)
-        if count >= _SAMPLE - 2:
-            return [language] * len(texts)
-    return detect_languages(texts)
+def usual_language(shown: Iterable[str | None]) -> str | None:
+    """Return the language that most of some texts clearly show."""
+    counts = Counter(filter(None, shown))
+    return min(counts, key=lambda code: (-counts[code], code), default=None)
 
 
-def _read(text: str) -> tuple[str | None, frozenset[str]]:
-    """The text's language if that is clear, and the other languages than English that it may be in."""
+def language_of(shows: str | None, may_be: Collection[str], stated: str | None, usual: str | None) -> str:
+    """Return the language of a text, from what `signs_of_language` gives and from two hints."""
+    hinted = next((code for code in ((stated or "").lower().partition("-")[0], usual) if code in may_be), None)
+    # Between near neighbours such as Spanish and Italian, the hint knows better than a few words do.
+    return ENGLISH if shows == ENGLISH else hinted or shows or ENGLISH
+
+
+def signs_of_language(text: str) -> tuple[str | None, tuple[str, ...]]:
+    """Return the text's language if that is clear, and the other languages than English that it may be in."""
     words = [word for word in tokens(running_text(text))[:_MAX_TOKENS] if not word.isdigit()]
     if not words:
-        return None, frozenset()
+        return None, ()
     if len(_PLAINLY_ENGLISH.intersection(words)) >= max(2, len(words) // 12):
-        return ENGLISH, frozenset()
+        return ENGLISH, ()
     ranked: list[tuple[str, float]] = _identifier().rank(" ".join(words))
     best, chance = ranked[0]
     if best == ENGLISH:
-        return ENGLISH, frozenset()
+        return ENGLISH, ()
     english = dict(ranked)[ENGLISH]
-    possible = frozenset(code for code, each in ranked if each > max(english, chance / 4))
+    possible = tuple(sorted(code for code, each in ranked if each > max(english, chance / 4)))
     own_words = stop_words(best).intersection(word for word in words if len(word) > 1) - stop_words(ENGLISH)
     clear = chance > english * (_ODDS_WITH_STOP_WORD if own_words else _ODDS)
     return best if clear and (len(words) > 1 or not words[0].isascii()) else None, possible

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import regex
 
 from graphkb.core.paths import cache_folder, write_text
-from graphkb.core.types import Row
+from graphkb.core.types import Link
 from graphkb.text.kinds import LOCATION, ORGANISATION, PERSON, PREMISES
 from graphkb.text.words import stop_words
 
@@ -57,12 +57,11 @@ def _openers() -> frozenset[str]:
 
 
 def find_names(
-    text: str, links: Iterable[Row], kinds: Mapping[str, str | None], first_names: Container[str]
+    text: str, links: Iterable[Link], kinds: Mapping[str, str | None], first_names: Container[str]
 ) -> list[Name]:
     """`links` are the text's, and `kinds` has the kind of each of their articles. `first_names` are in lower case."""
     found, taken = [], []
-    for link in links:
-        start, end, title = link["start"], link["end"], link["title"]
+    for start, end, title, _ in links:
         kind = LOCATION if title in gazetteer() else ORGANISATION if kinds[title] == PREMISES else kinds[title]
         if kind in KINDS and not _is_common_noun(text[start:end], title):
             found.append(Name(start - text[:start].endswith("#"), end, kind, title))

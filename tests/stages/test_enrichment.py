@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from graphkb.store.news_windows import NewsWindows, pack_days, pack_news
 from helpers import DAY, GOAL, JAZZ, MONDAY, column, posts, serving
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +12,6 @@ from hypothesis import strategies as st
 from graphkb import GraphkbError
 from graphkb.stages.topics.news import NewsSearch
 from graphkb.stages.topics.terms import choose_terms, dynamic_cutoff, rank_terms
-from graphkb.store.news_windows import NewsWindows, pack_days, pack_news
 
 ENRICHED = "MATCH (p:Post)-[:USES {enriched: true}]->(w) RETURN w.text ORDER BY w.text"
 JAZZ_NEWS = ["Saxophone solo thrills jazz concert festival", "Jazz festival concert ends with saxophone solo"]

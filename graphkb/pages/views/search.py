@@ -7,7 +7,7 @@ from graphkb.pages.listing import Question, page_of
 from graphkb.pages.posts import chosen_posts, with_cards
 from graphkb.pages.scope import Scope
 from graphkb.read.search import Search
-from graphkb.store.files import POST_INDEX
+from graphkb.store.facts import has_facts
 from graphkb.store.stages import TOPICS
 
 MOST_POSTS = 200
@@ -41,7 +41,7 @@ def _by_meaning(scope: Scope, text: str) -> Row:
     chosen = set(scope.users if any(map(str.isalpha, text)) else ())
     authors = [user for user in scope.status.concerned(TOPICS) if user in chosen]
     # With nothing to search in, no model is needed either.
-    if not any(scope.store.home.file(POST_INDEX, user=user).exists() for user in authors):
+    if not any(has_facts(scope.store.home, user) for user in authors):
         return {"posts": None, "unsearched": authors}
     index = Search(scope.store, scope.viewer, download=False)
     users = list(filter(index.covers, authors))

@@ -12,7 +12,7 @@ from graphkb.stages.concepts.resources import resources_of, tweetonomy
 from graphkb.stages.runner import analyse
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import to_frame
-from graphkb.store.stages import LINKS
+from graphkb.store.stages import CLOCK, ENTITIES, WORDS
 from graphkb.store.store import Store
 from graphkb.tensor.themes import LEAST_POSTS, RANKINGS, Theme, find_themes, focus_theme
 from graphkb.tensor.tweetonomy import Tweetonomy, facets_named
@@ -29,6 +29,7 @@ def concepts(
     one_of("ranking", ranking, RANKINGS)
     candidates = {term: _facets_of(term, facets) for term in focus}
     needed = list(dict.fromkeys([*facets, *(facet for some in candidates.values() for facet in some)]))
+    analyse(store, [CLOCK, WORDS, *[ENTITIES] * bool(set(needed) & set(KINDS))], user)
     selection.check_place(store, [user])
     posts = selection.posts(store, user, with_hour="time" in needed, with_place="place" in needed)
     if len(posts) < LEAST_POSTS:
@@ -36,10 +37,7 @@ def concepts(
             f"Too little to find concepts in: {counted(len(posts), 'post')}, and it takes {LEAST_POSTS}."
         )
         return to_frame([], ROWS)
-    recogniser = store.home.settings().concepts.entities
-    if recogniser != "neural" and set(needed) & set(KINDS):
-        analyse(store, [LINKS], user)
-    data = tweetonomy(posts, resources_of(store, posts, needed, recogniser))
+    data = tweetonomy(posts, resources_of(posts, needed))
     if focus:
         themes = focus_theme(data, facets, _named(data, candidates), ranking)
     else:

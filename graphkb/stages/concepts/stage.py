@@ -1,45 +1,127 @@
-"""The `concepts` stage: each post's entities and hour, and each user's themes in the paper's contexts."""
+"""The `concepts` stage: each user's themes in the paper's contexts.
+
+Themes are found in a person's context, which grows in steps. Later posts join the theme that they fit.
+"""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+import polars as pl
+
 from graphkb.core.background import write_in_background
+from graphkb.core.hashing import key_of
+from graphkb.core.paths import replacing
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
-from graphkb.read.context import having, posts_of, with_hours
+from graphkb.core.steps import last_step
+from graphkb.core.types import Row
+from graphkb.read.context import having, posts_of
 from graphkb.read.viewer import OWNER
-from graphkb.stages.concepts.resources import resources_of, tweetonomy
-from graphkb.stages.concepts.writing import ENTITIES, write_entities, write_themes
+from graphkb.stages.concepts.later_posts import KEYWORD, centres_of, joined
+from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
+from graphkb.store.files import THEMES
+from graphkb.store.graph import Run
+from graphkb.store.stages import CONCEPTS
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb.tensor.themes import Theme, find_themes
 from graphkb.tensor.tweetonomy import PAPER_CONTEXTS, Tweetonomy
 
+_FACETS = list(dict.fromkeys(facet for context in PAPER_CONTEXTS for facet in context))
+Themes = dict[str, list[Theme]]
+"""By context."""
+
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
-    """Store each user's entities, hours and themes."""
-    waiting: deque[Callable[[dict[str, list[Theme]]], None]] = deque()
-
-    def prepared(user: str, advance: Advance) -> Tweetonomy:
-        # Without the stored languages, so that the themes do not depend on whether topics were analysed first.
-        posts = with_hours(store, user, posts_of(store, user)).with_columns(weight=1.0, language=None)
-        resources = resources_of(store, posts, [*ENTITIES, "time"], settings.concepts.entities)
-        own = posts.select(having(OWNER.counted).arg_true()).to_series().to_list()
-
-        def write(themes: dict[str, list[Theme]]) -> None:
-            write_entities(store, user, posts, resources)
-            store.graph.transaction(partial(write_themes, user, themes, posts["key"][own].to_list(), users[user]))
-            advance(1)
-
-        waiting.append(write)
-        return tweetonomy(posts[own], {facet: [each[row] for row in own] for facet, each in resources.items()})
-
+    """Store each user's themes where their context has changed, and which of their later posts belong to each."""
     with store.reporter.task("Finding concepts", len(users)) as advance:
-        found = store.workers.map(paper_themes, (prepared(user, advance) for user in users))
-        write_in_background(partial(waiting.popleft(), themes) for themes in found)
+        write_in_background(_writes(store, users, advance))
 
 
-def paper_themes(data: Tweetonomy) -> dict[str, list[Theme]]:
-    """Return the themes in each of the paper's three contexts."""
-    return {"-".join(context): find_themes(data, context) for context in PAPER_CONTEXTS}
+def _writes(store: Store, users: Mapping[str, Fingerprint], advance: Advance) -> Iterator[Callable[[], None]]:
+    waiting: deque[_Person] = deque()
+
+    def contexts() -> Iterator[Tweetonomy | None]:
+        for user, fingerprint in users.items():
+            waiting.append(person := _Person(store, user, fingerprint))
+            yield person.context()
+
+    for found in store.workers.map(paper_themes, contexts()):
+        yield waiting.popleft().prepared(found)
+        advance(1)
+
+
+def paper_themes(data: Tweetonomy | None) -> tuple[Themes, pl.DataFrame] | None:
+    """Return the themes in each of the paper's three contexts, and their centres; or nothing for nothing."""
+    if data is None:
+        return None
+    themes = {"-".join(context): find_themes(data, context) for context in PAPER_CONTEXTS}
+    return themes, centres_of(data, themes)
+
+
+class _Person:
+    def __init__(self, store: Store, user: str, fingerprint: Fingerprint) -> None:
+        self._store, self._user, self._file = store, user, store.home.new_file(THEMES, user=user)
+        posts = posts_of(store, user).filter(having(OWNER.counted))
+        self._early, self._late = posts.head(size := last_step(len(posts))), posts.slice(size)
+        basis = self._early.select("key", "words", "entities", "hour").hash_rows().sum()
+        self._fingerprint = fingerprint._replace(output_hash=key_of(CONCEPTS.version, size, basis))
+
+    def context(self) -> Tweetonomy | None:
+        """The posts to find themes in, unless the stored themes were found in just those."""
+        basis = self._fingerprint.output_hash
+        kept = self._file.exists() and pl.read_parquet_metadata(self._file).get("basis") == basis
+        if kept and self._fingerprint.before == basis:
+            return None
+        return tweetonomy(self._early.with_columns(weight=1.0), resources_of(self._early, _FACETS))
+
+    def prepared(self, found: tuple[Themes, pl.DataFrame] | None) -> Callable[[], None]:
+        """What writes the themes that were `found`, if any, and the changes among the later posts."""
+        store, late = self._store, self._late
+        if found:
+            with replacing(self._file) as file:
+                found[1].write_parquet(file, metadata={"basis": str(self._fingerprint.output_hash)})
+        centres = found[1] if found else pl.read_parquet(self._file, glob=False)
+        resources = resources_of(late, [facet for facet in _FACETS if facet != "time"])
+        wanted = set(joined(centres, late["key"].to_list(), {KEYWORD: keywords_of(late), **resources}).rows())
+        stored = set()
+        if not found:
+            (row,) = store.graph.read("stages/concepts/gathered", user=self._user)
+            early = set(self._early["key"])
+            stored = {(context, rank, key) for context, rank, keys in row["themes"] for key in keys if key not in early}
+        changes: dict[str, list[list[str]]] = {}
+        for context, rank, key in sorted(stored ^ wanted):
+            changes.setdefault(f"{context} {rank}", [[], []])[(context, rank, key) in wanted].append(key)
+        themes = _rows(found[0], self._early["key"].to_list()) if found else None
+        return partial(store.graph.transaction, partial(self._write, themes, changes))
+
+    def _write(self, themes: list[Row] | None, changes: dict[str, list[list[str]]], run: Run) -> None:
+        if themes is not None:
+            run("stages/concepts/write_themes", user=self._user, themes=themes)
+        if changes:
+            run("stages/concepts/gather", user=self._user, changes=changes)
+        self._fingerprint.record(run, self._user)
+
+
+def _rows(themes: Themes, keys: list[str]) -> list[Row]:
+    """`keys` are the posts that the themes were found in."""
+    return [
+        {
+            "context": context,
+            "rank": rank,
+            "posts": theme.posts,
+            "hours": [hours for hours, _ in theme.terms["time"]] if "time" in theme.terms else None,
+            "words": [list(pair) for pair in theme.terms[KEYWORD]],
+            "entities": [
+                [f"{facet}:{name}", weight]
+                for facet, ranked in theme.terms.items()
+                if facet not in (KEYWORD, "time")
+                for name, weight in ranked
+            ],
+            "examples": [keys[row] for row in theme.examples],
+            "members": [keys[row] for row in theme.members],
+        }
+        for context, found in themes.items()
+        for rank, theme in enumerate(found, 1)
+    ]

@@ -3,23 +3,16 @@
 from collections.abc import Mapping
 from functools import partial
 
-import polars as pl
-
 from graphkb.core.batching import in_batches
 from graphkb.core.settings import Settings
-from graphkb.read.context import with_hours
+from graphkb.read.context import having, posts_of
+from graphkb.read.viewer import OWNER
 from graphkb.stages.days.summary import days_of
 from graphkb.store.days import write_days
-from graphkb.store.frames import Schema, to_frame
 from graphkb.store.status import Fingerprint, record_all
 from graphkb.store.store import Store
-from graphkb_loaders.batches import TIME
 
 _PEOPLE_A_QUERY = 10
-_POSTS: Schema = {
-    **{"time": TIME, "utc_offset_min": pl.Int64, "lat": pl.Float64, "lon": pl.Float64},
-    **{"own": pl.Boolean, "topic": pl.String},
-}
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
@@ -27,8 +20,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
     with store.reporter.task("Adding up days", len(users)) as advance:
         for some in in_batches(users, _PEOPLE_A_QUERY):
             for row in store.graph.read("stages/days/records", users=some):
-                user, posts = row["user"], to_frame(row["posts"], _POSTS, "row")
-                posts = with_hours(store, user, posts) if len(posts) else posts.with_columns(local="time")
+                user, posts = row["user"], posts_of(store, row["user"]).with_columns(own=having(OWNER.counted))
                 write_days(store.home, user, days_of(posts, row["places"], row["visits"], row["legs"]))
                 advance(1)
             store.graph.transaction(partial(record_all, fingerprints={user: users[user] for user in some}))

@@ -2,43 +2,34 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain, groupby
+from operator import itemgetter
 
 import numpy as np
 import polars as pl
 
+from graphkb.core.batching import in_batches
 from graphkb.core.hashing import key_of
-from graphkb.core.progress import Advance
-from graphkb.core.types import Row
+from graphkb.core.types import Link, Row
 from graphkb.stages.links import scoring
 from graphkb.stages.links.candidates import candidates
 from graphkb.stages.links.lexicon import ARTICLES, NAMES, Lexicon, gists
+from graphkb.stages.post import Post
+from graphkb.stages.texts.embeddings import by_author
 from graphkb.store.embeddings import kept_in
-from graphkb.store.files import ARTICLE_EMBEDDINGS, LEXICON, POST_EMBEDDINGS
+from graphkb.store.files import ARTICLE_EMBEDDINGS, LEXICON
 from graphkb.store.frames import in_parts
-from graphkb.store.stages import LINKS
 from graphkb.store.status import wiki_version
 from graphkb.store.store import Store
-from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, load_embedder
 from graphkb.text.encoder import EmbedWith
-from graphkb.text.language import ENGLISH, quick_languages
+from graphkb.text.language import ENGLISH
 from graphkb.text.phrases import MOST_CHARS
 
 CHARS_A_BATCH = 1_200_000
 LINK = pl.Struct({"start": pl.Int64, "end": pl.Int64, "title": pl.String, "score": pl.Float64})
 _PART_ROWS = 200_000
-
-
-@dataclass(frozen=True)
-class Text:
-    """A text with what the linker needs to know of it."""
-
-    text: str
-    language: str
-    embedding: Vectors | None
-    """None where the model cannot read it."""
+_LEXICON_VERSION = 3
 
 
 class Linker:
@@ -61,49 +52,38 @@ class Linker:
                 "load its XML dump (again, if graphkb 0.2 read it) or an aliases.tsv, or run `fetch simplewiki`."
             )
 
-    def read(self, texts: Sequence[str], author: str | None = None, advance: Advance = lambda _: None) -> list[Text]:
-        """Prepare one author's texts. An `author`'s embeddings are kept in the home, where other stages find them."""
-        languages, cleaned = quick_languages(texts), [for_embedding(text) for text in texts]
-        rows = [row for row, text in enumerate(cleaned) if self._reads(languages[row]) and any(map(str.isalpha, text))]
-        advance(len(texts) - len(rows))
-        embed_with = kept_in(self._store, None if author is None else POST_EMBEDDINGS, author, advance)
-        vectors = (self._unsaved or embed_with)(self._embedder, [cleaned[row] for row in rows])
-        embeddings = dict(zip(rows, vectors, strict=True))
-        return [Text(text, languages[row], embeddings.get(row)) for row, text in enumerate(texts)]
-
-    def _reads(self, language: str) -> bool:
-        """The coefficients were fitted to cosines within one model, so the second model is not used here."""
-        return self._embedder.multilingual or language == self.language == ENGLISH
-
-    def link(self, texts: Sequence[Text]) -> list[list[Row]]:
-        """Return each text's links in order, with the fields of `LINK`."""
-        links: list[list[Row]] = [[] for _ in texts]
+    def link(self, posts: Sequence[Post]) -> None:
+        """Fill in the links of posts that have their language."""
         coefficients = scoring.shipped()
-        batches = np.cumsum([min(len(each.text), MOST_CHARS) for each in texts]) // CHARS_A_BATCH
-        for _, some in groupby(range(len(texts)), key=batches.__getitem__):
-            rows = list(some)
-            batch = [texts[row] for row in rows]
+        for batch in in_batches(posts, CHARS_A_BATCH, lambda post: min(len(post.text), MOST_CHARS)):
             found = self.with_cosines(scoring.shortlisted(self.candidates(batch), coefficients["alone"]), batch)
-            for link in scoring.chosen(found, coefficients["in_context"]).to_dicts():
-                links[rows[link.pop("row")]].append(link)
-        return links
+            for row, links in groupby(scoring.chosen(found, coefficients["in_context"]).iter_rows(), itemgetter(0)):
+                batch[row].links = tuple(Link(*link[1:]) for link in links)
 
-    def candidates(self, texts: Sequence[Text]) -> pl.DataFrame:
-        """Return a row for each phrase of these texts and each article that it may mean."""
-        return candidates(self.lexicon, [each.text for each in texts], [each.language for each in texts], self.language)
+    def candidates(self, posts: Sequence[Post]) -> pl.DataFrame:
+        """Return a row for each phrase of these posts and each article that it may mean."""
+        return candidates(self.lexicon, [each.text for each in posts], [each.language for each in posts], self.language)
 
-    def with_cosines(self, found: pl.DataFrame, texts: Sequence[Text]) -> pl.DataFrame:
-        """Add the `cosine` of each candidate's text and the start of its article."""
-        embedded = pl.Series([each.embedding is not None for each in texts], dtype=pl.Boolean)
-        pairs = found.filter(embedded.gather(found["row"])).unique(["row", "title"])
+    def with_cosines(self, found: pl.DataFrame, posts: Sequence[Post]) -> pl.DataFrame:
+        """Add the `cosine` of each candidate's text and the start of its article, where the model can read the text."""
+        rows = pl.Series([row for row in found["row"].unique().sort() if self._reads(posts[row])], dtype=pl.UInt32)
+        read = [posts[row] for row in rows]
+
+        def embed(some: slice, embed_with: EmbedWith) -> Vectors:
+            return embed_with(self._embedder, [post.cleaned for post in read[some]])
+
+        pairs = found.filter(pl.col("row").is_in(rows.implode())).unique(["row", "title"])
         articles = pairs.unique("title").sort("title")
-        vectors = self._embed_articles(self._embedder, gists(articles))
-        cosines = [
-            float(np.dot(texts[row].embedding, vectors[article]))
-            for row, article in zip(pairs["row"], articles["title"].search_sorted(pairs["title"]), strict=True)
-        ]
+        ours = by_author(self._store, read, self._unsaved, embed)[rows.search_sorted(pairs["row"])]
+        theirs = self._embed_articles(self._embedder, gists(articles))[articles["title"].search_sorted(pairs["title"])]
+        cosines = np.einsum("ij,ij->i", ours, theirs, dtype=np.float64)
         pairs = pairs.select("row", "title", cosine=pl.Series(cosines, dtype=pl.Float64))
         return found.join(pairs, on=["row", "title"], how="left", maintain_order="left")
+
+    def _reads(self, post: Post) -> bool:
+        """The coefficients were fitted to cosines within one model, so the second model is not used here."""
+        readable = self._embedder.multilingual or post.language == self.language == ENGLISH
+        return readable and any(map(str.isalpha, post.cleaned))
 
 
 def wiki_language(store: Store, wiki: Row | None) -> str:
@@ -113,7 +93,7 @@ def wiki_language(store: Store, wiki: Row | None) -> str:
 
 def lexicon_of(store: Store, wiki: Row) -> Lexicon:
     """Return the lexicon of the home's wiki. It is written once for each content of the wiki."""
-    name = f"lexicon-{key_of(LINKS.version, wiki_version(wiki))[:16]}"
+    name = f"lexicon-{key_of(_LEXICON_VERSION, wiki_version(wiki))[:16]}"
     lexicon = Lexicon(store.home.file(LEXICON, name))
     if not lexicon.is_whole:
         with store.home.lock("fit"), store.reporter.task(f"Reading the names of {wiki['name']}"):

@@ -8,6 +8,8 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
 from graphkb.ingest.training import given_texts
 from graphkb.stages.links.linker import LINK, Linker
+from graphkb.stages.post import Post
+from graphkb.stages.texts.reading import prepared
 from graphkb.store.embeddings import kept_in
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
@@ -21,5 +23,6 @@ def link(store: Store, texts: Sequence[str], file: StrPath | None, columns: Mapp
     linker = Linker(store, wiki, store.home.settings().topics.model, kept_in(store, None))
     linker.note_if_no_aliases()
     with store.reporter.task("Linking texts", quiet=len(rows) < 100):
-        links = linker.link(linker.read(rows["text"].to_list()))
+        linker.link(posts := prepared(map(Post, rows["text"])))
+    links = [[link._asdict() for link in post.links] for post in posts]
     return rows.select("id", "text", links=pl.Series(links, dtype=pl.List(LINK)))

@@ -6,12 +6,15 @@ from typing import Any
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles.routine import routine
+from graphkb.stages.runner import analysed
 from graphkb.store.files import PROFILE
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.queries import catalogue
+from graphkb.store.stages import PLACES, PROFILES
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
@@ -40,6 +43,15 @@ _EVIDENCE: Schema = {"kind": pl.String, "posts": pl.Int64, "articles": pl.List(p
 def kind_named(name: str, *others: str) -> str:
     """Return the kind of profile that a typed name means, or raise an error that lists the kinds."""
     return one_of("profile", name.lower().replace("_", "-"), [*others, *KINDS, ROUTINE])
+
+
+def profiled(store: Store, user: str | None, selection: Selection, routine: bool) -> dict[str, Fingerprint]:
+    """Bring up to date what profiles need, and return the people who have one, each with a fingerprint of it."""
+    found = analysed(store, PROFILES, user)
+    placed = analysed(store, PLACES, user) if routine or selection.at else {}
+    for name, places in placed.items() if routine else ():
+        found[name] = places._replace(input_hash=key_of(found.get(name, places).input_hash, places.input_hash))
+    return dict(sorted(found.items()))
 
 
 def profiles(
@@ -73,7 +85,7 @@ def _columns(kind: str) -> Schema:
 
 
 def _chosen(store: Store, user: str, kind: str, selection: Selection, period: str | None) -> Sequence[pl.DataFrame]:
-    posts = selection.posts(store, user, with_day=period is not None)
+    posts = selection.posts(store, user)
     if period is None:
         return [terms(store, user, kind, posts)]
     groups = posts.sort("local").group_by(pl.col("local").dt.truncate(period).dt.date(), maintain_order=True)

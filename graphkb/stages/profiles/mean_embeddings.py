@@ -7,35 +7,41 @@ from graphkb.core.paths import replacing
 from graphkb.core.settings import TopicSettings
 from graphkb.stages.links.linker import wiki_language
 from graphkb.store.embeddings import kept_in
-from graphkb.store.files import MEAN_EMBEDDING, POST_EMBEDDINGS
+from graphkb.store.files import MEAN_EMBEDDING, POST_EMBEDDINGS, WORD_EMBEDDINGS
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
-from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors, unit
-from graphkb.text.encoder import Encoder
+from graphkb.text.encoder import EmbedWith, Encoder
 
 
-def mean_embeddings(
-    store: Store, user: str, posts: pl.DataFrame, interests: pl.DataFrame, settings: TopicSettings
-) -> Vectors:
-    """Return a row for the posts and one for the titles of the interests, each of length 1, or 0 if there are none.
+class MeanEmbeddings:
+    """Works them out. The posts have been embedded for their labels already."""
 
-    Both tables have a `weight`. The posts have been embedded for their labels already.
-    """
-    encoder, embed_with = Encoder(settings, store.reporter), kept_in(store, POST_EMBEDDINGS, user)
-    language = wiki_language(store, current_wiki(store))
+    def __init__(self, store: Store, settings: TopicSettings) -> None:
+        self._store, self._encoder = store, Encoder(settings, store.reporter)
+        self._language = wiki_language(store, current_wiki(store))
 
-    def mean(texts: list[str], languages: list[str], weights: pl.Series) -> Vectors:
-        rows = encoder.readable(texts, languages)
-        vectors = encoder.embed([texts[row] for row in rows], [languages[row] for row in rows], embed_with)
-        return unit(weights.to_numpy()[rows] @ vectors)
+    def of(self, user: str, posts: pl.DataFrame, interests: pl.DataFrame) -> Vectors:
+        """Return a row for the posts and one for the titles of the interests, each of length 1, or 0 if there are none.
 
-    return np.array(
-        [
-            mean([for_embedding(text) for text in posts["text"]], posts["language"].to_list(), posts["weight"]),
-            mean(interests["term"].to_list(), [language] * len(interests), interests["weight"].sqrt()),
-        ]
-    )
+        Both tables have a `weight`.
+        """
+        encoder = self._encoder
+
+        def mean(texts: list[str], languages: list[str], weights: pl.Series, embed_with: EmbedWith) -> Vectors:
+            rows = encoder.readable(texts, languages)
+            vectors = encoder.embed([texts[row] for row in rows], [languages[row] for row in rows], embed_with)
+            return unit(weights.to_numpy()[rows].astype(np.float32) @ vectors)
+
+        theirs, shared = kept_in(self._store, POST_EMBEDDINGS, user), kept_in(self._store, WORD_EMBEDDINGS)
+        return np.array(
+            [
+                mean(posts["cleaned"].to_list(), posts["language"].to_list(), posts["weight"], theirs),
+                mean(
+                    interests["term"].to_list(), [self._language] * len(interests), interests["weight"].sqrt(), shared
+                ),
+            ]
+        )
 
 
 def keep(store: Store, user: str, vector: Vectors) -> None:

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.settings import Settings
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
 from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, STORED_INTERESTS, kind_named, profiles
-from graphkb.stages.profiles.mean_embeddings import kept, mean_embeddings
+from graphkb.stages.profiles.mean_embeddings import MeanEmbeddings, kept
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import Schema, to_frame
-from graphkb.store.status import Fingerprint
+from graphkb.store.stages import PROFILES
+from graphkb.store.status import Fingerprint, Status, record_all
 from graphkb.store.store import Store
 from graphkb.text.embedding import unit
 
@@ -70,9 +73,9 @@ def _stored_combined(store: Store, users: Mapping[str, Fingerprint]) -> Comparis
     return combined(topics, interests, lambda user: kept(store, user))
 
 
-def store_nearest(store: Store, users: Mapping[str, Fingerprint], cohort_hash: str) -> None:
+def run(store: Store, settings: Settings, changed: Mapping[str, Fingerprint]) -> None:
     """Keep each user's nearest few in the graph, among those whose profiles are current."""
-    compared = _stored_combined(store, users)
+    compared = _stored_combined(store, Status(store).current(PROFILES))
     names = compared.users
     found = nearest(compared.score, len(names), range(len(names)), STORED_NEAREST)
     lists = {
@@ -80,10 +83,9 @@ def store_nearest(store: Store, users: Mapping[str, Fingerprint], cohort_hash: s
         for row, some in groupby(found, key=lambda each: each[0])
     }
     rows = [{"user": user, "nearest": lists.get(user, [])} for user in store.users()]
-    store.graph.write("stages/profiles/mark_similar", hash=None)
     for start in range(0, len(rows), _USERS_A_TRANSACTION):
         store.graph.write("stages/profiles/write_similar", rows=rows[start : start + _USERS_A_TRANSACTION])
-    store.graph.write("stages/profiles/mark_similar", hash=cohort_hash)
+    store.graph.transaction(partial(record_all, fingerprints=changed))
 
 
 def comparison(
@@ -99,14 +101,14 @@ def comparison(
         raise GraphkbError("the combined similarity has no shared-terms cosine; choose a profile with --by")
     if selection.is_usual:
         return _stored_combined(store, users)
-    chosen = store.home.settings().topics
+    means = MeanEmbeddings(store, store.home.settings().topics)
     interests = profiles(store, users, INTERESTS, selection).filter(
         pl.int_range(pl.len()).over("user") < STORED_INTERESTS
     )
     return combined(
         profiles(store, users, "topics", selection),
         interests,
-        lambda user: mean_embeddings(store, user, selection.posts(store, user), interests.filter(user=user), chosen),
+        lambda user: means.of(user, selection.posts(store, user), interests.filter(user=user)),
     )
 
 

@@ -1,41 +1,53 @@
-"""The `profiles` stage: each user's interests, and the visit in progress at each post, into the graph."""
+"""The `profiles` stage: each user's interests, into the graph."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from functools import partial
+from itertools import islice, product
 
+import polars as pl
+
+from graphkb.core.background import in_threads
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
-from graphkb.read.context import having, posts_of, with_places
+from graphkb.read.context import having
 from graphkb.read.viewer import OWNER
-from graphkb.stages.profiles.kinds import INTERESTS, STORED_INTERESTS, terms
-from graphkb.stages.profiles.mean_embeddings import keep, mean_embeddings
+from graphkb.stages.profiles.kinds import STORED_INTERESTS
+from graphkb.stages.profiles.mean_embeddings import MeanEmbeddings, keep
+from graphkb.store.facts import read_facts
 from graphkb.store.graph import Run
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
 STORED_CATEGORIES = 200
+_QUERIES = ("user_interests", "user_topics", "user_categories")
+_WEIGHTS = {"term": pl.String, "weight": pl.Float64}
 
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
-    """Store each user's interests, and then everyone's most similar people."""
-    with store.reporter.task("Building profiles", len(users)) as advance:
+    """Store each user's interests, and the mean embeddings by which they are compared with others."""
+    means = MeanEmbeddings(store, settings.topics)
+
+    def ask(question: tuple[str, str]) -> list[Row]:
+        return store.graph.read(f"catalogue/{question[1]}", user=question[0], posts=None)
+
+    answers = in_threads(ask, product(users, _QUERIES), len(_QUERIES))
+    with store.reporter.task("Building profiles", len(users)) as advance, closing(answers):
         for user, fingerprint in users.items():
-            posts = with_places(store, user, posts_of(store, user))
-            interests = terms(store, user, INTERESTS).head(STORED_INTERESTS)
-            if len(posts):
-                own = posts.filter(having(OWNER.counted)).with_columns(weight=1.0)
-                keep(store, user, mean_embeddings(store, user, own, interests, settings.topics))
-            during = dict(posts.drop_nulls("visit").group_by("visit").agg("key").iter_rows())
-            store.graph.transaction(partial(_write_user, user, interests.to_dicts(), during, fingerprint))
+            interests, topics, categories = islice(answers, len(_QUERIES))
+            posts = read_facts(store.home, user, ["key", "cleaned", "language", *OWNER.counted])
+            own = posts.filter(having(OWNER.counted)).with_columns(weight=1.0)
+            keep(store, user, means.of(user, own, pl.DataFrame(interests[:STORED_INTERESTS], _WEIGHTS)))
+            rows = {
+                "interests": interests[:STORED_INTERESTS],
+                "topics": topics,
+                "categories": categories[:STORED_CATEGORIES],
+            }
+            store.graph.transaction(partial(_write, user, rows, fingerprint))
             advance(1)
 
 
-def _write_user(
-    user: str, interests: list[Row], during: dict[str, list[str]], fingerprint: Fingerprint, run: Run
-) -> None:
+def _write(user: str, rows: Mapping[str, list[Row]], fingerprint: Fingerprint, run: Run) -> None:
     """One transaction, so that a reader sees the old profile or the new one."""
-    topics = run("catalogue/user_topics", user=user, posts=None)
-    categories = run("catalogue/user_categories", user=user, posts=None)[:STORED_CATEGORIES]
-    run("stages/profiles/write_interests", user=user, topics=topics, categories=categories, interests=interests)
-    run("stages/profiles/write_during", user=user, during=during)
+    run("stages/profiles/write_interests", user=user, **rows)
     fingerprint.record(run, user)

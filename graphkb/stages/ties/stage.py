@@ -10,15 +10,16 @@ from graphkb.core.types import Row
 from graphkb.stages.ties.directory import Directory
 from graphkb.stages.ties.interactions import interactions, unsure_pairs
 from graphkb.store.graph import Run
-from graphkb.store.status import Fingerprint, record_all
+from graphkb.store.stages import TIES
+from graphkb.store.status import Fingerprint, Status, record_all
 from graphkb.store.store import Store
 
 _POSTS_A_BATCH = 30_000
 
 
-def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
+def run(store: Store, settings: Settings, changed: Mapping[str, Fingerprint]) -> None:
     """Store each user's replies, and their ties to others."""
-    graph = store.graph
+    graph, users = store.graph, Status(store).current(TIES) | dict(changed)
     people = {row["user"]: row for row in graph.read("stages/ties/accounts")}
     directory = Directory(people.values())
     with store.reporter.task("Finding ties", len(users)) as advance:

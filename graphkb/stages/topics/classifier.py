@@ -17,20 +17,21 @@ from graphkb.core.paths import replacing
 from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import Topic
 from graphkb.core.types import StrPath
+from graphkb.stages.post import Post
+from graphkb.stages.texts.reading import prepared
 from graphkb.stages.topics.category_graph import Member
 from graphkb.stages.topics.evidence import Evidence
 from graphkb.stages.topics.examples import redescribed
 from graphkb.stages.topics.labels import MAX_LABELS, Label
-from graphkb.stages.topics.readings import Readings, Text, read
+from graphkb.stages.topics.neighbours import Context
+from graphkb.stages.topics.readings import Readings, read, readable
 from graphkb.stages.topics.residual import ResidualModel, learn
 from graphkb.stages.topics.rivals import Rivals, fit_rivals
 from graphkb.stages.topics.scoring import LEAST_SCORE, Signs, probabilities, signs_of
 from graphkb.stages.topics.semantic import TopicSpace
 from graphkb.stages.topics.subjects import invented_posts
-from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
 from graphkb.text.encoder import Encoder, remembered
-from graphkb.text.language import detect_languages
 
 FORMAT = 2
 
@@ -51,38 +52,38 @@ class Classifier:
     def classify(self, texts: Sequence[str]) -> list[list[Label]]:
         """Label texts, best topic first. Similar texts in one call inform each other. No text is linked to the wiki."""
         encoder = Encoder(TopicSettings(model=self.model, other_languages=self.other_languages))
-        cleaned, languages = [for_embedding(text) for text in texts], detect_languages(texts)
-        rows = encoder.readable(cleaned, languages)
-        readings = read(encoder, [Text(texts[row], cleaned[row], languages[row]) for row in rows])
-        labels = dict(zip(rows, self.label(readings), strict=True))
+        posts = prepared(map(Post, texts))
+        rows = readable(encoder, posts)
+        labels = dict(zip(rows, self.label(read(encoder, [posts[row] for row in rows])), strict=True))
         return [labels.get(row, []) for row in range(len(texts))]
 
-    def label(self, readings: Readings) -> list[list[Label]]:
-        """Label some texts of one author. Repeats count as one text."""
-        first: dict[str, int] = {}
-        places = [first.setdefault(text.cleaned, row) for row, text in enumerate(readings.texts)]
-        if not first:
+    def label(self, readings: Readings, contexts: Sequence[Context] | None = None) -> list[list[Label]]:
+        """Label some texts, each in its author's context. By default, they are all each other's."""
+        if not readings.posts:
             return []
-        distinct = readings.take(list(first.values()))
-        signs = self.signs(distinct)
+        signs = self.signs(readings, contexts)
         log_odds = signs.log_odds(self.exhaustive)
         if self.residual:
-            chances = self.residual.apply(distinct, log_odds, self.exhaustive)
+            chances = self.residual.apply(readings, log_odds, self.exhaustive)
         else:
             chances = probabilities(log_odds, self.exhaustive)
         ranked = np.lexsort((signs.features["behind"], -chances))[:, :MAX_LABELS]
-        chosen = {
-            row: [(topic, scores[topic]) for rank, topic in enumerate(order) if self._holds(rank, scores[topic])]
-            for row, order, scores in zip(first.values(), ranked.tolist(), chances.tolist(), strict=True)
-        }
+        best = zip(ranked.tolist(), np.take_along_axis(chances, ranked, 1).tolist(), strict=True)
         return [
-            [self._evidence.label(readings, signs, row, topic, score) for topic, score in chosen[place]]
-            for row, place in enumerate(places)
+            [
+                self._evidence.label(readings, signs, row, topic, score)
+                for rank, (topic, score) in enumerate(zip(topics, scores, strict=True))
+                if self._holds(rank, score)
+            ]
+            for row, (topics, scores) in enumerate(best)
         ]
 
-    def signs(self, readings: Readings) -> Signs:
+    def signs(self, readings: Readings, contexts: Sequence[Context] | None = None) -> Signs:
         """Return what speaks for and against each topic in some texts."""
-        return signs_of(readings, self.topics, self.space, self.rivals)
+        if contexts is None:
+            every = range(len(readings.posts))
+            contexts = [Context.among(every, every, readings.texts, readings.vectors)]
+        return signs_of(readings, self.topics, self.space, self.rivals, contexts)
 
     def taught(self, examples: Readings, answers: NDArray[np.bool_]) -> "Classifier":
         """Return the classifier as labelled texts change it. `answers` says which topics each has."""

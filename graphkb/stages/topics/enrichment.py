@@ -7,16 +7,14 @@ from wordfreq import available_languages, get_frequency_dict
 
 from graphkb.core.settings import TopicSettings
 from graphkb.core.types import Row
-from graphkb.stages.topics.news import FIELDS, NewsFilter, NewsSearch
-from graphkb.stages.topics.post import Post
+from graphkb.stages.post import Post
+from graphkb.stages.topics.news import FIELDS, NewsSearch
 from graphkb.stages.topics.terms import choose_terms, rank_terms
 from graphkb.stages.topics.web_search import WebSearch
 from graphkb.store.embeddings import kept_in
 from graphkb.store.files import NEWS_EMBEDDINGS
 from graphkb.store.store import Store
-from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
-from graphkb.text.language import ENGLISH
 from graphkb.text.words import content_words
 
 SHARED_WORDS = 3
@@ -27,9 +25,9 @@ LEAST_COSINE = 0.5
 class Enricher:
     """Adds words to posts from the documents that a search finds for them."""
 
-    def __init__(self, store: Store, settings: TopicSettings, source: NewsFilter | WebSearch) -> None:
+    def __init__(self, store: Store, settings: TopicSettings, source: NewsSearch | WebSearch) -> None:
         self._store, self._settings = store, settings
-        self._source = NewsSearch(store, settings, source) if isinstance(source, NewsFilter) else source
+        self._source = source
         self._words = lru_cache(20_000)(content_words)
 
     def enrich(self, posts: Sequence[Post]) -> None:
@@ -39,16 +37,9 @@ class Enricher:
                 self._add_terms(post, items)
 
     def _needs_search(self, post: Post) -> bool:
-        """A stored post keeps its terms unless it has changed, or the news of its window has."""
         enrichment = self._settings.enrichment
         wanted = enrichment != "none" and len(post.words) >= (SHARED_WORDS if enrichment == "auto" else 1)
-        if isinstance(self._source, WebSearch):
-            return wanted
-        window = self._source.window(post) if wanted else None
-        if window is not None and (window, post.digest()) == (post.window, post.words_digest):
-            return False
-        post.window, post.terms, post.news = window, [], []
-        return window is not None
+        return wanted and (isinstance(self._source, WebSearch) or self._source.covers(post))
 
     def _text(self, item: Row) -> str:
         return ". ".join(item[field] for field in FIELDS[self._settings.news_part] if item[field])
@@ -72,19 +63,19 @@ class Enricher:
                 news = iter(kept_in(self._store, NEWS_EMBEDDINGS)(embedder, texts))
         matching = []
         for (post, items), vector in zip(
-            candidates, embedder.embed([for_embedding(post.text) for post, _ in candidates]), strict=True
+            candidates, embedder.embed([post.cleaned for post, _ in candidates]), strict=True
         ):
             scored = [item | {"score": float(next(news) @ vector)} for item in items]
             matching.append((post, [item for item in scored if item["score"] >= LEAST_COSINE]))
         return matching
 
     def _item_words(self, item: Row, post: Post) -> list[str]:
-        return self._words(self._text(item), post.language or ENGLISH)
+        return self._words(self._text(item), post.language)
 
     def _add_terms(self, post: Post, items: list[Row]) -> None:
         ranked = rank_terms([self._item_words(item, post) for item in items], partial(_frequency, post.language))
-        post.terms = choose_terms(post.words, ranked, self._settings.enrichment, self._settings.cutoff)
-        post.news = [(item["key"], round(item["score"], 3)) for item in items] if post.terms else []
+        post.terms = tuple(choose_terms(post.words, ranked, self._settings.enrichment, self._settings.cutoff))
+        post.news = tuple(sorted((item["key"], round(item["score"], 3)) for item in items if post.terms))
 
 
 @lru_cache

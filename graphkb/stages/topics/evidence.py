@@ -36,12 +36,11 @@ class Evidence:
     def label(self, readings: Readings, signs: Signs, row: int, topic: int, score: float) -> Label:
         """Return the label of one text, with its evidence."""
         vector = readings.vectors[row]
-        # A repeat of a text may be spelled otherwise, and so have links that were not weighed.
-        weighed = [each for each in readings.texts[row].references if each.title in signs.articles]
-        references = [each for each in weighed if signs.articles[each.title][topic]]
+        references = [each for each in readings.references[row] if signs.articles[each.title][topic]]
         references.sort(key=lambda each: -each.score * signs.articles[each.title][topic])
-        ranked = sorted(readings.words[row], key=lambda word: -signs.words[word.row, topic])
-        cosines = [signs.words[word.row, topic] for word in ranked]
+        own, nearness = readings.words[row], signs.words[:, topic]
+        pairs = sorted(zip(own, nearness[[word.row for word in own]].tolist(), strict=True), key=lambda pair: -pair[1])
+        ranked, cosines = [word for word, _ in pairs], [cosine for _, cosine in pairs]
         least = min(cosines[0], max(_LEAST_WORD_COSINE, _LEAST_WORD_SHARE * cosines[0])) if ranked else 0
         strong = [word for word, cosine in zip(ranked, cosines, strict=True) if cosine >= least]
         named = [word for each in references for word in ranked if word.spelling in each.phrase]

@@ -1,6 +1,7 @@
 """The fitted state that labels depend on, kept in the home."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,11 @@ from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import Row
 from graphkb.stages.links.linker import wiki_language
+from graphkb.stages.post import Post
+from graphkb.stages.texts.reading import prepared
 from graphkb.stages.topics.category_graph import members
 from graphkb.stages.topics.classifier import FORMAT, Classifier
-from graphkb.stages.topics.readings import Text, read
+from graphkb.stages.topics.readings import read, readable
 from graphkb.stages.topics.references import References
 from graphkb.stages.topics.rivals import fit_rivals
 from graphkb.stages.topics.semantic import fit_space, names_of
@@ -24,7 +27,6 @@ from graphkb.store.stages import TOPICS
 from graphkb.store.status import current_wiki, wiki_version
 from graphkb.store.store import Store
 from graphkb.store.training_set import training_set_file, training_version
-from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import Vectors
 from graphkb.text.encoder import Encoder, remembered
 from graphkb.text.language import ENGLISH, detect_languages
@@ -46,7 +48,7 @@ def fitted_classifier(store: Store, topic_set: TopicSet, settings: TopicSettings
     if not file.exists():
         with store.home.lock("fit"):
             _fit(store, topic_set, settings, usable).save(file)
-    classifier = Classifier.load(file)
+    classifier = _loaded(file)
     unanchored = sorted({member.topic for member in classifier.members if member.kind == "name"})
     if wiki is None:
         store.reporter.note(NO_WIKI)
@@ -56,6 +58,16 @@ def fitted_classifier(store: Store, topic_set: TopicSet, settings: TopicSettings
         store.reporter.note(f"{wiki['name']} has no anchor of {', '.join(unanchored)}, so only the names are used.")
     version = training_version(store.home, topic_set)
     return _trained(store, classifier, topic_set, settings, file, version) if version else classifier
+
+
+def _loaded(file: Path) -> Classifier:
+    return _read(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(4)
+def _read(file: Path, saved: int) -> Classifier:
+    """A process that stays up labels new posts without reading the file again."""
+    return Classifier.load(file)
 
 
 def _fit(store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row | None) -> Classifier:
@@ -90,18 +102,20 @@ def _trained(
             store.reporter.note(
                 f"Left out {counted(unusable, 'labelled post')} whose topic {topic_set.name} no longer has."
             )
-        examples = {for_embedding(text): (text, labels) for text, labels in usable}
-        encoder, cleaned, written = Encoder(settings), list(examples), [text for text, _ in examples.values()]
-        languages = detect_languages(written)
-        if not (readable := encoder.readable(cleaned, languages)):
+        encoder, posts = Encoder(settings), prepared(Post(text) for text, _ in usable)
+        examples = {posts[row].cleaned: row for row in readable(encoder, posts)}.values()
+        if not examples:
             return classifier
-        references = References(store, settings, topic_set, kept_in_memory(store)).of(written)
-        texts = [Text(written[row], cleaned[row], languages[row], references[row]) for row in readable]
-        answers = np.array([[name in examples[text.cleaned][1] for name in classifier.topics] for text in texts])
-        with store.home.lock("fit"), store.reporter.task("Learning from labelled posts", len(texts)) as advance:
-            kept = kept_in(store, TRAINING_EMBEDDINGS, advance=advance), kept_in(store, TRAINING_EMBEDDINGS)
-            classifier = classifier.taught(read(encoder, texts, *kept), answers)
+        posts, references = (
+            [posts[row] for row in examples],
+            References(store, settings, topic_set, kept_in_memory(store)),
+        )
+        references.link(posts)
+        answers = np.array([[name in usable[row][1] for name in classifier.topics] for row in examples])
+        with store.home.lock("fit"), store.reporter.task("Learning from labelled posts"):
+            readings = read(encoder, posts, references.of(posts), kept_in(store, TRAINING_EMBEDDINGS))
+            classifier = classifier.taught(readings, answers)
         for outdated in file.parent.glob(f"{untrained.stem}-*"):
             outdated.unlink(missing_ok=True)
         classifier.save(file)
-    return Classifier.load(file)
+    return _loaded(file)

@@ -1,19 +1,19 @@
 """Finding the loaded news of a post's time."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
 
 from graphkb.core.hashing import digest_of
 from graphkb.core.settings import TopicSettings
 from graphkb.core.types import Row
-from graphkb.stages.topics.post import Post
+from graphkb.stages.post import Post
 from graphkb.stages.topics.search import ensure_index, quoted
-from graphkb.store.news_windows import DAY_MS, NewsWindows
 from graphkb.store.store import Store
-from graphkb.text.bundle import PINNED, version_of
 
+DAY_MS = 86_400_000
 DOCUMENTS = 10
 MOST_WORDS = 40
 FIELDS = {"both": ("title", "text"), "title": ("title",), "body": ("text",)}
@@ -42,21 +42,26 @@ class NewsSearch:
     def __init__(self, store: Store, settings: TopicSettings, allowed: NewsFilter) -> None:
         self._store, self._settings, self._allowed = store, settings, allowed
         wanted = settings.enrichment != "none" and store.home.exists
-        packed = store.graph.read("stages/topics/search/news_by_day")[0]["packed"] if wanted else None
-        windows = NewsWindows(packed, settings.news_days)
-        self._of_day = cache(windows.of_day)
-        model = settings.model if settings.model in PINNED else version_of(settings.model)
-        self._how = (settings.enrichment, settings.cutoff, settings.news_days, settings.news_part, model)
-        if settings.enrichment not in ("auto", "none") and not windows:
+        self._digests = sorted(map(tuple, store.graph.stream("stages/topics/search/news_by_day"))) if wanted else []
+        if settings.enrichment not in ("auto", "none") and not self:
             store.reporter.note("No dated news is loaded, so there is nothing to enrich posts from.")
 
-    def window(self, post: Post) -> int | None:
-        """Return a digest of all that a search for this post depends on, or None if no news is of its time."""
-        news = None if post.time is None else self._of_day(self._until(post) // DAY_MS)
-        return None if news is None else digest_of(news, post.time, self._how)
+    def __bool__(self) -> bool:
+        return bool(self._digests)
+
+    def window(self, day: int) -> int | None:
+        """Return a digest of the news that a post of a day since 1970 may draw on, or None if there is none."""
+        last = day - self._allowed.days_earlier
+        first = last - math.ceil(self._settings.news_days)
+        found = self._digests[bisect_left(self._digests, (first,)) : bisect_left(self._digests, (last + 1,))]
+        return digest_of(*found) if found else None
+
+    def covers(self, post: Post) -> bool:
+        """Say whether any news is of a post's time."""
+        return bool(self) and post.time is not None and self.window(post.time // DAY_MS) is not None
 
     def items(self, posts: Sequence[Post]) -> Iterator[list[tuple[Post, list[Row]]]]:
-        """Yield the posts in batches, each with its best items. All must have a `window`."""
+        """Yield the posts in batches, each with its best items. It must `cover` them all."""
         if posts:
             ensure_index(self._store, "news")
         for start in range(0, len(posts), _POSTS_A_QUERY):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from graphkb.stages.post import Post
 from graphkb.text.embedding import Embedder, Vectors
 from graphkb.text.encoder import EmbedWith, Encoder
 from graphkb.text.language import ENGLISH
@@ -35,16 +36,6 @@ class Reference(NamedTuple):
     """By the topic's name."""
 
 
-class Text(NamedTuple):
-    """One text to label."""
-
-    written: str
-    cleaned: str
-    """What is embedded."""
-    language: str
-    references: Sequence[Reference] = ()
-
-
 class Word(NamedTuple):
     """A word of a text."""
 
@@ -56,9 +47,12 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Readings:
-    """Some texts of one author, embedded."""
+    """Some posts, embedded."""
 
-    texts: Sequence[Text]
+    posts: Sequence[Post]
+    texts: Sequence[str]
+    """What was embedded of each, which enrichment may have changed."""
+    references: Sequence[Sequence[Reference]]
     vectors: Vectors
     words: Sequence[Sequence[Word]]
     word_vectors: Vectors
@@ -67,29 +61,42 @@ class Readings:
     @property
     def foreign(self) -> NDArray[np.bool_]:
         """Whether each text is in another language than English."""
-        return np.array([text.language != ENGLISH for text in self.texts], bool)
+        return np.array([post.language != ENGLISH for post in self.posts], bool)
 
     def take(self, rows: Sequence[int]) -> "Readings":
         """Return the readings of some of the texts."""
-        texts, words = [self.texts[row] for row in rows], [self.words[row] for row in rows]
-        return Readings(texts, self.vectors[list(rows)], words, self.word_vectors)
+        return Readings(
+            [self.posts[row] for row in rows],
+            [self.texts[row] for row in rows],
+            [self.references[row] for row in rows],
+            self.vectors[list(rows)],
+            [self.words[row] for row in rows],
+            self.word_vectors,
+        )
+
+
+def readable(encoder: Encoder, posts: Sequence[Post], texts: Sequence[str] | None = None) -> list[int]:
+    """Return the positions of the posts that an encoder can read, or whose other `texts` it can."""
+    return encoder.readable(texts or [post.cleaned for post in posts], [post.language for post in posts])
 
 
 def read(
     encoder: Encoder,
-    texts: Sequence[Text],
-    embed_texts: EmbedWith = Embedder.embed,
-    embed_words: EmbedWith = Embedder.embed,
+    posts: Sequence[Post],
+    references: Sequence[Sequence[Reference]] | None = None,
+    embed_with: EmbedWith = Embedder.embed,
+    embedded: tuple[Sequence[str], Vectors] | None = None,
 ) -> Readings:
-    """Embed texts, all of which the encoder can read, and each of their words."""
-    vectors = encoder.embed([text.cleaned for text in texts], [text.language for text in texts], embed_texts)
+    """Embed `readable` posts, unless their texts and vectors are given as `embedded`, and each of their words."""
+    cleaned = [post.cleaned for post in posts]
+    texts, vectors = embedded or (cleaned, encoder.embed(cleaned, [post.language for post in posts], embed_with))
     rows: dict[tuple[str, str], int] = {}
     words = [
         [
-            Word(word, spelling, rows.setdefault((word, text.language), len(rows)))
-            for word, spelling in spelled_words(text.written, text.language)[:MOST_WORDS]
+            Word(word, spelling, rows.setdefault((word, post.language), len(rows)))
+            for word, spelling in spelled_words(post.text, post.language)[:MOST_WORDS]
         ]
-        for text in texts
+        for post in posts
     ]
-    word_vectors = encoder.embed([word for word, _ in rows], [language for _, language in rows], embed_words)
-    return Readings(texts, vectors, words, word_vectors)
+    word_vectors = encoder.embed([word for word, _ in rows], [language for _, language in rows], embed_with)
+    return Readings(posts, texts, references or [()] * len(posts), vectors, words, word_vectors)

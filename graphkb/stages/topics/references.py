@@ -6,9 +6,9 @@ import polars as pl
 
 from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import TopicSet
-from graphkb.core.types import Row
 from graphkb.stages.links.lexicon import gists
 from graphkb.stages.links.linker import Linker
+from graphkb.stages.post import Post
 from graphkb.stages.topics.category_graph import place_topics
 from graphkb.stages.topics.readings import Reference, Way
 from graphkb.store.embeddings import kept_in
@@ -34,20 +34,24 @@ class References:
             self._linker = Linker(store, wiki, settings.model, unsaved)
         self._known: dict[str, tuple[Vectors, dict[str, Way]]] = {}
 
-    def of(self, texts: Sequence[str], links: Sequence[Sequence[Row]] | None = None) -> list[list[Reference]]:
-        """Return each text's references. The texts are linked now, unless their `links` are given."""
+    def link(self, posts: Sequence[Post]) -> None:
+        """Fill in the links of texts that are not stored."""
+        if self._linker and self._encoder.reads(self._linker.language):
+            self._linker.link(posts)
+
+    def of(self, posts: Sequence[Post]) -> list[list[Reference]]:
+        """Return the references of posts that have their links."""
         if not (self._linker and self._encoder.reads(self._linker.language)):
-            return [[] for _ in texts]
-        links = self._linker.link(self._linker.read(texts)) if links is None else links
-        if new := sorted({link["title"] for some in links for link in some} - self._known.keys()):
+            return [[] for _ in posts]
+        if new := sorted({link.title for post in posts for link in post.links} - self._known.keys()):
             self._look_up(self._linker, new)
         return [
             [
-                Reference(link["title"], text[link["start"] : link["end"]], link["score"], *self._known[link["title"]])
-                for link in some
-                if link["title"] in self._known
+                Reference(title, post.text[start:end], score, *self._known[title])
+                for start, end, title, score in post.links
+                if title in self._known
             ]
-            for text, some in zip(texts, links, strict=True)
+            for post in posts
         ]
 
     def _look_up(self, linker: Linker, titles: list[str]) -> None:

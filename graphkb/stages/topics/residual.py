@@ -48,7 +48,7 @@ class ResidualModel:
             chances = probabilities(log_odds + correction + self.intercepts, exhaustive)
         rows = {key: row for row, key in enumerate(self.seen.tolist())}
         for index, text in enumerate(readings.texts):
-            if (row := rows.get(_hash(text.cleaned))) is not None and (self.answers[row].any() or not exhaustive):
+            if (row := rows.get(_hash(text))) is not None and (self.answers[row].any() or not exhaustive):
                 chances[index] = self.answers[row]
         return np.asarray(chances, np.float32)
 
@@ -78,7 +78,7 @@ def learn(
     found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ROUNDS}).x
     weights = np.zeros((len(scales), answers.shape[1]), np.float32)
     weights[used] = found.reshape(len(used), -1) * scales[used, None]
-    seen = np.array([_hash(text.cleaned) for text in examples.texts], np.uint64)
+    seen = np.array([_hash(text) for text in examples.texts], np.uint64)
     return ResidualModel(weights, rarity, seen, wanted.astype(np.float32), -centre @ weights[: len(centre)])
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from graphkb.core.topic_sets import Topic
 from graphkb.stages.topics.semantic import Embed, as_named, as_posted, names_of
-from graphkb.text.embedding import Vectors, unit
+from graphkb.text.embedding import Vectors, products, unit
 
 _SAME_SUBJECT = 0.7
 """A name stands for the subject that is nearest to it, if their cosine is this high."""
@@ -37,7 +37,7 @@ class Rivals:
 
     def strength(self, vectors: Vectors) -> Vectors:
         """Return a soft maximum of each vector's cosines with each topic's rivals, shaped (vectors, topics)."""
-        odds = np.exp(_SHARPNESS * (vectors @ self.subjects.T)) @ (~self.covered).astype(np.float32)
+        odds = products(np.exp(_SHARPNESS * products(vectors, self.subjects)), (~self.covered).T.astype(np.float32))
         return np.asarray(np.log(np.maximum(odds, 1)) / _SHARPNESS, np.float32)
 
 

@@ -9,7 +9,7 @@ from importlib import resources
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from graphkb.stages.topics.neighbours import smooth
+from graphkb.stages.topics.neighbours import Context, smooth
 from graphkb.stages.topics.readings import Readings, Way
 from graphkb.stages.topics.rivals import Rivals
 from graphkb.stages.topics.semantic import TopicSpace, nearest_cosines
@@ -62,10 +62,15 @@ def shipped() -> dict[str, float]:
     return tomllib.loads(resources.files(__package__).joinpath("coefficients.toml").read_text(encoding="utf-8"))
 
 
-def signs_of(readings: Readings, topics: Sequence[str], space: TopicSpace, rivals: Rivals) -> Signs:
-    """Weigh some texts of one author, of which there is at least one."""
+def signs_of(
+    readings: Readings, topics: Sequence[str], space: TopicSpace, rivals: Rivals, contexts: Sequence[Context]
+) -> Signs:
+    """Weigh some texts, of which there is at least one, each in its author's context."""
     match, rival = space.match(readings.vectors), rivals.strength(readings.vectors)
-    nearby, pull = smooth(np.hstack([match, rival]), readings.vectors)
+    nearby, pull = np.hstack([match, rival]), np.zeros((len(match), 1), np.float32)
+    for context in contexts:
+        rows, texts = context.rows, [readings.texts[row] for row in context.rows]
+        nearby[rows], pull[rows] = smooth(nearby[rows], readings.vectors[rows], texts, context)
     match_nearby, rival_nearby = np.hsplit(nearby, 2)
     words = np.maximum(
         nearest_cosines(readings.word_vectors, space.anchors, space.anchor_topics),
@@ -73,9 +78,11 @@ def signs_of(readings: Readings, topics: Sequence[str], space: TopicSpace, rival
     )
     articles, numbers = _article_leads(readings, space, rivals), {name: number for number, name in enumerate(topics)}
     word, article, graph = (np.zeros_like(match) for _ in range(3))
-    for row, (text, own) in enumerate(zip(readings.texts, readings.words, strict=True)):
-        word[row] = words[[each.row for each in own]].max(axis=0, initial=0)
-        for reference in text.references:
+    sizes = np.array(list(map(len, readings.words)))
+    own = words[[each.row for some in readings.words for each in some]]
+    word[sizes > 0] = np.maximum.reduceat(own, (sizes.cumsum() - sizes)[sizes > 0]).clip(0)
+    for row, references in enumerate(readings.references):
+        for reference in references:
             article[row] = np.maximum(article[row], reference.score * articles[reference.title])
             for name, way in reference.ways.items():
                 graph[row, numbers[name]] = max(graph[row, numbers[name]], reference.score * closeness(way))
@@ -108,7 +115,7 @@ def closeness(way: Way) -> float:
 
 
 def _article_leads(readings: Readings, space: TopicSpace, rivals: Rivals) -> dict[str, Vectors]:
-    known = {reference.title: reference.vector for text in readings.texts for reference in text.references}
+    known = {reference.title: reference.vector for some in readings.references for reference in some}
     vectors = np.array(list(known.values()), np.float32).reshape(-1, readings.vectors.shape[1])
     leads = nearest_cosines(vectors, space.anchors, space.anchor_topics) - rivals.strength(vectors)
     return dict(zip(known, np.maximum(leads + _ARTICLE_SLACK, 0), strict=True))

@@ -10,7 +10,7 @@ from graphkb.core.topic_sets import Topic
 from graphkb.stages.topics.category_graph import Member
 from graphkb.stages.topics.small_talk import SMALL_TALK
 from graphkb.stages.topics.subjects import invented_posts, posts_by_subject
-from graphkb.text.embedding import Vectors, unit
+from graphkb.text.embedding import Vectors, products, unit
 
 Embed = Callable[[Sequence[str]], Vectors]
 
@@ -48,18 +48,29 @@ class TopicSpace:
         scores = np.empty((len(vectors), len(self.offsets)), np.float32)
         for topic, offset in enumerate(self.offsets):
             anchors = self.anchors[self.anchor_topics == topic]
-            by_anchor = ((vectors @ anchors.T).max(axis=1) + vectors @ unit(anchors.mean(axis=0))) / 2
-            own = np.flatnonzero(self.member_topics == topic)
-            matches = vectors @ self.members[own].T - (_STEP_COST * self.member_steps[own]).astype(np.float32)
-            top = min(_BEST_MEMBERS, len(own))
-            by_member = np.partition(matches, -top, axis=1)[:, -top:].mean(axis=1)
+            cosines = products(vectors, np.vstack([anchors, unit(anchors.mean(axis=0))]))
+            by_anchor = (cosines[:, :-1].max(axis=1) + cosines[:, -1]) / 2
+            own = slice(*np.searchsorted(self.member_topics, [topic, topic + 1]))
+            matches = products(vectors, self.members[own])
+            matches -= (_STEP_COST * self.member_steps[own]).astype(np.float32)
+            by_member = _mean_of_best(matches, min(_BEST_MEMBERS, matches.shape[1]))
             scores[:, topic] = (1 - _MEMBER_SHARE) * by_anchor + _MEMBER_SHARE * by_member - offset
         return scores
 
 
+def _mean_of_best(values: Vectors, count: int) -> Vectors:
+    """For so few, striking each row's maximum out in turn is several times quicker than partitioning."""
+    total, rows = np.zeros(len(values), np.float32), np.arange(len(values))
+    for _ in range(count):
+        best = rows, values.argmax(axis=1)
+        total += values[best]
+        values[best] = -np.inf
+    return total / np.float32(count)
+
+
 def nearest_cosines(vectors: Vectors, points: Vectors, topics: NDArray[np.int64]) -> Vectors:
     """Return each vector's cosine with the nearest point of each topic. The points are grouped by topic."""
-    return np.asarray(np.maximum.reduceat(vectors @ points.T, np.unique(topics, return_index=True)[1], axis=1))
+    return np.asarray(np.maximum.reduceat(products(vectors, points), np.unique(topics, return_index=True)[1], axis=1))
 
 
 def fit_space(

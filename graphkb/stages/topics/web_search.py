@@ -11,8 +11,8 @@ from graphkb.core.downloads import user_agent
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter
 from graphkb.core.types import Row
+from graphkb.stages.post import Post
 from graphkb.stages.topics.news import DOCUMENTS, MOST_WORDS
-from graphkb.stages.topics.post import Post
 
 _TIMEOUT_S = 30
 _MOST_CHARS = 10_000

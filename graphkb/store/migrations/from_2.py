@@ -9,8 +9,7 @@ from pkgutil import resolve_name
 import polars as pl
 
 from graphkb.core.paths import replacing
-from graphkb.store.files import POST_EMBEDDINGS, TRAINING_SET
-from graphkb.store.fingerprints import mark_all
+from graphkb.store.files import POST_EMBEDDINGS, TRAINING_SET, HomeFile
 from graphkb.store.loads import MIGRATED, read_loads
 from graphkb.store.records import POSTS
 from graphkb.store.store import Store
@@ -29,5 +28,7 @@ def run(store: Store) -> None:
     resolve_name("graphkb.ingest.training:note_copies")(store, users)
     for kind in (TRAINING_SET, POST_EMBEDDINGS):
         resolve_name(str(kind.confine))(store, users)
+    store.graph.write_in_batches("store/migrations/unused_properties")
+    store.home.remove(HomeFile("post-index.parquet", per_person=True))
     loads = read_loads(store.graph)
     keep_unchecked(store, [load.id for load in loads if load.format == MIGRATED and load.kind != "wikipedia"])

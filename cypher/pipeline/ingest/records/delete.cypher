@@ -1,7 +1,7 @@
-// Delete records. A post that one of them enriched gets a digest that fits no words, so that they are written again.
+// Delete records. The results of a post that one of them enriched are written again.
 // Parameter $elements: their element ids. Example: ["4:7a1c:12"]
 
 UNWIND $elements AS element
 MATCH (record WHERE elementId(record) = element)
-FOREACH (written IN [(record)<-[:ENRICHED_BY]-(:Post)-[written:WRITTEN_IN]->() | written] | SET written.words = -1)
+FOREACH (post IN [(record)<-[:ENRICHED_BY]-(post:Post) | post] | REMOVE post.written)
 DETACH DELETE record

@@ -1,15 +1,9 @@
-// Users' posts with their first topic, the places that have a role, and their visits and legs, with times in seconds.
+// Users' places that have a role, and their visits and legs, with times in seconds.
 // Parameter $users: names. Example: ["ada"]
-// Returns: user, posts, places, visits, legs; a post is time in milliseconds, offset, lat, lon, whether it counts, topic
+// Returns: user, places, visits, legs
 
 MATCH (user:User WHERE user.name IN $users)
 RETURN user.name AS user,
-       COLLECT {
-         MATCH (user)-[:POSTED]->(post:Post)
-         RETURN [post.time.epochMillis, post.utc_offset_min, post.location.latitude, post.location.longitude,
-                 post:PublicOwnPost, [(post)-[:ABOUT {rank: 1}]->(topic) | topic.name][0]]
-         ORDER BY post.time
-       } AS posts,
        COLLECT {
          MATCH (user)-[:MADE]->()-[:AT]->(place WHERE place.role_periods IS NOT NULL)
          WITH DISTINCT place

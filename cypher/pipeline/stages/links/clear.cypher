@@ -1,8 +1,8 @@
 // Remove every link to an article, and the interests that rest on them. The records of analysis go first, so that an
 // interruption leaves nothing that passes for current.
 
-MATCH (analysis:Analysis WHERE analysis.stage IN ['links', 'profiles', 'concepts'])
-CALL (analysis) { SET analysis.input_hash = '' } IN TRANSACTIONS
+MATCH (analysis:Analysis WHERE analysis.stage IN ['links', 'profiles'])
+CALL (analysis) { DETACH DELETE analysis } IN TRANSACTIONS
 WITH count(*) AS done
 MATCH (:User)-[interest:INTERESTED_IN|ACTIVATES WHERE interest.weight IS NOT NULL]->(subject)
 WHERE subject:Article OR (interest:ACTIVATES AND subject:Category)

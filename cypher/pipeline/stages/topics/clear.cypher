@@ -18,12 +18,8 @@ CALL (user) {
   DELETE interest
 } IN TRANSACTIONS OF 200 ROWS
 WITH count(*) AS done
-MATCH (:Post)-[link:WRITTEN_IN|ABOUT|MATCHES]->(:Language|Topic|Article|Category)
-CALL (link) {
-  REMOVE link.labels, link.window
-  WITH link WHERE NOT link:WRITTEN_IN
-  DELETE link
-} IN TRANSACTIONS OF 50000 ROWS
+MATCH (:Post)-[link:ABOUT|MATCHES]->(:Topic|Article|Category)
+CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
 MATCH (topic:Topic WHERE topic.key <> coalesce($keep, ''))<-[link:NEAREST_TOPIC]-()
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS

@@ -1,7 +1,7 @@
 // Link posts to their topics, and to the evidence for each. `via` is the first category on the way to the anchor.
 // Parameter $key: the topic set's key. Example: "5e1b"
 // Parameter $evidence: kinds and titles. Example: [["article", "Miles Davis"]]
-// Parameter $rows: posts; a label is topic, score, position in the evidence, match, via, words. Example: [{"key": "9a1f", "digest": 5, "labels": [["music", 0.9, 0, 0.6, "Jazz", ["Davis"]]]}]
+// Parameter $rows: each post's key and labels; a label is topic, score, position in the evidence, match, via, words. Example: [["9a1f", [["music", 0.9, 0, 0.6, "Jazz", ["Davis"]]]]]
 
 WITH COLLECT { MATCH (topic:Topic {key: $key}) RETURN topic } AS topics,
      COLLECT {
@@ -12,9 +12,8 @@ WITH COLLECT { MATCH (topic:Topic {key: $key}) RETURN topic } AS topics,
      } AS found
 WITH topics, [topic IN topics | topic.name] AS names, found
 UNWIND $rows AS row
-MATCH (post:Post {key: row.key})-[written:WRITTEN_IN]->()
-SET written.labels = row.digest
-WITH post, topics, names, found, row.labels AS labels
+MATCH (post:Post {key: row[0]})
+WITH post, topics, names, found, row[1] AS labels
 UNWIND range(1, size(labels)) AS rank
 WITH post, rank, labels[rank - 1] AS label, topics, names, found
 WITH post, rank, label, found[label[2]][0] AS evidence,

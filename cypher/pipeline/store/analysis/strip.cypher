@@ -3,6 +3,9 @@
 // Parameter $links: the derived relationships, by type. Example: {"ABOUT": {"ends": ["Topic"]}}
 
 UNWIND $elements AS element
-MATCH (record WHERE elementId(record) = element)-[link]->(other)
+MATCH (record WHERE elementId(record) = element)
+FOREACH (post IN [each IN [record] WHERE each:Post] | REMOVE post.written)
+WITH record
+MATCH (record)-[link]->(other)
 WHERE any(label IN labels(other) WHERE label IN $links[type(link)].ends)
 DELETE link

@@ -1,0 +1,1 @@
+"""When, on its author's clock, and where each post was written."""
