@@ -12,8 +12,10 @@ import polars as pl
 from common import Measured, analysed_home, arguments, command, core_home, show, timed
 from scipy import sparse
 
+from graphkb.core.types import Link
 from graphkb.evaluation.concept_rankers import METHODS
-from graphkb.stages.concepts.resources import names_in
+from graphkb.stages.concepts.entities import Entities
+from graphkb.stages.post import Post
 from graphkb.tensor.tucker import decompose, slice_norm
 from graphkb.tensor.tweetonomy import Resources, Tweetonomy
 from graphkb.text.neural_names import find_names_neurally
@@ -74,8 +76,14 @@ def names(args):
         )
 
     with core_home(args) as kb:
-        score("the gazetteer and first names alone", lambda: names_in(kb._store, texts, [[] for _ in texts]))
-        score("with core", lambda: names_in(kb._store, texts, kb.link(*texts)["links"].to_list()))
+        names_in = Entities(kb._store, kb._store.home.settings()).names_in
+
+        def linked():
+            links = (tuple(Link(*map(link.get, Link._fields)) for link in some) for some in kb.link(*texts)["links"])
+            return [Post(text, links=some) for text, some in zip(texts, links, strict=True)]
+
+        score("the gazetteer and first names alone", lambda: names_in(list(map(Post, texts))))
+        score("with core", lambda: names_in(linked()))
     if find_spec("transformers"):
         score("neural", lambda: find_names_neurally(texts))
 

@@ -16,7 +16,7 @@ from common import analysed_home, arguments, fresh_home, show, timed
 from selectolax.lexbor import LexborHTMLParser
 
 from graphkb import Explorer
-from graphkb.store.files import POST_INDEX
+from graphkb.store.files import FACTS
 from graphkb.store.home import Home
 
 LOOKS = 15
@@ -73,7 +73,7 @@ def tenfold(args):
             # `query --write` would read every post again, to see what has changed.
             kb._store.graph.run_text(COPY, {"user": user, "ending": ending}, write=True)
             shutil.copytree(home.user_path(user), home.user_path(user + ending))
-            index = home.file(POST_INDEX, user=user + ending)
+            index = home.file(FACTS, user=user + ending)
             pl.read_parquet(index).with_columns(pl.col("key") + ending).write_parquet(index)
         show("what the copies still need", {stage.stage: stage.seconds for stage in kb.analyze() if stage.analysed})
         _measure(kb)

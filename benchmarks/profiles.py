@@ -128,7 +128,7 @@ def cohort(args):
             time=pl.lit("2024-01-01"), text=pl.lit("jazz")
         ).write_csv(file)
         kb.load(file)
-        kb.analyze("topics", user="u00000")
+        kb.analyze("clock", "topics")
         status, names = Status(store), kb.classifier().topics
 
         def place(run, users):
@@ -140,8 +140,7 @@ def cohort(args):
                 ]
                 run("stages/profiles/write_interests", user=user, topics=topics, categories=[], interests=[])
                 mean_embeddings.keep(store, user, random.normal(size=(2, 384)).astype(np.float32))
-                for stage in ("links", "topics", "profiles"):
-                    status.fingerprint(STAGES[stage], user).record(run, user)
+                status.fingerprint(STAGES["profiles"], user).record(run, user)
 
         users = store.users()
         for start in range(0, size, 500):

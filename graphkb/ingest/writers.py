@@ -13,7 +13,6 @@ from graphkb.store.frames import to_rows
 from graphkb.store.graph import Graph, Run
 from graphkb.store.loads import Load
 from graphkb.store.records import ACCOUNTS, CHECKINS, DELETIONS, FROM_LOADS, LEGS, NEWS, POSTS, RecordKind
-from graphkb.store.stages import TIES
 
 # A transaction holds at most this many rows, and about this much text.
 _ROWS, _CHARS = 10_000, 8_000_000
@@ -61,9 +60,6 @@ class Writer:
             counts = self._records[each].add(records, load.id)
             if each is kind:
                 added, updated = added + counts[0], updated + counts[1]
-            elif any(counts):
-                # Anyone's posts may mention the account, though no post has changed.
-                self._graph.write("store/analysis/unrecord", users=None, stages=[TIES.name])
         return added, updated
 
     def _parts(self, kind: RecordKind, rows: pl.DataFrame) -> Iterator[tuple[RecordKind, list[Row]]]:

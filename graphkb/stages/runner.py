@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from pkgutil import resolve_name
 
 from graphkb.core.results import StageReport
+from graphkb.store.facts import has_facts
 from graphkb.store.files import FACTS, HOME_FILES
 from graphkb.store.records import FINGERPRINTED
-from graphkb.store.stages import STAGES, Grain, Stage, with_needs
+from graphkb.store.stages import STAGES, TEXTS, Grain, Stage, with_needs
 from graphkb.store.status import Fingerprint, Status
 from graphkb.store.store import Store
 
@@ -20,6 +21,9 @@ def analyse(store: Store, stages: Iterable[Stage], user: str | None = None) -> l
     wanted = with_needs(stage.name for stage in stages)
     only = None if any(stage.grain is Grain.COHORT for stage in wanted) else user
     status = Status(store, only)
+    if lost := [name for name in status.ever_analysed(TEXTS) if not has_facts(store.home, name)]:
+        drop_facts(store, lost)
+        status.refresh(lost)
     # Reading one person's current results must not wait for a command that is busy with others.
     if not any(status.due(stage, user) for stage in wanted):
         return [_idle(status, stage, user) for stage in wanted]
@@ -42,8 +46,7 @@ def _of_records(store: Store, stages: list[Stage], status: Status, user: str | N
         return [_idle(status, stage, user) for stage in stages]
     from graphkb.stages.records import RecordRunner
 
-    # Those that they need are checked too, in case a person's file of facts has gone.
-    runner = RecordRunner(store, with_needs(stage.name for stage in stale))
+    runner = RecordRunner(store, stale)
     # A method may begin by deleting everyone's results.
     status.refresh()
     reports = {report.stage: report for report in runner.run(status, user)}

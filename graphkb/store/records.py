@@ -68,7 +68,7 @@ HOME = RecordKind(
 USERS = RecordKind(
     "users",
     "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest "
-    "legs_digest:long",
+    "legs_digest:long accounts_digest:long",
     "User",
     fingerprint="timezone",
     personal=True,
@@ -82,7 +82,13 @@ LOADS = RecordKind(
 )
 LOADED = RecordKind("loaded", "user load", link="LOADED", ends=("User", "Load"))
 ACCOUNTS = RecordKind(
-    "accounts", "key source id handle", "Account", "HAS_ACCOUNT", personal=True, key="graphkb.ingest.rules:account_key"
+    "accounts",
+    "key source id handle",
+    "Account",
+    "HAS_ACCOUNT",
+    fingerprint="accounts_digest",
+    personal=True,
+    key="graphkb.ingest.rules:account_key",
 )
 POSTS = RecordKind(
     "posts",

@@ -11,7 +11,7 @@ from graphkb.core.topic_sets import load_topic_set
 from graphkb.core.types import Row
 from graphkb.store.files import MAP
 from graphkb.store.home import Home
-from graphkb.store.records import CHECKINS, CORRECTIONS, FIXES, LEGS, NEWS, POSTS, USERS, WIKI, RecordKind
+from graphkb.store.records import ACCOUNTS, CHECKINS, CORRECTIONS, FIXES, LEGS, NEWS, POSTS, USERS, WIKI, RecordKind
 from graphkb.store.training_set import training_version
 from graphkb.text.bundle import PINNED, version_of
 
@@ -272,9 +272,10 @@ SIMILARITY = Stage(
 )
 TIES = Stage(
     name="ties",
-    version=3,
+    version=4,
     grain=Grain.COHORT,
     run="graphkb.stages.ties.stage:run",
+    subjects=(POSTS, ACCOUNTS),
     writes=(
         Links("Post", "REPLIES_TO", "Post", "after_s"),
         Links("Post", "ADDRESSES", "User", "kind"),
@@ -285,7 +286,7 @@ STAGES = {stage.name: stage for stage in list(globals().values()) if isinstance(
 """Each comes after those that it needs, and those of a finer grain come first."""
 
 ANALYSIS = (
-    Nodes("Analysis", "input_hash stage settings output_hash", personal=True),
+    Nodes("Analysis", "input_hash stage settings output_hash no_account", personal=True),
     Links("User", "ANALYSED", "Analysis"),
 )
 """What every stage leaves with a person's results."""

@@ -3,7 +3,9 @@
 import pytest
 from helpers import ARTICLES, GOAL, JAZZ, column, posts, small_wiki
 
-ON_POSTS = {"links", "topics", "profiles", "concepts", "ties", "days"}
+from graphkb.store.stages import STAGES
+
+ON_POSTS = STAGES.keys() - {"places", "trips"}
 
 
 @pytest.mark.parametrize(
@@ -12,9 +14,12 @@ ON_POSTS = {"links", "topics", "profiles", "concepts", "ties", "days"}
         ("MATCH (p:Post) WHERE p.text CONTAINS 'jazz' SET p.public = false", ON_POSTS),
         ("MATCH (:User)-->(p {repost: false}) SET p += {utc_offset_min: 60}", ON_POSTS),
         ("MATCH (p {repost: false}) WITH p LIMIT 1 DETACH DELETE p", ON_POSTS),
-        ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"places", "profiles", "concepts", "days"}),
-        ("MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'", ON_POSTS - {"ties"}),
-        ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"concepts", "days"}),
+        ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"clock", "places", "whereabouts", "days"}),
+        (
+            "MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'",
+            {"links", "topics", "entities", "profiles", "similarity"},
+        ),
+        ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"clock", "profiles", "concepts", "days", "similarity"}),
         ("MATCH (u:User)-->(p:Post) SET u.arm = 'a', p.code = 1 CREATE (p)-[:CODED_AS]->(:Code)", set()),
         ("MATCH (a:Article) SET a.checked = true", set()),
     ],

@@ -26,7 +26,7 @@ def test_marks_take_effect_at_the_next_train_and_stop_to_once_they_are_undone(kb
     kb.mark(goal, "right", "sports")
     kb.mark(morning, "right", "music")
     kb.mark(morning, "none")
-    assert [stage.analysed for stage in kb.analyze("topics")] == [0, 0]
+    assert {stage.analysed for stage in kb.analyze("topics")} == {0}
     scores = kb.evaluate.topics().summary.row(0, named=True)
     assert (scores["posts"], scores["precision"], scores["recall"]) == (3, 0.5, 0.5)
     assert examples(kb.train()) == {"music": 0, "sports": 2}

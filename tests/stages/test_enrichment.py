@@ -4,7 +4,6 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from graphkb.store.news_windows import NewsWindows, pack_days, pack_news
 from helpers import DAY, GOAL, JAZZ, MONDAY, column, posts, serving
 from hypothesis import given
 from hypothesis import strategies as st
@@ -67,13 +66,13 @@ def test_only_matching_news_of_the_week_enriches_by_default_and_changes_no_label
     assert column(kb, enriched) == []
 
 
-def test_new_news_redoes_only_the_people_and_the_posts_whose_window_it_falls_in(kb, write, two, monkeypatch):
+def test_new_news_redoes_only_the_posts_whose_window_it_falls_in(kb, write, two, monkeypatch):
     def load_news(day, titles):
         return kb.load(write(f"{day}.jsonl", [{"time": day, "title": title, "source": "Courier"} for title in titles]))
 
     def analysed():
         searched.clear()
-        return kb.analyze("topics", topics=two)[-1].analysed, searched
+        return kb.analyze("words", topics=two)[-1].records, searched
 
     searched, items = [], NewsSearch.items
     monkeypatch.setattr(
@@ -81,7 +80,7 @@ def test_new_news_redoes_only_the_people_and_the_posts_whose_window_it_falls_in(
     )
     kb.load(write("a.jsonl", posts("ada", JAZZ, GOAL, step=100 * DAY) + posts("ben", GOAL, start=MONDAY + 300 * DAY)))
     load_news("2025-03-01", JAZZ_NEWS)
-    assert analysed() == (2, [JAZZ])
+    assert analysed() == (3, [JAZZ])
     load_news("2025-06-10", ["Penalty goal wins football match derby", "Derby football match ends in penalty goal"])
     assert analysed() == (1, [GOAL])
     assert column(kb, ENRICHED) == ["derby", "festival"]
@@ -89,16 +88,6 @@ def test_new_news_redoes_only_the_people_and_the_posts_whose_window_it_falls_in(
     assert analysed() == (0, [])
     kb.unload(kb.loads().filter(kind="news")["load"][0])
     assert (analysed()[1], column(kb, ENRICHED)) == ([], ["derby"])
-
-
-@given(st.sets(st.integers(-40, 40)), st.sets(st.integers(-40, 40)), st.integers(-40, 40), st.integers(1, 9))
-def test_a_day_of_news_changes_a_window_only_if_it_lies_in_it(posted, known, day, reach):
-    before, after = (
-        NewsWindows(pack_news((each, 1) for each in days), reach) for days in (known - {day}, known | {day})
-    )
-    reached = {each for each in posted if 0 <= each - day <= reach}
-    assert {each for each in posted if before.of_day(each) != after.of_day(each)} == reached
-    assert (before.of_days(pack_days(posted)) != after.of_days(pack_days(posted))) == bool(reached)
 
 
 def searxng(asked, status=200, body=None):

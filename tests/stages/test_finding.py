@@ -3,7 +3,7 @@ from crawling import parsed
 from helpers import DAY, GOAL, ITALIAN, JAZZ, MONDAY, firsts, posts
 
 from graphkb import GraphkbError, KnowledgeBase
-from graphkb.store.files import POST_EMBEDDINGS, POST_INDEX
+from graphkb.store.files import FACTS, POST_EMBEDDINGS
 
 BREAD = [
     "My sourdough bread finally rose",
@@ -70,7 +70,7 @@ def test_an_index_that_is_old_or_gone_gives_nothing_away_and_is_made_again(cohor
         return parsed(cohort.pages(), "/search?q=saxophone").text()
 
     assert JAZZ in explored()
-    for kind in (POST_INDEX, POST_EMBEDDINGS):
+    for kind in (FACTS, POST_EMBEDDINGS):
         for file in cohort._store.home.files(kind, "ada"):
             file.unlink()
         assert "Search needs an analysis to find the posts of ada." in explored() and GOAL in explored()

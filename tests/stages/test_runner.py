@@ -28,16 +28,9 @@ def test_only_stale_users_are_analysed_and_old_answers_are_never_shown_as_curren
     kb.query("user_topics", {"user": "ada"})
     assert "missing or out of date" in notes
     assert set(kb.profile("ada")["term"]) == {"music", "sports"}
-    assert [(stage.stage, stage.analysed) for stage in kb.analyze()] == [
-        ("links", 0),
-        ("topics", 0),
-        ("places", 0),
-        ("trips", 0),
-        ("profiles", 0),
-        ("concepts", 1),
-        ("ties", 2),
-        ("days", 1),
-    ]
+    assert {stage.stage: stage.analysed for stage in kb.analyze() if stage.analysed} == dict.fromkeys(
+        ["entities", "whereabouts", "concepts", "days", "similarity", "ties"], 1
+    )
 
 
 def test_settings_are_recorded_beside_the_users_comments_and_checked(kb, write):

@@ -4,8 +4,9 @@ from helpers import DAY, GOAL, HOSTILE, ITALIAN, JAZZ, MONDAY, TWO_TOPICS, colum
 
 from graphkb import GraphkbError
 from graphkb.core.settings import TopicSettings
-from graphkb.stages.topics.neighbours import smooth
-from graphkb.stages.topics.readings import Reference, Text, read
+from graphkb.stages.post import Post
+from graphkb.stages.topics.neighbours import Context, smooth
+from graphkb.stages.topics.readings import Reference, read
 from graphkb.store.stages import TOPICS
 from graphkb.text.embedding import unit
 from graphkb.text.encoder import Encoder
@@ -68,7 +69,7 @@ def test_a_new_version_of_a_method_makes_only_its_own_results_stale(kb, write, t
     kb.load(write("a.jsonl", posts("ada", JAZZ)))
     kb.analyze(topics=two)
     monkeypatch.setitem(vars(TOPICS), "version", TOPICS.version + 1)
-    assert [report.stage for report in kb.analyze() if report.analysed] == ["topics", "profiles", "days"]
+    assert [report.stage for report in kb.analyze() if report.analysed] == ["topics"]
     assert len(list(kb.home.glob("fitted/*.npz"))) == 2
 
 
@@ -99,8 +100,9 @@ def test_a_label_depends_on_neither_other_people_nor_non_public_posts(kb, write,
 
 def test_similar_posts_inform_each_other_and_unrelated_ones_do_not():
     vectors = unit(np.array([[1, 0.1, 0], [1, -0.1, 0], [0, 0, 1]]))
-    smoothed = smooth(np.array([[1.0], [0.0], [0.5]], np.float32), vectors)[0].ravel()
-    assert smoothed[0] > smoothed[1] > 0.2
+    context = Context.among(range(3), range(3), "abc", vectors)
+    smoothed = smooth(np.array([[1.0], [0.0], [0.5]], np.float32), vectors, "abc", context)[0].ravel()
+    assert smoothed[0] > 0.5 > smoothed[1] > 0.2
     assert smoothed[2] == 0.5
 
 
@@ -111,7 +113,7 @@ def test_switching_the_topic_set_leaves_one_labelling(kb, write, two):
     two.unlink()
     assert kb.profile().select("user", "term").rows() == [("ada", "music"), ("ben", "sports")]
     assert column(kb, "MATCH (t:Topic) RETURN DISTINCT t.set") == ["two"]
-    assert kb.analyze("topics", refit=True)[0].analysed == 2
+    assert kb.analyze("topics", refit=True)[-1].analysed == 2
     assert column(kb, "RETURN COUNT { ()-[:ABOUT]->() } + COUNT { ()-[:MATCHES]->() }") == [4]
 
 
@@ -181,9 +183,9 @@ def test_an_article_counts_for_the_topic_above_it_and_is_its_evidence(kb, write,
 
 
 def test_a_repeat_with_other_links_gets_the_same_topic(spare):
-    plain = Text(JAZZ, JAZZ, "en")
-    linked = plain._replace(references=[Reference("Saxophone", "saxophone", 0.9, np.ones(384, np.float32), {})])
-    first, repeat = spare.classifier().label(read(Encoder(TopicSettings()), [plain, linked]))
+    references = [[], [Reference("Saxophone", "saxophone", 0.9, np.ones(384, np.float32), {})]]
+    readings = read(Encoder(TopicSettings()), [Post(JAZZ, cleaned=JAZZ)] * 2, references)
+    first, repeat = spare.classifier().label(readings)
     assert first == repeat and first[0].topic == "music"
 
 

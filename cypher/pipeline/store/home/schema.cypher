@@ -18,5 +18,7 @@ CREATE CONSTRAINT entity_key IF NOT EXISTS FOR (n:Entity) REQUIRE n.key IS UNIQU
 CREATE CONSTRAINT place_id IF NOT EXISTS FOR (n:Place) REQUIRE n.id IS UNIQUE;
 CREATE INDEX post_id IF NOT EXISTS FOR (n:Post) ON (n.id);
 CREATE INDEX post_other_id IF NOT EXISTS FOR (n:Post) ON (n.other_id);
+CREATE INDEX post_reply_to IF NOT EXISTS FOR (n:Post) ON (n.reply_to);
+CREATE INDEX post_repost_of IF NOT EXISTS FOR (n:Post) ON (n.repost_of);
 CREATE INDEX news_day IF NOT EXISTS FOR (n:News) ON (n.day);
 CREATE POINT INDEX footprint_location IF NOT EXISTS FOR (n:Footprint) ON (n.location);
