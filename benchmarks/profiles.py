@@ -128,7 +128,8 @@ def cohort(args):
             time=pl.lit("2024-01-01"), text=pl.lit("jazz")
         ).write_csv(file)
         kb.load(file)
-        kb.analyze("clock", "topics")
+        kb.analyze("clock")
+        kb.analyze("topics")
         status, names = Status(store), kb.classifier().topics
 
         def place(run, users):

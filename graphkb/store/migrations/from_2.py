@@ -10,6 +10,7 @@ import polars as pl
 
 from graphkb.core.paths import replacing
 from graphkb.store.files import POST_EMBEDDINGS, TRAINING_SET, HomeFile
+from graphkb.store.fingerprints import mark_all
 from graphkb.store.loads import MIGRATED, read_loads
 from graphkb.store.records import POSTS
 from graphkb.store.store import Store
