@@ -22,6 +22,7 @@ ada,science,0.824377
 ```
 
 Every command takes `--home DIR`, the home folder. Without it, graphkb uses `GRAPHKB_HOME`, or else your data folder.
+With `--stored`, tables show [the stored results](server.md#several-commands-at-once), even if those are out of date.
 Results go to standard output, and messages and progress bars to standard error. `--format csv` and `--format json` hold
 every row, with ISO times. In CSV, a text that a spreadsheet would run as a formula gets an apostrophe before it. A
 mistake gives one line and a status other than 0. [From Python](python.md), the commands are methods.

@@ -160,7 +160,7 @@ def whole_graph(kb, labels=None):
                 (name, value)
                 for name, value in properties.items()
                 if (name not in ("indexed", "written") or not labels)
-                and not (name == "time" and "sha256" in properties)
+                and not (name == "time" and {"sha256", "input_hash"} & properties.keys())
             )
         )
 

@@ -1,11 +1,11 @@
 """Working results out: analyze."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from graphkb.api.base import Methods
 from graphkb.core.results import StageReport
 from graphkb.core.types import StrPath
-from graphkb.core.workers import Workers
 
 
 class Analysis(Methods):
@@ -56,15 +56,14 @@ class Analysis(Methods):
         store, stages = self._store, with_needs([only] if only else STAGES)
         store.users(user)
         labelling = choosing.Labelling(topics, None, model, enrichment, cutoff, news_days, news_part)
-        choosing.adopt(store, choosing.settings_from(store, labelling, method, place_size_m, entities))
-        if scheduler:
-            from graphkb.core.cluster import DaskWorkers
+        choosing.adopt(store, lambda: choosing.settings_from(store, labelling, method, place_size_m, entities))
+        with ExitStack() as stack:
+            if scheduler or refit:
+                stack.enter_context(store.writing("analyze"))
+            if scheduler:
+                from graphkb.core.cluster import DaskWorkers
 
-            store.workers = DaskWorkers(scheduler)
-        try:
+                stack.enter_context(store.working_with(DaskWorkers(scheduler)))
             if refit:
                 runner.start_afresh(store)
             return runner.analyse(store, stages, user)
-        finally:
-            store.workers.close()
-            store.workers = Workers()

@@ -58,7 +58,7 @@ class Consent(Methods):
         options = LoadOptions(columns=columns or {}, timezone=timezone, date_order=date_order, readmit=readmit)
         with reading(file):
             self._store.home.create()
-        with self._deleting():
+        with self._deleting("users attributes"):
             return set_attributes(self._store, Path(file), options, Narrowing(agree, erase, drop_additions))
 
     def awaited(self) -> pl.DataFrame:
@@ -99,7 +99,7 @@ class Consent(Methods):
         from graphkb.ingest.unloading import loads_named
 
         store, request = self._store, key_of("unload", *loads, user, erase)
-        with self._deleting() as finished:
+        with self._deleting("unload") as finished:
             if finished == request:
                 return 0
             chosen = loads_named(store, list(map(str, loads)), user)
@@ -127,7 +127,7 @@ class Consent(Methods):
         if not users:
             raise GraphkbError("name someone to forget")
         store, request = self._store, key_of("forget", *users)
-        with self._deleting() as finished:
+        with self._deleting("forget") as finished:
             if finished != request and (people := still_known(store, users)):
                 check_additions(store, erasure := Erasure(people, rebuild=True, request=request), drop_additions)
                 carry_out(store, erasure)
@@ -143,17 +143,17 @@ class Consent(Methods):
         """
         from graphkb.store.unchecked import accept
 
-        with self._deleting():
+        with self._deleting("accept"):
             return accept(self._store, loads)
 
     @contextmanager
-    def _deleting(self) -> Iterator[str | None]:
+    def _deleting(self, command: str) -> Iterator[str | None]:
         """Hold the write lock, with no deletion pending. Yields the request of the one that had to be finished."""
         from graphkb.ingest.erasure import finish
 
         store = self._store
         store.require_home()
-        with store.home.writing():
+        with store.writing(command):
             finished = finish(store) or store.finished
             store.finished = None
             yield finished

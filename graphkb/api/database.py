@@ -1,7 +1,6 @@
 """`db`: the server behind a home folder."""
 
 import os
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -39,7 +38,7 @@ class Database:
         self._store.close()
         if not self._store.home.exists:
             return self._store.server.stop()
-        with self._store.home.writing():
+        with self._store.writing("db stop"):
             self._store.home.clear_scratch()
             return self._store.server.stop()
 
@@ -106,7 +105,7 @@ class Database:
         """
         from graphkb.store.address import Address, remember_address
         from graphkb.store.graph import Graph
-        from graphkb.store.schema import check_server
+        from graphkb.store.schema import check_server, open_schema
 
         store, address = self._store, None
         if uri != "local":
@@ -115,11 +114,11 @@ class Database:
             if not password:
                 raise GraphkbError("set NEO4J_PASSWORD, and NEO4J_USERNAME unless it is neo4j")
             address = Address(uri, username or os.environ.get("NEO4J_USERNAME") or "neo4j", password, database)
-        with store.home.writing():
+        with store.writing("db connect"):
             if address:
-                with closing(Graph(address)) as graph:
-                    check_server(graph)
-                    store.open(graph)
+                with store.trying(Graph(address)):
+                    check_server(store.graph)
+                    open_schema(store)
                 store.server.stop()
                 if store.is_local and (store.server.folder / "data").exists():
                     store.reporter.note(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
 from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import some_of
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
@@ -99,6 +100,9 @@ class Finding(Methods):
         store = self._store
         users, encoder = list(analysed(store, TOPICS, user)), Encoder(store.home.settings().topics, store.reporter)
         if without_files := [name for name in users if not is_indexed(store.home, name, encoder)]:
+            if store.stored:
+                store.reporter.note(f"No embeddings of {some_of(without_files)} are stored, so they are left out.")
+                return sorted(set(users) - set(without_files))
             drop_facts(store, without_files)
             analysed(store, TOPICS, user)
         return users

@@ -107,7 +107,7 @@ class Interests(Methods):
         from graphkb.read.selection import Selection
         from graphkb.stages.profiles import similarity
         from graphkb.stages.profiles.kinds import ROUTINE, profiled
-        from graphkb.stages.runner import analyse
+        from graphkb.stages.runner import before_reading
         from graphkb.store.stages import SIMILARITY
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
@@ -115,7 +115,7 @@ class Interests(Methods):
         _check_top(top)
         for name in (user, other):
             store.users(name)
-        analyse(store, [SIMILARITY])
+        before_reading(store, [SIMILARITY])
         everyone = profiled(store, None, selection, by.lower() == ROUTINE if by else other is not None)
         if user is not None and other is not None:
             rows = similarity.compare_two(store, everyone, (user, other), by, selection, cosine)
@@ -155,7 +155,7 @@ class Interests(Methods):
         """
         from graphkb.read.selection import Selection
         from graphkb.stages.concepts.on_demand import concepts
-        from graphkb.stages.runner import analyse
+        from graphkb.stages.runner import before_reading
         from graphkb.store.stages import PLACES
         from graphkb.tensor.tweetonomy import facets_named
 
@@ -163,7 +163,7 @@ class Interests(Methods):
         store, selection = self._store, Selection(since, until, half_life_days, at, hours, viewer)
         store.users(user)
         if "place" in facets_named(context) or at:
-            analyse(store, [PLACES], user)
+            before_reading(store, [PLACES], user)
         rows = concepts(store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
         return viewer.table("concepts", rows)
 

@@ -20,21 +20,29 @@ from graphkb.core.types import StrPath
 class KnowledgeBase(Running, Studies, Tables, Interests, Texts, Finding, Querying, People):
     """A home folder and its graph. There is a method for each command, with its options as keyword arguments.
 
-    The server starts when it is first needed, and keeps running after `close`.
+    The server starts when it is first needed, and keeps running after `close`. Several threads may use one
+    knowledge base. Those that change it take turns.
 
     Args:
         home: The folder. By default it is `GRAPHKB_HOME`, else in your data folder.
         reporter: Gets messages and progress. By default, messages go to the `graphkb` logger.
         pseudonymise: A key file for every method that takes one. Methods that cannot hide names are then refused.
+        stored: Read the stored results, and say how old they are, in place of first working out what is out of date.
     """
 
     def __init__(
-        self, home: StrPath | None = None, reporter: Reporter | None = None, pseudonymise: StrPath | None = None
+        self,
+        home: StrPath | None = None,
+        reporter: Reporter | None = None,
+        pseudonymise: StrPath | None = None,
+        *,
+        stored: bool = False,
     ) -> None:
+        from graphkb.ingest.opening import Opening
         from graphkb.store.home import Home
         from graphkb.store.store import Store
 
-        super().__init__(Store(Home(home), reporter or Reporter()), pseudonymise)
+        super().__init__(Store(Home(home), reporter or Reporter(), Opening(), stored), pseudonymise)
         self._pseudonyms(None)
 
     def __enter__(self) -> Self:

@@ -1,6 +1,7 @@
 """The explorer's pages, for `graphkb.web` to serve."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 
 from graphkb.core.errors import NotFound
 from graphkb.core.results import Document
@@ -9,6 +10,9 @@ from graphkb.pages.scope import Scope
 from graphkb.read.viewer import Viewer
 from graphkb.server.runtime import web_libraries
 from graphkb.store.store import Store
+from graphkb.store.write_lock import patience
+
+PATIENCE_S = 3.0
 
 
 class Pages:
@@ -33,6 +37,10 @@ class Pages:
         """Return a page that says what went wrong. It needs no database."""
         values = {"title": "That did not work", "message": message}
         return Document(rendering.render("problem", self._scope("problem", {}), values))
+
+    def without_long_wait(self) -> AbstractContextManager[None]:
+        """Have a form's change raise `Busy`, if another command does not end within moments."""
+        return patience(PATIENCE_S)
 
     def warm_up(self) -> None:
         """Make the first look at each page as quick as later ones."""

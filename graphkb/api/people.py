@@ -27,7 +27,7 @@ class People(Methods):
         store.require_home()
         if (value is None) != (one_of("action", action, ["name", "merge", "ignore", "undo"]) in ("ignore", "undo")):
             raise GraphkbError("`name` takes a name and `merge` another place; `ignore` and `undo` take neither")
-        with store.home.writing():
+        with store.writing("correct"):
             if action == "undo":
                 user = corrections.undo(store, place)
             else:

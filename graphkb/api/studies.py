@@ -96,10 +96,10 @@ class Studies(Methods):
         if plot:
             plots.plot_groups(rows, f"Means of a {every}, by {attribute}", Path(plot))
         if interests:
-            from graphkb.stages.runner import analyse
+            from graphkb.stages.runner import before_reading
             from graphkb.store.stages import PROFILES
 
-            analyse(store, [PROFILES])
+            before_reading(store, [PROFILES])
             rows = comparison.distinctive_interests(comparison.held_interests(store), groups)
             return viewer.table("group_interests", rows)
         return viewer.table("compare", rows)
@@ -145,11 +145,11 @@ class Studies(Methods):
 
         from graphkb.export.graphml import graphml
         from graphkb.read import tables
-        from graphkb.stages.runner import analyse
+        from graphkb.stages.runner import before_reading
         from graphkb.store.columns import Sensitivity
         from graphkb.store.stages import TIES
 
-        analyse(self._store, [TIES], user)
+        before_reading(self._store, [TIES], user)
         store, viewer, users = self._store, self._owner(pseudonymise, attributes), self._store.users(user)
         ties = tables.ties(store, viewer, users)
         if format is None:
@@ -173,11 +173,12 @@ class Studies(Methods):
 
     def _panel(self, user: str | None, periods: Periods) -> pl.DataFrame:
         from graphkb.read.panel import panel
-        from graphkb.stages.runner import analyse
+        from graphkb.stages.runner import before_reading
         from graphkb.store.stages import DAYS, TRIPS
         from graphkb.store.status import Status
 
         store = self._store
-        analyse(store, [DAYS], user)
+        before_reading(store, [DAYS], user)
         status, topics = Status(store), store.home.topic_set().names
-        return panel(store.home, status.concerned(DAYS, user), status.concerned(TRIPS, user), topics, periods)
+        users = sorted(status.ever_analysed(DAYS).intersection(status.concerned(DAYS, user)))
+        return panel(store.home, users, status.concerned(TRIPS, user), topics, periods)

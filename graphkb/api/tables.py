@@ -156,7 +156,7 @@ class Tables(Methods):
     def _located(self, what: str, user: str | None, format: str | None, key_file: StrPath | None) -> pl.DataFrame | str:
         from graphkb.export import geodata
         from graphkb.read import tables
-        from graphkb.stages.runner import analyse
+        from graphkb.stages.runner import before_reading
         from graphkb.store.columns import Sensitivity
         from graphkb.store.files import MAP
         from graphkb.store.stages import PLACES, TRIPS
@@ -166,7 +166,7 @@ class Tables(Methods):
         exact = viewer.sees(Sensitivity.EXACT_PLACE)
         if format is not None and one_of("format", format, writers) and not exact:
             raise GraphkbError(f"pseudonymised {what} have no positions, which {format} needs")
-        analyse(store, [TRIPS if what == "trips" else PLACES], user)
+        before_reading(store, [TRIPS if what == "trips" else PLACES], user)
         users = store.users(user)
         if what == "trips":
             rows = tables.trips(store, viewer, users, lines=format is not None)

@@ -99,7 +99,7 @@ class Texts(Methods):
             store.require_home()
         rows = None if labels is None else read_judged(store, labels, topic_set, columns).labelled()
         store.home.create()
-        with store.home.writing():
+        with store.writing("train"):
             counts = add_examples(store, rows, topic_set, reset)
             classifier = self.classifier(topics, model)
         if save is not None:

@@ -41,6 +41,9 @@ def _in_home(
     home: Annotated[
         str | None, Parameter(help="The home folder. The default is GRAPHKB_HOME, else in your data folder.")
     ] = None,
+    stored: Annotated[
+        bool, Parameter(help="Read the stored results, and say how old they are. Do not work out what is out of date.")
+    ] = False,
 ) -> int:
     command, arguments, wanted = app.parse_args(words, exit_on_error=False, print_error=False)
     if "kb" not in wanted:
@@ -48,7 +51,7 @@ def _in_home(
         return 0
     folder = home_path(home or (default_home("demo") if command is loading.demo else None))
     try:
-        with KnowledgeBase(folder, TerminalReporter()) as kb:
+        with KnowledgeBase(folder, TerminalReporter(), stored=stored) as kb:
             status = command(*arguments.args, **arguments.kwargs, kb=kb) or 0
             sys.stdout.flush()
             return status

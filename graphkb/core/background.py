@@ -1,10 +1,14 @@
-"""Writing people's results while the next people's are worked out."""
+"""Writing people's results while the next people's are worked out.
+
+These threads run in their caller's context, so they share its write lock.
+"""
 
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -33,7 +37,7 @@ def write_in_background(writes: Iterable[Callable[[], None]]) -> None:
     with ThreadPoolExecutor(1) as writer, threadpool_limits(1, "blas"), _taking_turns():
         try:
             for write in writes:
-                pending.append(writer.submit(after, pending[-1] if pending else None, write))
+                pending.append(writer.submit(copy_context().run, after, pending[-1] if pending else None, write))
                 while pending and (len(pending) > _AHEAD or pending[0].done()):
                     pending.popleft().result()
             if pending:
@@ -52,7 +56,7 @@ def in_threads(
     with ThreadPoolExecutor(at_once) as pool:
         try:
             for each in inputs:
-                running.append(pool.submit(job, each))
+                running.append(pool.submit(copy_context().run, job, each))
                 if len(running) > at_once:
                     yield running.popleft().result()
             while running:

@@ -15,7 +15,7 @@ class ServerFailure(GraphkbError):
 
 
 class Busy(GraphkbError):
-    """Another command is changing the home."""
+    """Another command is changing the home, and this one cannot wait."""
 
 
 class NotFound(GraphkbError):

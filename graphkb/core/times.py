@@ -29,3 +29,8 @@ def _instant(moment: Moment | None, zone: str | None, days_later: int) -> dateti
         return (moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone) if zone else UTC)).astimezone(UTC)
     except (ValueError, OverflowError):
         raise GraphkbError(f"{moment!r} is not a date like 2024-03-31, or a time like 2024-03-31T18:00+02:00") from None
+
+
+def local_moment(seconds: float) -> str:
+    """Return seconds since 1970 as a date and time on this machine's clock, for a message."""
+    return f"{datetime.fromtimestamp(seconds).astimezone():%Y-%m-%d %H:%M:%S}"

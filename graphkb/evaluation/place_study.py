@@ -33,7 +33,7 @@ class PlaceStudy:
     def _visits(self, user: str, method: str) -> pl.DataFrame:
         settings = self._settings.changed("places", {"method": method}).places
         visits = find_visits(next(movements_of(self._store, [user], settings)))
-        with self._store.home.writing():
+        with self._store.writing("study places"):
             groups = merge(self._store.graph, visits.with_columns(user=pl.lit(user)), settings)
         places = {row: number for number, group in enumerate(groups) for row in group.rows}
         return visits.with_columns(place=pl.Series([places[row] for row in range(len(visits))], dtype=pl.Int64))

@@ -18,7 +18,7 @@ _UNNAMED_CHANGE = re.compile(
 def editing(store: Store, query: str) -> Iterator[None]:
     """Hold the write lock while a query runs, and then read again every kind of record that it may have changed."""
     kinds = [kind.name for kind in FINGERPRINTED if _may_change(query, kind)]
-    with store.home.writing():
+    with store.writing("query --write"):
         settle(store)
         store.graph.write("store/fingerprints/edited", kinds=kinds)
         try:

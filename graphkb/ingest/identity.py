@@ -42,7 +42,7 @@ def set_timezone(store: Store, user: str, zone: str | None) -> None:
     """Set the zone of a user's posts where no fix tells it, or with None remove it."""
     store.users(user)
     LoadOptions(timezone=zone)
-    with store.home.writing():
+    with store.writing("users timezone"):
         store.graph.write("ingest/identity/timezone", user=user, zone=zone)
     if outside := count_outside(store, {user: window} if (window := consent_windows(store.graph).get(user)) else {}):
         store.reporter.note(
@@ -53,51 +53,56 @@ def set_timezone(store: Store, user: str, zone: str | None) -> None:
 
 def rename(store: Store, old: str, new: str) -> None:
     """Give a user a name that nobody has. If that is interrupted, the same call finishes it."""
-    new, (old,) = checked_name(new), store.users(old)
-    if new in store.users() and unfinished_moves(store, [old]).get(old) != new:
-        raise GraphkbError(f"there is a user {new!r} already; `users merge` makes two users one person")
-    awaited = Spellings(read_awaited(store.graph)["user"]).like(new)
-    if awaited not in ([], [new]):
-        raise GraphkbError(f"{new!r} differs from the awaited {awaited[0]!r} only in zeros or letter case; use that")
-    _join(store, [old], new, keep_places=True)
+    store.require_home()
+    with store.writing("users rename"):
+        new, (old,) = checked_name(new), store.users(old)
+        if new in store.users() and unfinished_moves(store, [old]).get(old) != new:
+            raise GraphkbError(f"there is a user {new!r} already; `users merge` makes two users one person")
+        awaited = Spellings(read_awaited(store.graph)["user"]).like(new)
+        if awaited not in ([], [new]):
+            raise GraphkbError(
+                f"{new!r} differs from the awaited {awaited[0]!r} only in zeros or letter case; use that"
+            )
+        _join(store, [old], new, keep_places=True)
 
 
 def merge(store: Store, users: list[str], into: str) -> None:
     """Give everything of some users to another. If that is interrupted, the same call finishes it."""
-    store.users(into)
-    if into in users or not users:
-        raise GraphkbError("merging takes different users; the last is the one that stays")
-    merged = {
-        row["name"]
-        for row in store.graph.read("ingest/identity/former_names")
-        if row["user"] == into and not row["taken"]
-    }
-    going = [store.users(user)[0] for user in dict.fromkeys(users) if user not in merged]
-    _join(store, going, into, keep_places=False)
+    store.require_home()
+    with store.writing("users merge"):
+        store.users(into)
+        if into in users or not users:
+            raise GraphkbError("merging takes different users; the last is the one that stays")
+        merged = {
+            row["name"]
+            for row in store.graph.read("ingest/identity/former_names")
+            if row["user"] == into and not row["taken"]
+        }
+        going = [store.users(user)[0] for user in dict.fromkeys(users) if user not in merged]
+        _join(store, going, into, keep_places=False)
 
 
 def _join(store: Store, going: list[str], into: str, keep_places: bool) -> None:
     """The person gets the time that all of their windows cover. No record may lie outside it."""
     graph, users = store.graph, [into, *going]
-    with store.home.writing():
-        windows = consent_windows(graph)
-        window = strictest([windows[user] for user in users if user in windows])
-        if window.is_empty:
-            raise GraphkbError(f"the consent windows of {some_of(users)} share no time; {_ONE_WINDOW}")
-        if any(window) and (outside := count_outside(store, dict.fromkeys(users, window))):
-            raise GraphkbError(
-                f"{some_of(sorted(outside))} has records outside the consent window that the person would have; "
-                + _ONE_WINDOW
-            )
-        _note_differences(store, users)
-        if len({windows[user] for user in users if user in windows}) > 1:
-            values = {CONSENT_FROM: window.since, CONSENT_UNTIL: window.until}
-            rows = [{"user": user, "values": values} for user in users]
-            graph.write("ingest/attributes/set", rows=rows, names=json.dumps(attribute_names(graph)))
-            store.reporter.note(f"Their consent windows differed, so {into!r} has only the time that all cover.")
-        for user in going:
-            _move(store, user, into, keep_places)
-        graph.write("ingest/attributes/arrive")
+    windows = consent_windows(graph)
+    window = strictest([windows[user] for user in users if user in windows])
+    if window.is_empty:
+        raise GraphkbError(f"the consent windows of {some_of(users)} share no time; {_ONE_WINDOW}")
+    if any(window) and (outside := count_outside(store, dict.fromkeys(users, window))):
+        raise GraphkbError(
+            f"{some_of(sorted(outside))} has records outside the consent window that the person would have; "
+            + _ONE_WINDOW
+        )
+    _note_differences(store, users)
+    if len({windows[user] for user in users if user in windows}) > 1:
+        values = {CONSENT_FROM: window.since, CONSENT_UNTIL: window.until}
+        rows = [{"user": user, "values": values} for user in users]
+        graph.write("ingest/attributes/set", rows=rows, names=json.dumps(attribute_names(graph)))
+        store.reporter.note(f"Their consent windows differed, so {into!r} has only the time that all cover.")
+    for user in going:
+        _move(store, user, into, keep_places)
+    graph.write("ingest/attributes/arrive")
 
 
 def _note_differences(store: Store, users: list[str]) -> None:

@@ -44,7 +44,7 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
         readers = recognise(inputs, options, reading, report, store.reporter, stack)
         if not readers:
             return report
-        stack.enter_context(store.home.writing())
+        stack.enter_context(store.writing("load"))
         register = Register(store.graph)
         wiki = WikiSpool(store, register, stack.enter_context(store.home.scratch("wiki")), options.replace_wiki)
         loading = _Loading(store, options, report, register, wiki)

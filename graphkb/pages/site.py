@@ -16,6 +16,7 @@ from graphkb.pages.scope import CARRIED, Scope
 from graphkb.pages.views import catalogue, corrections, day, graph, people, places, search, subjects
 from graphkb.read.viewer import Viewer
 from graphkb.store.stages import STAGES
+from graphkb.store.status import worked_out
 
 PAGES: dict[str, tuple[Callable[[Scope], Row], str]] = {
     "": (people.cohort, "cohort"),
@@ -74,7 +75,8 @@ def _stale(scope: Scope) -> Row:
     chosen = set(scope.users)
     only = scope.users[0] if len(chosen) == 1 else None
     stale = {name: chosen.intersection(scope.status.stale(stage, only)) for name, stage in STAGES.items()}
-    return {"stages": [name for name in stale if stale[name]], "users": sorted(set().union(*stale.values()))}
+    stages, users = [name for name in stale if stale[name]], sorted(set().union(*stale.values()))
+    return {"stages": stages, "users": users, "since": worked_out(scope.store, users, stages) if users else None}
 
 
 def warm_up(scope: Scope) -> None:

@@ -1,7 +1,7 @@
 """From the options of a command to settings, and recording those in the home."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,12 +75,14 @@ def settings_from(
     )
 
 
-def adopt(store: Store, settings: Settings) -> None:
-    """Record the settings. A topic file is copied in, so that the home does not depend on where it lay."""
+def adopt(store: Store, chosen: Callable[[], Settings]) -> None:
+    """Record the `chosen` settings. A topic file is copied in, so that the home does not depend on where it lay."""
     home = store.home
-    if settings == home.settings():
+    if chosen() == home.settings():
         return
-    with home.writing():
+    with store.writing("analyze"):
+        # Another command may have changed some settings during the wait.
+        settings = chosen()
         if settings.topics.set != home.settings().topics.set and settings.topics.set not in BUILT_IN:
             topic_set = load_topic_set(settings.topics.set)
             file = home.new_file(TOPIC_SET, f"{topic_set.name}.toml")

@@ -9,7 +9,7 @@ from graphkb.store.facts import has_facts
 from graphkb.store.files import FACTS, HOME_FILES
 from graphkb.store.records import FINGERPRINTED
 from graphkb.store.stages import STAGES, TEXTS, Grain, Stage, with_needs
-from graphkb.store.status import Fingerprint, Status
+from graphkb.store.status import Fingerprint, Status, note_age
 from graphkb.store.store import Store
 
 _ON_POSTS = [stage for stage in STAGES.values() if stage.grain is Grain.RECORD]
@@ -29,7 +29,7 @@ def analyse(store: Store, stages: Iterable[Stage], user: str | None = None) -> l
         return [_idle(status, stage, user) for stage in wanted]
     from graphkb.store.fingerprints import settle
 
-    with store.home.writing():
+    with store.writing("analyze"):
         # A command may have changed things just before the lock was ours, or died while it did.
         settle(store)
         status = Status(store, only)
@@ -66,17 +66,26 @@ def _of_people(store: Store, stage: Stage, status: Status, user: str | None) -> 
     return StageReport(stage.name, len(due), current, round(time.perf_counter() - began, 1))
 
 
+def before_reading(store: Store, stages: Iterable[Stage], user: str | None = None) -> None:
+    """Bring stages up to date. Or, if the stored results were asked for, say how old those are."""
+    if store.stored:
+        store.users(user)
+        note_age(store, stages, user)
+    else:
+        analyse(store, stages, user)
+
+
 def analysed(store: Store, stage: Stage, user: str | None = None) -> dict[str, Fingerprint]:
-    """Bring a stage up to date for one user or for all, and return the fingerprints of those who have data for it."""
-    analyse(store, [stage], user)
-    return Status(store, user).current(stage)
+    """As `before_reading`, and return the fingerprints of those who have results, even if a load has come between."""
+    before_reading(store, [stage], user)
+    return Status(store, user).readable(stage)
 
 
 def start_afresh(store: Store) -> None:
     """Drop what was fitted and the results that rest on it, and look for changes that other programs have made."""
     from graphkb.store.fingerprints import settle
 
-    with store.home.writing():
+    with store.writing("analyze"):
         store.graph.write("store/fingerprints/edited", kinds=[kind.name for kind in FINGERPRINTED])
         settle(store)
         for stage in STAGES.values():
@@ -88,7 +97,7 @@ def start_afresh(store: Store) -> None:
 
 def drop_facts(store: Store, users: list[str]) -> None:
     """Have all of these users' posts worked on again. Their embeddings stay."""
-    with store.home.writing():
+    with store.writing("analyze"):
         store.graph.write("store/analysis/unrecord", users=users, stages=[stage.name for stage in _ON_POSTS])
         for user in users:
             store.home.remove(FACTS, user=user)

@@ -35,7 +35,7 @@ def backup(store: Store, target: Path) -> None:
         raise GraphkbError(f"{target} exists; give a new name")
     if home.path in target.resolve().parents:
         raise GraphkbError("keep a backup outside its home")
-    with home.writing(), home.scratch("snapshot") as folder, store.reporter.task("Backing up"):
+    with store.writing("db backup"), home.scratch("snapshot") as folder, store.reporter.task("Backing up"):
         settle(store)
         take_snapshot(store.graph, folder)
         additions = read_additions(store.graph)
@@ -63,7 +63,7 @@ def restore(store: Store, source: Path) -> None:
             if archive.testzip() or tables != {kind.name for kind in IN_GRAPH} - later:
                 raise GraphkbError(f"{source} is damaged or incomplete")
             additions = Additions.from_json(archive.read(_ADDITIONS)) if version > 1 else Additions()
-            with store.home.writing():
+            with store.writing("db restore"):
                 mark = key_of(*(member.CRC for member in archive.infolist()))
                 if not _is_restored(store, mark):
                     _unpack(store, archive, version, additions, mark)

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphkb.core.errors import Busy, GraphkbError
+from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import home_path, write_text
 from graphkb.core.settings import Settings
 from graphkb.core.types import StrPath
@@ -107,19 +107,6 @@ class Home:
         from filelock import FileLock
 
         return FileLock(self.folder(files.LOCKS.name) / name, mode=0o600, is_singleton=True)
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Hold the right to change this home, which one command has at a time."""
-        lock = self.lock("write")
-        try:
-            lock.acquire(timeout=0)
-        except TimeoutError:
-            raise Busy(f"another graphkb command is changing {self.path}; try again when it ends") from None
-        try:
-            yield
-        finally:
-            lock.release()
 
     @contextmanager
     def scratch(self, name: str) -> Iterator[Path]:

@@ -35,7 +35,7 @@ def rebuild(
     """Read the source data out, `without` some users, and switch to a database that holds it after `change`."""
     if not store.is_local:
         raise GraphkbError("only a home's own server can be rebuilt, and this home is connected to another")
-    with store.home.writing(), store.home.scratch("snapshot") as folder:
+    with store.writing("load"), store.home.scratch("snapshot") as folder:
         settle(store)
         with store.reporter.task("Reading the source data out"):
             snapshot = change(take_snapshot(store.graph, folder, without))

@@ -286,7 +286,7 @@ STAGES = {stage.name: stage for stage in list(globals().values()) if isinstance(
 """Each comes after those that it needs, and those of a finer grain come first."""
 
 ANALYSIS = (
-    Nodes("Analysis", "input_hash stage settings output_hash no_account", personal=True),
+    Nodes("Analysis", "input_hash stage settings output_hash no_account time", personal=True),
     Links("User", "ANALYSED", "Analysis"),
 )
 """What every stage leaves with a person's results."""

@@ -1,10 +1,12 @@
 """Whose results are missing or out of date. Commands ask this often, so it imports nothing heavy."""
 
 import json
+import uuid
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphkb.core.hashing import key_of
+from graphkb.core.times import local_moment
 from graphkb.core.types import Row
 from graphkb.store.records import WIKI, RecordKind
 from graphkb.store.stages import STAGES, Grain, Stage
@@ -101,6 +103,14 @@ class Status:
             user: self.fingerprint(stage, user) for user in self.concerned(stage) if not self._is_stale(stage, user)
         }
 
+    def readable(self, stage: Stage) -> dict[str, Fingerprint]:
+        """Return the users who have results. Where those are out of date, no other fingerprint equals theirs."""
+        current = self.current(stage)
+        return {
+            user: current.get(user) or self.fingerprint(stage, user)._replace(input_hash=uuid.uuid4().hex)
+            for user in sorted(self.ever_analysed(stage))
+        }
+
     def ever_analysed(self, stage: Stage) -> set[str]:
         """Return the users who have results of a stage, whether or not those are up to date."""
         return {name for name in self.concerned(stage) if stage.name in self._users[name]["analysed"]}
@@ -140,10 +150,38 @@ class Status:
 
 
 def note_if_stale(store: Store, stages: Iterable[Stage], user: str | None, consequence: str) -> set[str]:
-    """Say so if results are missing or out of date, and return the users concerned."""
+    """Say so if results are missing or out of date, and return the users whose results are not to be read."""
+    if store.stored:
+        return note_age(store, stages, user)
     status = Status(store, user)
     stale = {name for stage in stages for name in status.stale(stage, user)}
     if stale:
-        who = repr(next(iter(stale))) if len(stale) == 1 else f"{len(stale):,} users"
-        store.reporter.note(f"The analysis of {who} is missing or out of date, so {consequence}; run `analyze`.")
+        store.reporter.note(
+            f"The analysis of {_named(stale)} is missing or out of date, so {consequence}; run `analyze`."
+        )
     return stale
+
+
+def note_age(store: Store, stages: Iterable[Stage], user: str | None) -> set[str]:
+    """Say how old the stored results are that are out of date, and return the users who have none."""
+    stages = list(stages)
+    status = Status(store, None if any(stage.grain is Grain.COHORT for stage in stages) else user)
+    stale = {stage.name: set(status.stale(stage, user)) for stage in stages}
+    missing = {name for stage in stages for name in stale[stage.name] - status.ever_analysed(stage)}
+    if old := set().union(*stale.values()) - missing:
+        since = worked_out(store, old, [name for name in stale if stale[name] & old])
+        age = f", and date from {since}" if since else ""
+        store.reporter.note(f"The stored results of {_named(old)} are out of date{age}; `analyze` renews them.")
+    if missing:
+        store.reporter.note(f"Results of {_named(missing)} are not stored, and so are left out; run `analyze`.")
+    return missing
+
+
+def worked_out(store: Store, users: Collection[str], stages: Collection[str]) -> str | None:
+    """Return when the oldest of these users' results of these stages was stored, if that is known."""
+    (oldest,) = store.graph.read("store/analysis/oldest", users=list(users), stages=list(stages))
+    return None if oldest["time"] is None else local_moment(oldest["time"])
+
+
+def _named(users: Collection[str]) -> str:
+    return repr(next(iter(users))) if len(users) == 1 else f"{len(users):,} users"

@@ -1,41 +1,63 @@
 """A home with its graph, which is opened when first needed."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
-from pkgutil import resolve_name
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from graphkb.core.errors import Busy, GraphkbError, ServerFailure, unknown
 from graphkb.core.paths import met_full_disk
-from graphkb.core.progress import Reporter, some_of
-from graphkb.core.types import Row
+from graphkb.core.progress import Reporter
 from graphkb.core.workers import Workers
-from graphkb.store import files
+from graphkb.store import files, write_lock
 from graphkb.store.home import Home
 
 if TYPE_CHECKING:
     from graphkb.server.local import LocalServer
     from graphkb.store.graph import Graph
 
-UNCHECKED = (
-    "graphkb 0.2 may have misread the records of {}: it stored direct messages, and took some private posts for "
-    "public. Load their files again and `unload` these loads, or keep them as they are with `accept`."
-)
-
 
 class Store:
-    """Everything that one knowledge base holds, and whom to tell about progress."""
+    """Everything that one knowledge base holds, and whom to tell about progress. Threads may share it.
 
-    def __init__(self, home: Home, reporter: Reporter) -> None:
-        self.home = home
-        self.reporter = reporter
-        self.workers = Workers()
+    Args:
+        home: Its folder.
+        reporter: Gets messages and progress.
+        prepare: Makes the database ready, each time that it is opened.
+        stored: Whether reads take the stored results, in place of waiting for current ones.
+    """
+
+    def __init__(self, home: Home, reporter: Reporter, prepare: Callable[["Store"], None], stored: bool) -> None:
+        self.home, self.reporter, self.stored = home, reporter, stored
         self.finished: str | None = None
         """The request of the interrupted deletion that opening the graph has finished."""
         self._graph: Graph | None = None
         self._still_runs: Callable[[], bool] = lambda: True
-        self._opening, self._warned = threading.RLock(), False
+        self._prepare, self._opening, self._workers = prepare, threading.RLock(), Workers()
+
+    @contextmanager
+    def writing(self, command: str) -> Iterator[None]:
+        """Wait for the write lock, and hold it. Others who wait are told the name of the outermost `command`."""
+        with write_lock.holding(self.home, command, self.reporter) as waited:
+            if waited and self._graph:
+                # The command before this one may have died in a deletion.
+                with self._opening:
+                    self._prepare(self)
+            yield
+
+    @property
+    def workers(self) -> Workers:
+        """Where numeric work runs."""
+        return self._workers if write_lock.is_held(self.home) else Workers()
+
+    @contextmanager
+    def working_with(self, workers: Workers) -> Iterator[None]:
+        """Give the holder of the write lock other workers, and close them afterwards."""
+        try:
+            with closing(workers) as self._workers:
+                yield
+        finally:
+            self._workers = Workers()
 
     @property
     def server(self) -> "LocalServer":
@@ -54,20 +76,27 @@ class Store:
 
     @property
     def graph(self) -> "Graph":
-        """The database. If need be the server is started, an older format migrated, and a deletion finished."""
-        with self._opening:
-            if self._graph and not self._still_runs():
+        """The database. If need be the server is started, and the database prepared."""
+        try:
+            # The holder of the write lock may need the graph, so nobody waits for that lock while opening it.
+            with self._opening, write_lock.patience(0):
+                return self._opened()
+        except Busy:
+            with self.writing("db start"), self._opening:
+                return self._opened()
+
+    def _opened(self) -> "Graph":
+        """A connection is used until `close`, or until another command stops its server, as `forget` does."""
+        if self._graph and not self._still_runs():
+            self.close()
+        while self._graph is None:
+            self._graph, self._still_runs = self._connection()
+            try:
+                self._prepare(self)
+            except BaseException:
                 self.close()
-            while self._graph is None:
-                state = self.open(*self._connection())
-                if "erasing" in state:
-                    # Whoever holds the lock is at it.
-                    with suppress(Busy), self.home.writing():
-                        self.finished = resolve_name("graphkb.ingest.erasure:finish")(self)
-                if "unchecked" in state and not self._warned:
-                    self._warned = True
-                    self.reporter.note(UNCHECKED.format(some_of(state["unchecked"].split())))
-            return self._graph
+                raise
+        return self._graph
 
     def _connection(self) -> tuple["Graph", Callable[[], bool]]:
         from graphkb.server.java import is_alive
@@ -85,26 +114,23 @@ class Store:
         process = running if running and is_alive(running) else server.process()
         return Graph(address, server.folder), lambda: process is not None and is_alive(process)
 
-    def open(self, graph: "Graph", still_runs: Callable[[], bool] = lambda: True) -> Row:
-        """Use this connection once its database is ready for this home, and return the properties of the Home node.
-
-        It is used until `close`, or until another command stops its server, as `forget` does.
-        """
-        from graphkb.store.schema import open_schema
-
-        self.close()
-        self._graph, self._still_runs = graph, still_runs
-        try:
-            return open_schema(self)
-        except BaseException:
+    @contextmanager
+    def trying(self, graph: "Graph") -> Iterator[None]:
+        """Use another connection as it is, in this thread alone, and close it afterwards."""
+        with self._opening:
             self.close()
-            raise
+            self._graph, self._still_runs = graph, lambda: True
+            try:
+                yield
+            finally:
+                self.close()
 
     def close(self) -> None:
         """Close the connection. The server keeps running."""
-        if self._graph:
-            self._graph.close()
-            self._graph = None
+        with self._opening:
+            if self._graph:
+                self._graph.close()
+                self._graph = None
 
     def recover(self, error: BaseException) -> None:
         """Kill the server after a failed write, as on a full disk, since it refuses all work until it is restarted.

@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from graphkb.api.knowledge_base import KnowledgeBase
 from graphkb.api.pages import Pages
-from graphkb.core.errors import GraphkbError, NotFound
+from graphkb.core.errors import Busy, GraphkbError, NotFound
 from graphkb.core.results import Document
 from graphkb.web.guard import HEADERS, Guard
 
@@ -38,7 +38,8 @@ def application(kb: KnowledgeBase, pages: Pages, guard: Guard) -> Flask:
 
     @app.post("/correct")
     def correct() -> AnyResponse:
-        kb.correct(request.form["action"], request.form["place"], request.form.get("value"))
+        with pages.without_long_wait():
+            kb.correct(request.form["action"], request.form["place"], request.form.get("value"))
         return redirect(_own_address(request.form.get("next")), 303)
 
     @app.post("/mark")
@@ -49,7 +50,7 @@ def application(kb: KnowledgeBase, pages: Pages, guard: Guard) -> Flask:
 
     @app.errorhandler(GraphkbError)
     def explain(error: GraphkbError) -> Response:
-        return _response(pages.problem(str(error)), 404 if isinstance(error, NotFound) else 400)
+        return _response(pages.problem(str(error)), {NotFound: 404, Busy: 503}.get(type(error), 400))
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Response:

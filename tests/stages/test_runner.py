@@ -1,13 +1,9 @@
-import subprocess
-
 import pytest
-from filelock import FileLock
 from helpers import (
     DAY,
     GOAL,
     JAZZ,
     MONDAY,
-    command_line,
     posts,
     whole_graph,
 )
@@ -45,16 +41,3 @@ def test_settings_are_recorded_beside_the_users_comments_and_checked(kb, write):
         GraphkbError, match=r"graphkb\.toml: unknown \[places\] setting 'size'; choose from method, size_m"
     ):
         kb.places()
-
-
-def test_a_current_profile_can_be_read_while_another_command_changes_the_home(kb, write):
-    kb.load(write("a.jsonl", posts("ada", JAZZ) + posts("ben", JAZZ)))
-    kb.analyze()
-    kb.load(write("b.jsonl", posts("ben", "A late goal won the match")))
-    with FileLock(kb.home / "locks" / "write"):
-        ada, ben = (
-            subprocess.run(command_line(kb.home, "profile", name), capture_output=True, text=True, check=False)
-            for name in ("ada", "ben")
-        )
-    assert "music" in ada.stdout
-    assert (ben.stdout, "another graphkb command is changing" in ben.stderr) == ("", True)

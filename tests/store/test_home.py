@@ -1,13 +1,6 @@
 import stat
-import subprocess
 
 import pytest
-from filelock import FileLock
-from helpers import (
-    JAZZ,
-    command_line,
-    posts,
-)
 
 from graphkb import GraphkbError
 from graphkb.store.files import HOME_FILES
@@ -17,17 +10,6 @@ from graphkb.store.home import Home
 def test_a_mistyped_home_is_not_created_by_reading(tmp_path, cli):
     assert "no knowledge base" in cli(tmp_path / "typo", "users").err
     assert not (tmp_path / "typo").exists()
-
-
-def test_two_commands_cannot_change_a_home_at_once(kb, write):
-    with FileLock(kb.home / "locks" / "write"):
-        done = subprocess.run(
-            command_line(kb.home, "load", write("a.jsonl", posts("ada", JAZZ))),
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-    assert (done.returncode, "another graphkb command is changing" in done.stderr, kb.users().height) == (1, True, 0)
 
 
 def test_files_in_the_home_are_for_their_owner_only(demo):

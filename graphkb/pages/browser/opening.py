@@ -23,7 +23,7 @@ def prepare(store: Store) -> BrowserAccess:
         )
     server = store.server
     if server.process() and not server.has_relay():
-        with store.home.writing():
+        with store.writing("browse"):
             store.close()
             server.stop()
     store.graph.check()

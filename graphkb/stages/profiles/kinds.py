@@ -116,7 +116,7 @@ def _kept(store: Store, user: str, kind: str, fingerprint: Fingerprint) -> pl.Da
     if file.exists():
         return pl.read_parquet(file, glob=False)
     frame = terms(store, user, kind)
-    for outdated in file.parent.glob(f"{kind}.*.parquet"):
+    for outdated in set(file.parent.glob(f"{kind}.*.parquet")) - {file}:
         outdated.unlink(missing_ok=True)
     with replacing(file) as partial:
         frame.write_parquet(partial)

@@ -30,10 +30,18 @@ class Member:
 
 def place_topics(store: Store, topic_set: TopicSet) -> None:
     """Store the set's topics and every category's nearest ones, unless they are stored for today's wiki."""
-    graph, key, wiki = store.graph, topic_set.key, current_wiki(store)
-    if graph.read("stages/topics/placed", key=key, wiki=wiki_version(wiki))[0]["topics"] == len(topic_set.topics):
+    key = topic_set.key
+
+    def is_placed() -> bool:
+        (placed,) = store.graph.read("stages/topics/placed", key=key, wiki=wiki_version(current_wiki(store)))
+        return bool(placed["topics"] == len(topic_set.topics))
+
+    if is_placed():
         return
-    with store.home.writing(), store.reporter.task("Finding nearest topics"):
+    with store.writing("classify"), store.reporter.task("Finding nearest topics"):
+        if is_placed():
+            return
+        graph, wiki = store.graph, current_wiki(store)
         graph.write_in_batches("stages/topics/unplace", key=key)
         topics = [{"name": topic.name, "anchors": list(topic.anchors(wiki))} for topic in topic_set.topics]
         level = graph.write("stages/topics/anchor", key=key, set=topic_set.name, topics=topics)[0]["anchors"]

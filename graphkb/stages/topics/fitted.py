@@ -15,7 +15,7 @@ from graphkb.core.types import Row
 from graphkb.stages.links.linker import wiki_language
 from graphkb.stages.post import Post
 from graphkb.stages.texts.reading import prepared
-from graphkb.stages.topics.category_graph import members
+from graphkb.stages.topics.category_graph import Member, members
 from graphkb.stages.topics.classifier import FORMAT, Classifier
 from graphkb.stages.topics.readings import read, readable
 from graphkb.stages.topics.references import References
@@ -46,8 +46,11 @@ def fitted_classifier(store: Store, topic_set: TopicSet, settings: TopicSettings
     file = store.home.new_file(CLASSIFIER, f"{key}.npz")
     usable = wiki if wiki and encoder.reads(wiki_language(store, wiki)) else None
     if not file.exists():
+        # This may wait for the write lock, whose holder may want to fit too.
+        found = members(store, topic_set) if usable else []
         with store.home.lock("fit"):
-            _fit(store, topic_set, settings, usable).save(file)
+            if not file.exists():
+                _fit(store, topic_set, settings, usable, found).save(file)
     classifier = _loaded(file)
     unanchored = sorted({member.topic for member in classifier.members if member.kind == "name"})
     if wiki is None:
@@ -70,8 +73,10 @@ def _read(file: Path, saved: int) -> Classifier:
     return Classifier.load(file)
 
 
-def _fit(store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row | None) -> Classifier:
-    encoder, found = Encoder(settings, store.reporter), members(store, topic_set) if wiki else []
+def _fit(
+    store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row | None, found: list[Member]
+) -> Classifier:
+    encoder = Encoder(settings, store.reporter)
     # Topics and their rivals must be read by one model. The multilingual one reads the English among them too.
     names = ". ".join(name for topic in topic_set.topics for name in names_of(topic))
     languages = [wiki_language(store, wiki), *detect_languages([names])]

@@ -41,6 +41,6 @@ def pending(version: int) -> tuple[Migration, ...]:
 def migrate(store: Store, version: int) -> None:
     """Bring a store to today's format. From the first step on, an older graphkb refuses it."""
     for migration in pending(version):
-        with store.home.writing(), store.reporter.task(f"Migrating to format {migration.from_format + 1}"):
+        with store.writing("db start"), store.reporter.task(f"Migrating to format {migration.from_format + 1}"):
             store.graph.write("store/migrations/begin", version=SCHEMA_VERSION, migrating_from=migration.from_format)
             resolve_name(migration.run)(store)
