@@ -45,7 +45,8 @@ class Finding(Methods):
 
         self._not_pseudonymised("a search")
         viewer, users = self._owner(None, reposts=reposts, non_public=non_public), self._labelled(user, top)
-        return viewer.table("search", Search(self._store, viewer).nearest(text, language, users, top).drop("key"))
+        found, _ = Search(self._store, viewer).nearest(text, language, users, top)
+        return viewer.table("search", found.drop("key"))
 
     def discover(
         self,
@@ -91,7 +92,7 @@ class Finding(Methods):
     def _labelled(self, user: str | None, top: int) -> list[str]:
         """Bring the topics up to date, and return the users who have posts."""
         from graphkb.stages.runner import analysed, drop_facts
-        from graphkb.store.post_index import is_indexed
+        from graphkb.store.post_index import PostIndex
         from graphkb.store.stages import TOPICS
         from graphkb.text.encoder import Encoder
 
@@ -99,7 +100,7 @@ class Finding(Methods):
             raise GraphkbError("top is a number from 1")
         store = self._store
         users, encoder = list(analysed(store, TOPICS, user)), Encoder(store.home.settings().topics, store.reporter)
-        if without_files := [name for name in users if not is_indexed(store.home, name, encoder)]:
+        if without_files := sorted(set(users) - set(PostIndex(store.home, users, encoder).covered())):
             if store.stored:
                 store.reporter.note(f"No embeddings of {some_of(without_files)} are stored, so they are left out.")
                 return sorted(set(users) - set(without_files))

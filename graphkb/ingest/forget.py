@@ -50,7 +50,7 @@ def remove_traces(store: Store, users: Sequence[str]) -> None:
     own = [load.id for load in loads if load.users and load.users <= set(users)]
     for kind in FROM_LOADS:
         if own and not kind.personal:
-            Records(graph, kind, dates).take_back(None, own)
+            Records(graph, kind, dates).take_back({None: own})
     _delete_reposts(store, Records(graph, POSTS, dates), users, accounts)
     settle(store)
 

@@ -2,24 +2,29 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from graphkb.core.batching import in_batches
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import some_of
+from graphkb.core.types import Row
 from graphkb.ingest.marks import carry_marks
-from graphkb.ingest.versions import Carry, Records
+from graphkb.ingest.versions import Loads, Records
 from graphkb.ingest.wiki.removal import remove_wiki
-from graphkb.store.files import MARKS
+from graphkb.store import files
 from graphkb.store.fingerprints import losing, settle
 from graphkb.store.fixes import remove_fixes
 from graphkb.store.forgotten import Forgotten
+from graphkb.store.home import Home
 from graphkb.store.loads import Load, read_loads
 from graphkb.store.maps import map_file
 from graphkb.store.model import own_links, own_nodes
 from graphkb.store.records import ACCOUNTS, FIXES, FROM_LOADS, POSTS, USERS
 from graphkb.store.store import Store
+
+_PEOPLE_AT_ONCE = 1000
 
 
 def loads_named(store: Store, names: Sequence[str], user: str | None) -> dict[Load, set[str]]:
@@ -70,15 +75,19 @@ def take_back(
         for user in (*users, *([None] if users >= load.users else [])):
             by_user[user].add(load.id)
     people = [user for user in by_user if user is not None]
-    graph.transaction(partial(losing, kind=FIXES, users=people))
     with store.reporter.task("Taking records back", len(by_user), quiet=len(by_user) < 5) as advance:
-        for user, ids in by_user.items():
-            for kind in FROM_LOADS:
-                if kind.personal == (user is not None):
-                    carry = _marks_carrier(store, user) if heirs and kind is POSTS else None
-                    removed += Records(graph, kind, dates).take_back(user, ids, heirs, carry) * (kind is not ACCOUNTS)
-            removed += remove_fixes(store.home, user, ids) if user is not None else 0
-            advance(1)
+        for kind in FROM_LOADS if None in by_user else ():
+            if not kind.personal:
+                removed += Records(graph, kind, dates).take_back({None: by_user[None]}, heirs)
+        for some in in_batches(people, _PEOPLE_AT_ONCE):
+            theirs: Loads = {user: by_user[user] for user in some}
+            for kind in (kind for kind in FROM_LOADS if kind.personal):
+                carry = partial(_carry_marks, store.home) if kind is POSTS else None
+                removed += Records(graph, kind, dates).take_back(theirs, heirs, carry) * (kind is not ACCOUNTS)
+            moving = [user for user in store.home.with_folder(some) if store.home.files(files.FIXES, user)]
+            graph.transaction(partial(losing, kind=FIXES, users=moving))
+            removed += sum(remove_fixes(store.home, user, by_user[user]) for user in moving)
+            advance(len(some))
     settle(store)
     remove_empty(store, {user: by_user[user] for user in people}, loads)
     for load, users in loads.items():
@@ -90,11 +99,12 @@ def remove_empty(store: Store, people: Mapping[str, Collection[str]], loads: Map
     """Untie `loads` from their users, and delete the `people` who have nothing but the loads given for each."""
     graph, going = store.graph, [[user, sorted(ids)] for user, ids in people.items()]
     empty = graph.read("ingest/unload/empty_users", users=going, node=own_nodes()[str(USERS.label)], links=own_links())
-    for row in empty:
-        shutil.rmtree(store.home.user_path(row["user"]), ignore_errors=True)
+    for user in store.home.with_folder(row["user"] for row in empty):
+        shutil.rmtree(store.home.user_path(user), ignore_errors=True)
     pairs = [[load.id, sorted(users)] for load, users in loads.items()]
     graph.write("ingest/unload/finish", loads=pairs, empty=[row["user"] for row in empty])
 
 
-def _marks_carrier(store: Store, user: str | None) -> Carry | None:
-    return partial(carry_marks, store.home, user) if user and store.home.files(MARKS, user) else None
+def _carry_marks(home: Home, user: str, corrected: Callable[[], list[tuple[Row, Row]]]) -> None:
+    if home.files(files.MARKS, user):
+        carry_marks(home, user, corrected())

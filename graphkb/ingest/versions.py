@@ -25,7 +25,10 @@ from graphkb.store.results import strip_results
 
 _RECORDS_A_TRANSACTION = 5000
 _EPOCH = datetime.fromtimestamp(0, UTC)
-Carry = Callable[[list[tuple[Row, Row]]], None]
+Carry = Callable[[str, Callable[[], list[tuple[Row, Row]]]], None]
+"""Is given a user, and a function that reads what their records have said and will say."""
+Loads = Mapping[str | None, Collection[str]]
+"""The ids of some loads for each user, or under None for the records that belong to nobody."""
 
 
 @dataclass
@@ -75,31 +78,34 @@ class Records:
 
         return self._graph.transaction(work)
 
-    def take_back(
-        self, user: str | None, loads: Collection[str], heirs: Collection[str] = (), carry: Carry | None = None
-    ) -> int:
-        """Take loads out of one user's records, or out of nobody's, and return how many no other load had brought.
+    def take_back(self, loads: Loads, heirs: Collection[str] = (), carry: Carry | None = None) -> int:
+        """Take loads out of records, and return how many no other load had brought.
 
         What analysts added to those moves to the matching records of the loads `heirs`. Before that, `carry` is told
-        what each record has said, and what it or its match will say.
+        what each of a user's records has said, and what it or its match will say.
         """
-        elements, users = self._elements(user, loads), [user] if user else []
-        successors = self._successors(user, elements, loads, heirs)
-        if carry:
-            carry(self._succession(elements, loads, successors))
+        owned, successors = self._elements(loads), dict[str, Stored]()
+        for user, elements in owned.items() if heirs else ():
+            successors |= self._successors(user, elements, loads[user], heirs)
+            if carry and user:
+                carry(user, partial(self._succession, elements, loads[user], successors))
+        owners = {element: user for user, elements in owned.items() for element in elements}
+
+        def users(elements: list[str]) -> set[str]:
+            return {user for element in elements if (user := owners[element])}
 
         def work(some: list[str], run: Run) -> int:
-            records = _without(self._read(run, some), loads)
+            records = [_without(stored, loads[owners[stored.element]]) for stored in self._read(run, some)]
             gone = [stored.element for stored in records if not stored.versions]
             if changed := self._update(run, [stored for stored in records if stored.versions]):
-                losing(run, self._kind, users)
+                losing(run, self._kind, users(changed))
                 strip_results(run, changed)
             pairs = [[each, successors[each].element] for each in gone if each in successors]
             carry_additions(run, self._kind.label, pairs)
-            self.delete(run, gone, users)
+            self.delete(run, gone, users(gone))
             return len(gone)
 
-        return sum(self._graph.transaction(partial(work, some)) for some in _parts(elements))
+        return sum(self._graph.transaction(partial(work, some)) for some in _parts(list(owners)))
 
     def move(self, old: str, new: str) -> None:
         """Give one user's records to another. One that the other has already joins theirs."""
@@ -124,7 +130,7 @@ class Records:
             run("ingest/records/give", link=self._kind.link, elements=some, user=new)
             unsettle(run, self._kind, [old, new], removed=True)
 
-        for some in _parts(self._elements(old, None)):
+        for some in _parts(self._elements({old: None}).get(old, [])):
             self._graph.transaction(partial(work, some))
 
     def confine(self, user: str, outside: list[str], overlong: Mapping[str, int]) -> None:
@@ -150,10 +156,12 @@ class Records:
             unsettle(run, self._kind, users, removed=True)
             run("ingest/records/delete", elements=elements)
 
-    def _elements(self, user: str | None, loads: Collection[str] | None) -> list[str]:
-        query = "ingest/records/of_nobody" if user is None else "ingest/records/of_user"
-        rows = self._graph.read(query, user=user, loads=loads and list(loads), **self._kind.parameters)
-        return list(rows[0]["elements"])
+    def _elements(self, loads: Mapping[str | None, Collection[str] | None]) -> dict[str | None, list[str]]:
+        """For each user who has any, the records that their loads brought. None stands for every load."""
+        query = "ingest/records/of_users" if self._kind.personal else "ingest/records/of_nobody"
+        owners = [[user, None if ids is None else list(ids)] for user, ids in loads.items()]
+        rows = self._graph.read(query, owners=owners, **self._kind.parameters)
+        return {row["user"]: row["elements"] for row in rows}
 
     def _read(self, run: Run, elements: Sequence[str]) -> list[Stored]:
         kind, records = self._kind, []
@@ -220,7 +228,9 @@ class Records:
         kind, pairs = self._kind, dict[str, Stored]()
         if not (heirs and elements and kind.known_by):
             return pairs
-        old, new = map(self._read_all, (elements, sorted(set(self._elements(user, heirs)) - set(elements))))
+        old, new = map(
+            self._read_all, (elements, sorted(set(self._elements({user: heirs}).get(user, ())) - set(elements)))
+        )
         old = [stored for stored in old if stored.versions.keys() <= set(loads)]
         for records in (old, new):
             records.sort(key=lambda stored: stored.content[str(kind.time)] or 0)
@@ -240,7 +250,7 @@ class Records:
         pairs = []
         for stored in self._read_all(elements):
             said = [stored.content, *(version for load, version in stored.versions.items() if load in loads)]
-            heir = successors.get(stored.element) or _without([stored], loads)[0]
+            heir = successors.get(stored.element) or _without(stored, loads)
             pairs += [(old, self._combined(heir)) for old in said]
         return pairs
 
@@ -249,10 +259,9 @@ class Records:
         return [stored for part in parts for stored in part]
 
 
-def _without(records: list[Stored], loads: Collection[str]) -> list[Stored]:
-    for stored in records:
-        stored.versions = {load: said for load, said in stored.versions.items() if load not in loads}
-    return records
+def _without(stored: Stored, loads: Collection[str]) -> Stored:
+    stored.versions = {load: said for load, said in stored.versions.items() if load not in loads}
+    return stored
 
 
 def _native(declared: str, value: object) -> object:

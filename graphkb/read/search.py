@@ -7,7 +7,7 @@ import polars as pl
 from graphkb.core.errors import GraphkbError
 from graphkb.read.viewer import Viewer
 from graphkb.store.frames import Schema, to_frame
-from graphkb.store.post_index import indexed_posts, is_indexed
+from graphkb.store.post_index import PostIndex
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import MULTILINGUAL_MODEL, is_at_hand
@@ -30,26 +30,27 @@ class Search:
         self._store, self._viewer, self._encoder = store, viewer, Encoder(settings, store.reporter)
         self._only_english = not (download or (is_at_hand(MULTILINGUAL_MODEL) and settings.other_languages != "skip"))
 
-    def covers(self, user: str) -> bool:
-        """Say whether a user's posts can be searched, which takes an analysis."""
-        return is_indexed(self._store.home, user, self._encoder)
-
     def nearest(
         self, text: str, language: str | None, users: Sequence[str], top: int, only: Sequence[str] | None = None
-    ) -> pl.DataFrame:
-        """Return the `top` posts of users whom it `covers`, or of those with `only` some keys, each with its `key`."""
-        scores, found, size = self._scores(text, language, users, only), to_frame([], _POSTS), 2 * top
-        waiting = scores.sort("score", "key", descending=[True, False])["key"]
-        # The graph knows which may be shown. Mostly, the nearest few settle it.
-        while len(found) < top and len(waiting):
-            keys, waiting, size = waiting[:size].to_list(), waiting[size:], 4 * size
-            rows = self._store.graph.read("read/posts_by_key", keys=keys, quoted=self._viewer.quoted)
-            found = pl.concat([found, to_frame(rows, _POSTS)])
-        return found.join(scores, on="key").sort("score", "key", descending=[True, False]).head(top)
+    ) -> tuple[pl.DataFrame, list[str]]:
+        """Return the `top` posts, or those with `only` some keys, each with its `key`; and whose were searched.
 
-    def _scores(
-        self, text: str, language: str | None, users: Sequence[str], only: Sequence[str] | None
-    ) -> pl.DataFrame:
+        A user's posts can be searched once they have been analysed.
+        """
+        (scores, searched), found = self._scores(text, language, users), to_frame([], {**_POSTS, "score": pl.Float64})
+        if only is not None:
+            scores = scores.filter(pl.col("key").is_in(pl.Series(only, dtype=pl.String).implode()))
+        # The graph knows which may be shown. Mostly, the nearest few settle it.
+        asked, size = 0, 2 * top
+        while len(found) < top and asked < len(scores):
+            least = scores["score"].top_k(asked + size).min()
+            some = _in_order(scores.filter(pl.col("score") >= least))[asked : asked + size]
+            rows = self._store.graph.read("read/posts_by_key", keys=some["key"].to_list(), quoted=self._viewer.quoted)
+            found = pl.concat([found, to_frame(rows, _POSTS).join(some, on="key")])
+            asked, size = asked + size, 4 * size
+        return _in_order(found).head(top), searched
+
+    def _scores(self, text: str, language: str | None, users: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
         encoder = self._encoder
         if not any(map(str.isalpha, text := for_embedding(text.encode(errors="replace").decode()))):
             raise GraphkbError("give some words to search for")
@@ -58,16 +59,12 @@ class Search:
             raise GraphkbError(f"the text is in another language ({language}), and graphkb.toml says to skip those")
         (asked,) = encoder.embed([text], [language])
         share = pl.when(pl.col("bridged") & (not encoder.is_bridged(language))).then(_BRIDGED_SHARE).otherwise(1)
-        scores = [pl.DataFrame(schema={"key": pl.String, "score": pl.Float64})]
-        for user in users:
-            posts, vectors = indexed_posts(self._store.home, user, encoder)
-            scores.append(posts.select("key", score=(share * pl.Series(vectors @ asked, dtype=pl.Float64)).round(3)))
-        everything = pl.concat(scores)
-        return (
-            everything
-            if only is None
-            else everything.filter(pl.col("key").is_in(pl.Series(only, dtype=pl.String).implode()))
-        )
+        posts, searched = PostIndex(self._store.home, users, encoder).cosines(asked)
+        return posts.select("key", score=(share * pl.col("cosine").cast(pl.Float64)).round(3)), searched
+
+
+def _in_order(posts: pl.DataFrame) -> pl.DataFrame:
+    return posts.sort("score", "key", descending=[True, False])
 
 
 def _language_of(text: str, encoder: Encoder) -> str:

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
 from graphkb.core.progress import Advance
@@ -64,10 +65,22 @@ def kept_in_memory(store: Store) -> EmbedWith:
 
 def stored_embeddings(file: Path, dimensions: int, keys: NDArray[np.uint64]) -> NDArray[np.float16]:
     """Return a row for each of these `text_keys`, all of which the file holds."""
-    records = _records(file, dimensions)
+    if (found := stored_rows(file, dimensions, keys)) is None:
+        raise GraphkbError("stored embeddings were deleted while they were in use; run the command again")
+    return found[0][found[1]]
+
+
+def stored_rows(
+    file: Path, dimensions: int, keys: NDArray[np.uint64]
+) -> tuple[NDArray[np.float16], NDArray[np.intp]] | None:
+    """Return a file's vectors, unread, and the row of each of these `text_keys`; or None if it lacks one."""
+    records = np.asarray(_records(file, dimensions))
     stored = np.array(records["key"])
+    if len(keys) and not len(stored):
+        return None
     order = stored.argsort()
-    return np.asarray(records["vector"][order[np.searchsorted(stored, keys, sorter=order)]])
+    rows = order.take(np.searchsorted(stored[order], keys), mode="clip")
+    return (records["vector"], rows) if np.array_equal(stored[rows], keys) else None
 
 
 def keep_only(file: Path, dimensions: int, texts: Sequence[str]) -> None:

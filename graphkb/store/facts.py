@@ -5,17 +5,35 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
+from graphkb.core.batching import in_batches
 from graphkb.core.paths import replacing
 from graphkb.store.files import FACTS
+from graphkb.store.frames import Schema
 from graphkb.store.home import Home
 from graphkb.store.store import Store
+
+_PEOPLE_A_QUERY = 20
 
 
 def read_facts(home: Home, user: str, columns: list[str] | None = None) -> pl.DataFrame:
     """Return a user's table, which has the columns of the stages that have worked on them."""
     return pl.read_parquet(home.file(FACTS, user=user), columns=columns, glob=False)
+
+
+def read_cohort_facts(home: Home, users: Sequence[str], columns: Schema) -> pl.DataFrame:
+    """Return some columns of several users' tables as one, with each row's `user`."""
+    if not users:
+        return pl.DataFrame(schema={**columns, "user": pl.String})
+    files = {str(home.file(FACTS, user=user)): user for user in users}
+    rows = pl.scan_parquet(
+        list(files), glob=False, schema=dict(columns), extra_columns="ignore", include_file_paths="user"
+    ).collect()
+    runs = rows["user"].rle().struct.unnest()
+    names = runs["value"].replace_strict(files, return_dtype=pl.String)
+    return rows.with_columns(user=names.gather(np.repeat(np.arange(len(runs)), runs["len"])))
 
 
 def has_facts(home: Home, user: str) -> bool:
@@ -31,8 +49,14 @@ def write_facts(home: Home, user: str, facts: pl.DataFrame) -> None:
 
 def confine(store: Store, users: Sequence[str]) -> None:
     """Delete the rows of the posts that these users no longer have, or that say something else now."""
-    for user in (user for user in users if has_facts(store.home, user)):
-        rows = store.graph.read("stages/posts/digests", users=[user])
-        pairs = [pair for row in rows for pair in zip(row["keys"], row["digests"], strict=True)]
-        stored = pl.DataFrame(pairs, {"key": pl.String, "digest": pl.Int64}, orient="row")
-        write_facts(store.home, user, read_facts(store.home, user).join(stored, on=stored.columns, how="semi"))
+    home = store.home
+    for some in in_batches((user for user in users if has_facts(home, user)), _PEOPLE_A_QUERY):
+        rows = {row["user"]: row for row in store.graph.read("stages/posts/digests", users=some)}
+        for user in some:
+            if row := rows.get(user):
+                stored = pl.DataFrame(
+                    [row["keys"], row["digests"]], {"key": pl.String, "digest": pl.Int64}, orient="col"
+                )
+                write_facts(home, user, read_facts(home, user).join(stored, on=stored.columns, how="semi"))
+            else:
+                home.file(FACTS, user=user).unlink()

@@ -5,7 +5,7 @@ import hashlib
 import shutil
 import stat
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -52,6 +52,10 @@ class Home:
     def user_path(self, user: str) -> Path:
         """Return where one person's files lie. Names are hashed, since they may hold anything."""
         return self.path / "users" / hashlib.sha256(user.encode()).hexdigest()[:24]
+
+    def with_folder(self, users: Iterable[str]) -> list[str]:
+        """Return those of some users who may have files."""
+        return [user for user in users if self.user_path(user).exists()]
 
     def file(self, kind: HomeFile, name: str | None = None, user: str | None = None) -> Path:
         """Return the path of a file. `name` is needed where there are several of its kind."""

@@ -45,9 +45,10 @@ def sweep(store: Store, kind: RecordKind, users: Sequence[str]) -> None:
     for some in in_batches(users, _PEOPLE_A_TRANSACTION):
         store.graph.transaction(partial(clear_results, users=some, stages=stages))
     store.graph.write_in_batches("store/analysis/unused_words")
+    with_files = store.home.with_folder(users)
     for file in (each for each in HOME_FILES if kind.name in each.made_from.split()):
         if file.confine:
-            resolve_name(file.confine)(store, users)
+            resolve_name(file.confine)(store, with_files if file.per_person else users)
         else:
-            for user in users if file.per_person else [None]:
+            for user in with_files if file.per_person else [None]:
                 store.home.remove(file, user=user)

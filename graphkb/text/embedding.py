@@ -19,6 +19,7 @@ from graphkb.text.hub import local_folder, no_telemetry
 Vectors = NDArray[np.float32]
 MAX_TOKENS = 96
 _MAX_CHARS = 2000
+_CACHED_ROWS = 256
 _BLOCK_ROWS = 128
 MULTILINGUAL_DIMENSIONS = 384
 # English models know about 30,000 word pieces, and multilingual ones over 100,000.
@@ -39,6 +40,21 @@ def products(rows: Vectors, others: Vectors) -> Vectors:
     padded[: len(rows)] = rows
     blocks = padded.reshape(len(padded) // _BLOCK_ROWS, _BLOCK_ROWS, rows.shape[1])
     return np.asarray((blocks @ others.astype(np.float32, copy=False).T).reshape(len(padded), len(others))[: len(rows)])
+
+
+def half_products(rows: NDArray[np.float16], vector: Vectors) -> Vectors:
+    """Return `rows @ vector`, for finite rows and a vector of length 1 at most.
+
+    NumPy converts 16-bit floats one at a time. Shifting their bits into place is quicker, and gives each value exactly,
+    but divided by 2**112, which the vector makes up for.
+    """
+    bits, scaled, result = rows.view(np.int16), vector * np.float32(2**112), np.empty(len(rows), np.float32)
+    for start in range(0, len(rows), _CACHED_ROWS):
+        wide = bits[start : start + _CACHED_ROWS].astype(np.int32).view(np.uint32)
+        wide <<= 13
+        wide &= 0x8FFFE000
+        result[start : start + _CACHED_ROWS] = np.vecdot(wide.view(np.float32), scaled)
+    return result
 
 
 class Embedder(ABC):

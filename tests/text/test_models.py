@@ -14,7 +14,7 @@ from graphkb import GraphkbError
 from graphkb.core.settings import TopicSettings
 from graphkb.text import model_folders
 from graphkb.text.bundle import ONNX_FILE, Recipe, bundle_of, version_of
-from graphkb.text.embedding import embed_texts, load_embedder, unit
+from graphkb.text.embedding import embed_texts, half_products, load_embedder, unit
 from graphkb.text.encoder import remembered
 
 
@@ -138,3 +138,9 @@ def test_a_damaged_model_is_refused_in_words(folder, name, message):
     (folder / name).write_text("{damaged")
     with pytest.raises(GraphkbError, match=message):
         load_embedder(str(folder))
+
+
+def test_products_with_16_bit_floats_are_those_of_their_values():
+    every = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    rows = every[np.isfinite(every)].reshape(-1, 1)
+    assert np.array_equal(half_products(rows, np.float32([-0.5])), rows[:, 0].astype(np.float32) * -0.5)

@@ -44,9 +44,9 @@ def _by_meaning(scope: Scope, text: str) -> Row:
     if not any(has_facts(scope.store.home, user) for user in authors):
         return {"posts": None, "unsearched": authors}
     index = Search(scope.store, scope.viewer, download=False)
-    users = list(filter(index.covers, authors))
     keys = chosen_posts(scope.but({})).then("pages/posts/to/keys").rows()[0]["keys"] if scope.has_period else None
-    found = index.nearest(text, None, users, MOST_POSTS, keys).select("key", "score")
+    nearest, users = index.nearest(text, None, authors, MOST_POSTS, keys)
+    found = nearest.select("key", "score")
     listing, scores = with_cards(scope, page_of(scope, found.to_dicts(), "page", 20)), dict(found.iter_rows())
     posts = replace(listing, rows=[post | {"nearness": scores[post["key"]]} for post in listing.rows])
     return {"posts": posts if users else None, "unsearched": sorted({*authors} - {*users})}

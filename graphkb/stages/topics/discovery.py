@@ -17,7 +17,7 @@ from graphkb.stages.topics.small_talk import SMALL_TALK
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import to_frame
 from graphkb.store.outputs import write_output
-from graphkb.store.post_index import indexed_posts
+from graphkb.store.post_index import PostIndex
 from graphkb.store.store import Store
 from graphkb.text.embedding import Vectors
 from graphkb.text.encoder import Encoder
@@ -40,7 +40,7 @@ def discover(store: Store, viewer: Viewer, users: Sequence[str], top: int) -> pl
 
     def each_user() -> Iterator[tuple[pl.DataFrame, Vectors]]:
         for user in users:
-            posts, vectors = indexed_posts(store.home, user, encoder, keys[user])
+            posts, vectors = PostIndex(store.home, [user], encoder).embeddings(user, keys[user])
             yield posts.with_columns(user=pl.lit(user)), vectors
 
     with store.reporter.task("Clustering the posts without a topic"):
