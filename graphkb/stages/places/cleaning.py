@@ -1,12 +1,12 @@
 """Dropping the fixes that do not show where the person was."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from graphkb.core.arrays import Floats, Indices
+from graphkb.core.arrays import Floats, Indices, runs_of
+from graphkb.core.sphere import distances
 from graphkb.stages.places.devices import carried
-from graphkb.stages.places.track import Track, apart
+from graphkb.stages.places.track import Track
 
 GOOD_ACCURACY_M = 100.0
 USABLE_ACCURACY_M = 200.0
@@ -41,7 +41,6 @@ def clean(track: Track) -> Track:
     return track
 
 
-@njit(cache=True, nogil=True)
 def _without_jumps(seconds: Floats, points: Floats) -> NDArray[np.bool_]:
     """Which fixes to keep.
 
@@ -50,51 +49,27 @@ def _without_jumps(seconds: Floats, points: Floats) -> NDArray[np.bool_]:
     taking turns. Speed alone condemns no fix, so a train or a flight stays.
     """
     keep = np.ones(len(seconds), np.bool_)
-    starts = np.array(
-        [i for i in range(len(seconds) + 1) if i == 0 or i == len(seconds) or apart(points, i, points, i - 1) > _JUMP_M]
-    )
-    run = 1
-    while run < len(starts) - 2:
-        after = run
-        while after < len(starts) - 2 and _is_detour(seconds, points, starts[after], starts[after + 1]):
-            after += 1
-        if after - run >= 3:
+    steps_m = distances(points[1:], points[:-1])
+    starts = np.flatnonzero(steps_m > _JUMP_M) + 1
+    first, after = starts[:-1], starts[1:]
+    out_m, back_m = steps_m[first - 1], steps_m[after - 1]
+    returns = distances(points[first - 1], points[after]) < 0.5 * np.minimum(out_m, back_m)
+    # Too fast to be real, or one fix that nothing confirms.
+    impossible = out_m > _IMPOSSIBLE_M_S * (seconds[first] - seconds[first - 1])
+    impossible |= back_m > _IMPOSSIBLE_M_S * (seconds[after] - seconds[after - 1])
+    impossible |= (after - first == 1) & (seconds[after] - seconds[first - 1] < _BRIEF_S)
+    for run, end in runs_of(returns & (seconds[after - 1] - seconds[first] < _BRIEF_S)):
+        if end - run >= 3:
             # The runs at both ends are long ones, or there would be more detours.
-            visitor_carried = _is_carried(points, starts, run, after)
-            for each in range(run, after):
-                if ((each - run) % 2 == 0) != visitor_carried:
-                    keep[starts[each] : starts[each + 1]] = False
-        elif after > run and _is_impossible(seconds, points, starts[run], starts[run + 1]):
-            keep[starts[run] : starts[run + 1]] = False
-            after = run + 2
-        run = max(after, run + 1)
+            for each in range(run + _is_carried(points, first[run:end], after[run:end] - 1), end, 2):
+                keep[first[each] : after[each]] = False
+        elif impossible[run]:
+            keep[first[run] : after[run]] = False
     return keep
 
 
-@njit(cache=True, nogil=True)
-def _is_detour(seconds: Floats, points: Floats, first: int, after: int) -> bool:
-    out, back = apart(points, first - 1, points, first), apart(points, after - 1, points, after)
-    returns = apart(points, first - 1, points, after) < 0.5 * min(out, back)
-    return bool(returns and seconds[after - 1] - seconds[first] < _BRIEF_S)
-
-
-@njit(cache=True, nogil=True)
-def _is_impossible(seconds: Floats, points: Floats, first: int, after: int) -> bool:
-    """Whether a detour is too fast to be real, or is one fix that nothing confirms."""
-    out = apart(points, first - 1, points, first) > _IMPOSSIBLE_M_S * (seconds[first] - seconds[first - 1])
-    back = apart(points, after - 1, points, after) > _IMPOSSIBLE_M_S * (seconds[after] - seconds[after - 1])
-    lone = after - first == 1 and seconds[after] - seconds[first - 1] < _BRIEF_S
-    return bool(out or back or lone)
-
-
-@njit(cache=True, nogil=True)
-def _is_carried(points: Floats, starts: Indices, run: int, after: int) -> bool:
+def _is_carried(points: Floats, first: Indices, last: Indices) -> bool:
     """Of two tracks that take turns, whether the newcomer is the person's: it travels, while the other lies still."""
-    reach = np.zeros(2)
-    steady = 0
-    for each in range(run, after):
-        side = (each - run) % 2
-        reach[side] = max(reach[side], apart(points, starts[each + 1] - 1, points, starts[run + side]))
-        if side == 0 and each + 2 < after:
-            steady += 1 if apart(points, starts[each + 1] - 1, points, starts[each + 2]) < _JUMP_M / 2 else -1
-    return bool(reach[0] > max(reach[1], _JUMP_M / 2) and steady >= 0)
+    newcomer, other = (distances(points[last[side::2]], points[first[side]]).max() for side in (0, 1))
+    steady = distances(points[last[:-2:2]], points[first[2::2]]) < _JUMP_M / 2
+    return bool(newcomer > max(other, _JUMP_M / 2) and steady.mean() >= 0.5)

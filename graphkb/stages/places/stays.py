@@ -4,18 +4,21 @@ Fixes are grouped by a running mean, silence is counted as staying where that is
 then weighed by its evidence. `docs/places.md` gives the reasons for each rule.
 """
 
+import math
+from functools import partial
+
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from graphkb.core.arrays import Floats, Indices
 from graphkb.core.sphere import distances
+from graphkb.stages.places import loops
 from graphkb.stages.places.absences import quickest_s, real_fixes
 from graphkb.stages.places.cleaning import clean
 from graphkb.stages.places.habits import LONG_S, logs_trips_only, moving_step_s, reports_at_rest
 from graphkb.stages.places.outages import without_outages
-from graphkb.stages.places.track import Stays, Track, apart
+from graphkb.stages.places.track import Stays, Track
 
 RADIUS_M = 100.0
 STILL_S = 330.0
@@ -92,22 +95,12 @@ def _candidates(track: Track, runs: Runs, longest_s: float, step_s: float) -> tu
     return stays, still_s + early, np.maximum(gap_s, end - stays.seen_until), gap_s
 
 
-@njit(cache=True, nogil=True)
 def _group(seconds: Floats, points: Floats, longest_s: float) -> Runs:
     """Cut the track into runs of fixes that keep within RADIUS_M of their running mean."""
-    first, last = np.empty(len(seconds), np.int64), np.empty(len(seconds), np.int64)
-    centres = np.empty((len(seconds), 3))
-    group = -1
-    for i in range(len(seconds)):
-        if group < 0 or apart(points, i, centres, group) > RADIUS_M or seconds[i] - seconds[i - 1] > longest_s:
-            group += 1
-            first[group] = i
-            centres[group] = points[i]
-        else:
-            for axis in range(3):
-                centres[group, axis] += (points[i, axis] - centres[group, axis]) / (i - first[group] + 1)
-        last[group] = i
-    return first[: group + 1].copy(), last[: group + 1].copy(), centres[: group + 1].copy()
+    starts, centres = np.diff(seconds, prepend=-np.inf) > longest_s, np.zeros((len(seconds), 3))
+    loops.group(points, RADIUS_M, starts, centres)
+    edges = np.flatnonzero(np.append(starts, True))
+    return edges[:-1], edges[1:] - 1, centres[: len(edges) - 1].copy()
 
 
 def _ends(track: Track, first: Indices, last: Indices, centres: Floats, longest_s: float) -> Floats:
@@ -142,29 +135,27 @@ def _ends(track: Track, first: Indices, last: Indices, centres: Floats, longest_
     return ends
 
 
-@njit(cache=True, nogil=True)
 def _join(
     seconds: Floats, first: Indices, last: Indices, end: Floats, centres: Floats
 ) -> tuple[Indices, Indices, Floats, Floats]:
     """Join runs at one place with only a short break between them, as when the position drifts indoors."""
-    count = 0
-    for run in range(len(first)):
-        if count:
-            before, this = end[count - 1] - seconds[first[count - 1]], end[run] - seconds[first[run]]
-            pause = seconds[first[run]] - end[count - 1]
-            longer = max(before, this)
-            unseen = first[run] - last[count - 1] <= 2 and pause < LONG_S
-            reach = 2 * RADIUS_M if longer >= LONG_S else RADIUS_M
-            if (pause <= min(_BREAK_S, longer) or unseen) and apart(centres, run, centres, count - 1) <= reach:
-                centres[count - 1] += (centres[run] - centres[count - 1]) * this / (before + this)
-                last[count - 1], end[count - 1] = last[run], end[run]
-                continue
-        first[count], last[count], end[count], centres[count] = first[run], last[run], end[run], centres[run]
-        count += 1
-    return first[:count], last[:count], end[:count], centres[:count]
+    start, joined = seconds[first], np.zeros(len(first), np.bool_)
+    pause = start[1:] - end[:-1]
+    unseen = (first[1:] - last[:-1] <= 2) & (pause < LONG_S)
+    stay = 0
+    for run in (np.flatnonzero((pause <= _BREAK_S) | unseen) + 1).tolist():
+        stay = stay if joined[run - 1] else run - 1
+        before, this = end[stay] - start[stay], end[run] - start[run]
+        longer = max(before, this)
+        reach = 2 * RADIUS_M if longer >= LONG_S else RADIUS_M
+        if (pause[run - 1] <= longer or unseen[run - 1]) and math.dist(
+            centres[run].tolist(), centres[stay].tolist()
+        ) <= reach:
+            centres[stay] += (centres[run] - centres[stay]) * this / (before + this)
+            last[stay], end[stay], joined[run] = last[run], end[run], True
+    return first[~joined], last[~joined], end[~joined], centres[~joined]
 
 
-@njit(cache=True, nogil=True)
 def _trim(
     seconds: Floats, points: Floats, accuracy: Floats, first: Indices, last: Indices, end: Floats
 ) -> tuple[Floats, Floats, Floats]:
@@ -172,35 +163,44 @@ def _trim(
 
     Each fix weighs as much as the time until the next, so the many fixes of arriving and leaving count little.
     """
-    centres, still, silence = np.zeros((len(first), 3)), np.zeros(len(first)), np.zeros(len(first))
-    for stay in range(len(first)):
-        own = points[first[stay] : last[stay] + 1]
-        spans, away = np.empty(len(own)), np.empty(len(own))
-        for fix in range(len(own)):
-            spans[fix] = (seconds[first[stay] + fix + 1] if fix + 1 < len(own) else end[stay]) - seconds[
-                first[stay] + fix
-            ]
-            for axis in range(3):
-                centres[stay, axis] += (own[fix, axis] - own[0, axis]) * spans[fix]
-        centres[stay] = own[0] + centres[stay] / spans.sum()
-        for fix in range(len(own)):
-            away[fix] = apart(own, fix, centres, stay)
-        # A noisy logger scatters further, which shows in how far its fixes jump from one to the next.
-        jitter = np.median(np.abs(np.diff(away))[:: len(own) // 500 + 1]) if len(own) > 4 else 0.0
-        within_error = away <= accuracy[first[stay] : last[stay] + 1]
-        core = (away <= max(_CORE_M, 4 * jitter)) | within_error | (spans >= STILL_S)
-        still[stay], silence[stay] = spans[core].sum(), spans[:-1].max() if len(own) > 1 else 0.0
-        if spans.sum() >= LONG_S:
-            still[stay] = max(still[stay], spans.sum() / 2)
-            # Only the first and last minutes can be the walk. Any other fix that is far from the centre is drift.
-            since = seconds[first[stay] : last[stay] + 1] - seconds[first[stay]]
-            core = (away <= max(_CORE_M / 2, 4 * jitter)) | (spans >= _SPARSE_S)
-            core |= (since >= _BREAK_S) & (since <= spans.sum() - _BREAK_S)
-        if core.any():
-            inside = np.flatnonzero(core)
-            end[stay] -= spans[inside[-1] + 1 :].sum()
-            first[stay], last[stay] = first[stay] + inside[0], first[stay] + inside[-1]
+    sizes = last - first + 1
+    heads, tails = np.cumsum(sizes) - sizes, np.cumsum(sizes) - 1
+    of_stay = partial(np.repeat, repeats=sizes, axis=0)
+    fixes = np.arange(sizes.sum()) + of_stay(first - heads)
+    times, own = seconds[fixes], points.take(fixes, 0) - of_stay(points[first])
+    spans = np.diff(times, append=0)
+    spans[tails] = 0
+    silence = np.maximum.reduceat(spans, heads)
+    spans[tails], whole = end - seconds[last], end - seconds[first]
+    middles = np.add.reduceat(own * spans[:, None], heads) / whole[:, None]
+    centres, away = points[first] + middles, distances(own, of_stay(middles))
+    # A noisy logger scatters further, which shows in how far its fixes jump from one to the next.
+    jumps = np.abs(np.diff(away))
+    jitter = np.array(
+        [
+            _median(jumps[head : head + size - 1 : size // 500 + 1]) if size > 4 else 0
+            for head, size in zip(heads.tolist(), sizes.tolist(), strict=True)
+        ]
+    )
+    core = (away <= of_stay(np.maximum(_CORE_M, 4 * jitter))) | (away <= accuracy[fixes]) | (spans >= STILL_S)
+    long = whole >= LONG_S
+    still = np.maximum(np.add.reduceat(spans * core, heads), long * whole / 2)
+    # Of a long stay, only the first and last minutes can be the walk. Any other fix far from the centre is drift.
+    settled = (away <= of_stay(np.maximum(_CORE_M / 2, 4 * jitter))) | (spans >= _SPARSE_S)
+    settled |= (times >= of_stay(seconds[first] + _BREAK_S)) & (times <= of_stay(end - _BREAK_S))
+    inside = fixes[np.where(of_stay(long), settled, core)]
+    since, until = np.searchsorted(inside, [first, last + 1])
+    found = np.flatnonzero(until > since)
+    first[found], leaves = inside[since[found]], inside[until[found] - 1]
+    early = leaves < last[found]
+    end[found[early]], last[found] = seconds[leaves[early] + 1], leaves
     return centres, still, silence
+
+
+def _median(values: Floats) -> float:
+    """NumPy's takes ten times as long for so few."""
+    ordered = np.sort(values)
+    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
 
 
 def _convincing(stays: Stays, still_s: Floats, silence_s: Floats, trips_only: bool, step_s: float) -> NDArray[np.bool_]:
@@ -236,16 +236,10 @@ def _leaps(track: Track, fixes: Indices) -> NDArray[np.bool_]:
     return (metres > _COLD_START_M) & (track.seconds[other] - track.seconds[one] < quickest_s(metres))
 
 
-@njit(cache=True, nogil=True)
 def _turns_back(points: Floats, first: Indices, last: Indices, centres: Floats) -> NDArray[np.bool_]:
     """Whether the person leaves each stay roughly the way they came, as from a destination."""
-    turns = np.zeros(len(first), np.bool_)
-    for stay in range(len(first)):
-        before, after = first[stay], last[stay]
-        while before > max(first[stay] - 5000, 0) and apart(points, before, centres, stay) < _AWAY_M:
-            before -= 1
-        while after < min(last[stay] + 5000, len(points) - 1) and apart(points, after, centres, stay) < _AWAY_M:
-            after += 1
-        came, went = points[before] - centres[stay], points[after] - centres[stay]
-        turns[stay] = (came * went).sum() > 0.5 * np.sqrt((came * came).sum() * (went * went).sum())
-    return turns
+    before, after = first.copy(), last.copy()
+    loops.walk_away(points, centres, _AWAY_M, np.maximum(first - 5000, 0), before)
+    loops.walk_away(points, centres, _AWAY_M, np.minimum(last + 5000, len(points) - 1), after)
+    came, went = points[before] - centres, points[after] - centres
+    return np.asarray((came * went).sum(axis=1) > 0.5 * np.linalg.norm(came, axis=1) * np.linalg.norm(went, axis=1))

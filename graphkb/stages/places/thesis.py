@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from graphkb.core.arrays import Floats, Indices
 from graphkb.core.sphere import EARTH_RADIUS_M, distances, to_degrees
-from graphkb.stages.places.track import Stays, Track, apart
+from graphkb.stages.places import loops
+from graphkb.stages.places.track import Stays, Track
 
 DISTANCE_M = 50.0
 TIME_S = 50.0
@@ -68,23 +68,12 @@ def threshold_stays(track: Track, variant: str) -> Stays:
     track = usable(track)
     motion, tests = Motion.of(track), VARIANTS[variant]
     exceeds = {name: values > threshold(values) for name, values in vars(motion).items() if name in tests}
-    may_leave = np.logical_and.reduce([np.ones(len(track.seconds), bool), *exceeds.values()])
-    starts = _anchors(track.seconds, track.points, may_leave, TIME_S if "time" in tests else -1.0)
+    starts = np.logical_and.reduce([np.ones(len(track.seconds), bool), *exceeds.values()])
+    loops.anchor(track.seconds, track.points, DISTANCE_M, TIME_S if "time" in tests else -1.0, starts)
+    starts[:1] = True
     # A fix that is passed at speed joins no stay, unless it begins one.
     candidates = starts | ~exceeds.get("speed", np.zeros(len(starts), bool))
     return _runs(track.only(candidates), starts[candidates])
-
-
-@njit(cache=True, nogil=True)
-def _anchors(seconds: Floats, points: Floats, may_leave: NDArray[np.bool_], time_s: float) -> NDArray[np.bool_]:
-    starts = np.zeros(len(seconds), np.bool_)
-    anchor = 0
-    for j in range(len(seconds)):
-        if j == 0 or (
-            may_leave[j] and apart(points, anchor, points, j) > DISTANCE_M and seconds[j] - seconds[anchor] > time_s
-        ):
-            starts[j], anchor = True, j
-    return starts
 
 
 def _runs(track: Track, starts: NDArray[np.bool_]) -> Stays:

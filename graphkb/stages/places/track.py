@@ -5,18 +5,10 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
 from graphkb.core.arrays import Floats, Indices
 from graphkb.core.sphere import distances, to_points
-
-
-@njit(cache=True, nogil=True, inline="always")
-def apart(points: Floats, one: int, others: Floats, other: int) -> float:
-    """Return the metres between a row of `points` and a row of `others`."""
-    x, y, z = points[one, 0] - others[other, 0], points[one, 1] - others[other, 1], points[one, 2] - others[other, 2]
-    return float(np.sqrt(x * x + y * y + z * z))
 
 
 @dataclass(frozen=True)
