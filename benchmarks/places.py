@@ -1,8 +1,10 @@
 """Visits, roles and modes: accuracy on the real logs, also thinned and perturbed, and speed beside the peers."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import polars as pl
 from common import arguments, command, fresh_home, show, timed
 
 from graphkb.core.workers import Workers
+from graphkb.demo.tracks import Logger, Stop, offset, record
 from graphkb.stages.places.stays import find_stays
 from graphkb.stages.places.track import Track
 from graphkb.store.frames import by_user
@@ -206,7 +209,84 @@ def large(args):
         show("together", f"{whole(kb, path):.0f} s")
 
 
+def invented_years(days):
+    """A fix a minute: home, work, and each evening one of 300 spots, of which a few are favourites."""
+    random, home = np.random.default_rng(0), (53.8, -1.55)
+    spots, stops, arrived = random.uniform(-6000, 6000, (300, 2)), [], 19_000 * 24
+    for midnight in 24 * np.arange(19_000, 19_000 + days):
+        evening = offset(*home, *spots[min(random.zipf(1.3), len(spots)) - 1])
+        hours = [(home, arrived, midnight + 8), (offset(*home, 2000, 0), midnight + 8.33, midnight + 17)]
+        hours.append((evening, midnight + 17.5, midnight + 19))
+        stops += [Stop("", *spot, 3600 * start, 3600 * end) for spot, start, end in hours]
+        arrived = midnight + 19.5
+    return record(stops, Logger(interval_s=60), random).with_columns(user=pl.lit("ada"))
+
+
+UPDATES = """
+import json, sys, time
+from pathlib import Path
+import psutil
+from graphkb import KnowledgeBase
+
+with KnowledgeBase(sys.argv[1]) as kb:
+    try:
+        kb.db.start()
+        (java,) = [each for each in psutil.process_iter(["name", "cwd"])
+                   if each.info["name"].startswith("java") and kb.home in Path(each.info["cwd"] or "").parents]
+        clocks = lambda: (time.perf_counter(), time.process_time(), sum(java.cpu_times()[:2]))
+        for file in sys.argv[2:]:
+            before = clocks()
+            kb.load(file)
+            kb.analyze()
+            print(json.dumps([now - then for now, then in zip(clocks(), before)]))
+    finally:
+        kb.db.stop()
+"""
+WARMING, TIMED = 7, 5
+
+
+def one_more_day(args):
+    """`load` and `analyze` of day after day, in one process. The median of five days, after seven to warm up."""
+    versions = {"this version": sys.executable} | ({"the other": args.against} if args.against else {})
+    for years in (1, 3):
+        days = round(365 * years * args.scale)
+        fixes = invented_years(days + WARMING + TIMED)
+        piece = (pl.col("time").dt.date().rle_id().cast(pl.Int64) - days + 1).clip(0)
+        with tempfile.TemporaryDirectory(prefix="graphkb-bench-") as folder:
+            files = []
+            for (number,), rows in fixes.group_by(piece.alias("piece"), maintain_order=True):
+                files.append(Path(folder, f"{number}.csv"))
+                rows.write_csv(files[-1], datetime_format=ISO)
+            for name, python in versions.items():
+                line = [python, "-P", "-c", UPDATES, Path(folder, name), *files]
+                done = subprocess.run(line, capture_output=True, text=True, check=True)
+                times = list(map(json.loads, done.stdout.splitlines()))
+                for what, row in ((f"{days} days at once", times[0]), ("one more", np.median(times[-TIMED:], axis=0))):
+                    show(f"{name}: {what}", "{:.2f} s; CPU {:.2f} s in Python, {:.2f} s in Java".format(*row))
+
+
+FIRST_USE = """
+import sys, time
+import polars as pl
+from graphkb.stages.places.stays import find_stays
+from graphkb.stages.places.track import Track
+
+track, began = Track.of(pl.read_parquet(sys.argv[1])), time.process_time()
+find_stays(track)
+print(time.process_time() - began)
+"""
+
+
+def first_use(args):
+    """The stays of two invented days, with nothing compiled yet."""
+    for name, python in {"this version": sys.executable, "the other": args.against}.items():
+        with tempfile.TemporaryDirectory(prefix="graphkb-bench-") as folder:
+            invented_years(2).write_parquet(file := Path(folder, "fixes.parquet"))
+            if python:
+                line, empty = [python, "-P", "-c", FIRST_USE, file], os.environ | {"NUMBA_CACHE_DIR": folder}
+                show(name, f"CPU {float(subprocess.check_output(line, env=empty)):.1f} s")
+
+
 if __name__ == "__main__":
-    arguments(
-        __doc__, {"accuracy": accuracy, "modes": modes, "roles": roles, "study": study, "speed": speed, "large": large}
-    )
+    parts = (accuracy, modes, roles, study, speed, large, one_more_day, first_use)
+    arguments(__doc__, {part.__name__: part for part in parts})

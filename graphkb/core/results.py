@@ -103,9 +103,9 @@ class StageReport:
     seconds: float
     """Stages of the grain of a record work side by side, so theirs overlap."""
     records: int = 0
-    """For those: the posts that were worked on."""
+    """The posts that were worked on; for places and trips, the fixes that were read."""
     written: int = 0
-    """The posts whose results differed from those in the graph."""
+    """The posts, visits or trips whose results differed from those in the graph."""
 
 
 @dataclass(frozen=True)

@@ -60,10 +60,10 @@ def _of_people(store: Store, stage: Stage, status: Status, user: str | None) -> 
     # Its results may be made anew, with the same fingerprint as some time before, and without what hung on them.
     if later := [each.name for each in STAGES.values() if stage in each.needs]:
         store.graph.write("store/analysis/unrecord", users=list(due), stages=later)
-    resolve_name(stage.run)(store, store.home.settings(), due)
+    counts = resolve_name(stage.run)(store, store.home.settings(), due) or {}
     status.refresh(due)
     current = len(set(status.concerned(stage, user)) - due.keys())
-    return StageReport(stage.name, len(due), current, round(time.perf_counter() - began, 1))
+    return StageReport(stage.name, len(due), current, round(time.perf_counter() - began, 1), **counts)
 
 
 def before_reading(store: Store, stages: Iterable[Stage], user: str | None = None) -> None:

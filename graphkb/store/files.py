@@ -108,6 +108,8 @@ FACTS = HomeFile(
 )
 THEMES = HomeFile("themes.parquet", per_person=True, made_from=f"posts {_PLACED}", derived=True)
 MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, made_from="posts", derived=True)
+CLOSED_VISITS = HomeFile("closed-visits.parquet", per_person=True, made_from=_PLACED, derived=True)
+CLOSED_TRIPS = HomeFile("closed-trips.parquet", per_person=True, made_from=f"legs {_PLACED}", derived=True)
 DAYS = HomeFile("days.parquet", per_person=True, made_from=f"posts legs {_PLACED}", derived=True)
 PROFILE = HomeFile("*.parquet", "profiles", per_person=True, made_from=f"posts {_PLACED}", derived=True)
 

@@ -1,8 +1,11 @@
 """Raw fixes, as one Parquet file for each user and month.
 
 A file has a row for each fix and each load that brought it. All rows of a fix but the first are marked `repeat`.
+Its metadata has a summary of each day, which tells what has changed without a fix being read.
 """
 
+import json
+import math
 from collections import Counter
 from collections.abc import Collection
 from datetime import UTC, datetime
@@ -22,17 +25,39 @@ from graphkb_loaders.batches import SCHEMAS
 COLUMNS = {name: dtype for name, dtype in SCHEMAS["fixes"].items() if name != "user"}
 _STORED = [*COLUMNS, "load"]
 _IDENTITY = ["time", "lat", "lon"]
+_DAYS = "graphkb:days"
+_DAY = {"time": pl.Int64, "fixes": pl.Int64, "digest": pl.Int64, "lat": pl.Float64, "lon": pl.Float64}
 
 
-def _scan(home: Home, user: str) -> pl.LazyFrame:
-    files = home.files(FIXES, user)
+def _scan(home: Home, user: str, since: float = -math.inf) -> pl.LazyFrame:
+    month = f"{datetime.fromtimestamp(since, UTC):%Y-%m}" if since > 0 else ""
+    files = [file for file in home.files(FIXES, user) if file.stem >= month]
     empty = COLUMNS | {"load": pl.String(), "repeat": pl.Boolean()}
     return pl.scan_parquet(files, glob=False) if files else pl.LazyFrame(schema=empty)
 
 
-def read_fixes(home: Home, user: str, columns: list[str] | None = None) -> pl.DataFrame:
-    """Return a user's fixes in order of time."""
-    return _scan(home, user).filter(~pl.col("repeat")).select(columns or list(COLUMNS)).collect()
+def read_fixes(home: Home, user: str, columns: list[str] | None = None, since: float = -math.inf) -> pl.DataFrame:
+    """Return a user's fixes in order of time. Months that end before `since`, in seconds, are left out."""
+    return _scan(home, user, since).filter(~pl.col("repeat")).select(columns or list(COLUMNS)).collect()
+
+
+def logged_days(home: Home, user: str) -> pl.DataFrame:
+    """Return each day with fixes, in order.
+
+    It has the `time` of its start in UTC, in seconds, its number of `fixes`, their `digest`, and the first's position.
+    """
+    days: list[tuple[float, ...]] = []
+    for file in home.files(FIXES, user):
+        with file.open("rb") as opened:
+            noted = pl.read_parquet_metadata(opened).get(_DAYS)
+        days += json.loads(noted) if noted else _days_of(pl.read_parquet(file, glob=False))
+    return pl.DataFrame(days, _DAY, orient="row")
+
+
+def _days_of(rows: pl.DataFrame) -> list[tuple[float, ...]]:
+    day, digest = pl.col("time").dt.epoch("s") // 86_400 * 86_400, pl.struct(*COLUMNS).hash(0) % DIGEST_RANGE
+    fixes = rows.lazy().filter(~pl.col("repeat")).select(day, "lat", "lon", digest=digest)
+    return fixes.group_by("time").agg(pl.len(), pl.sum("digest"), pl.first("lat", "lon")).sort("time").collect().rows()
 
 
 def add_fixes(home: Home, user: str, fixes: pl.DataFrame) -> dict[str, int]:
@@ -87,8 +112,9 @@ def write_fixes(file: Path, rows: pl.DataFrame) -> None:
     if rows.is_empty():
         file.unlink()
         return
+    days = {_DAYS: json.dumps(_days_of(rows))}
     with replacing(file) as partial:
-        rows.select(*_STORED, "repeat").write_parquet(partial, compression="lz4", statistics=False)
+        rows.select(*_STORED, "repeat").write_parquet(partial, compression="lz4", statistics=False, metadata=days)
 
 
 def _with_repeats(rows: pl.DataFrame) -> pl.DataFrame:
@@ -110,7 +136,6 @@ def loads_alone(home: Home, user: str) -> list[str]:
 
 def summarise(home: Home, user: str) -> Row:
     """Return what the graph records of a user's files: how many fixes they hold, and a fingerprint of those."""
-    digest = (pl.struct(*COLUMNS).hash(0) % DIGEST_RANGE).sum()
-    totals = _scan(home, user).filter(~pl.col("repeat")).select(count=pl.len(), digest=digest)
-    count, total = totals.collect(engine="streaming").row(0)
+    days = logged_days(home, user)
+    count, total = sum(days["fixes"]), sum(days["digest"]) % 2**64
     return {"fixes": count or None, "fixes_digest": f"{total:x}" if count else None}

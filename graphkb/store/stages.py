@@ -185,7 +185,7 @@ ENTITIES = Stage(
 )
 PLACES = Stage(
     name="places",
-    version=2,
+    version=3,
     grain=Grain.PERSON,
     run="graphkb.stages.places.stage:run",
     subjects=(FIXES, CHECKINS, CORRECTIONS),
@@ -206,7 +206,7 @@ PLACES = Stage(
 )
 TRIPS = Stage(
     name="trips",
-    version=2,
+    version=3,
     grain=Grain.PERSON,
     run="graphkb.stages.trips.stage:run",
     subjects=(FIXES,),

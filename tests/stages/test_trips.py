@@ -14,7 +14,7 @@ from graphkb.demo.cohort import iso
 from graphkb.demo.tracks import Stop, offset
 from graphkb.stages.places.stays import find_stays
 from graphkb.stages.places.track import Track
-from graphkb.stages.trips.detection import Journeys, find_trips
+from graphkb.stages.trips.detection import Journeys, Visit, find_trips
 from graphkb.stages.trips.ignored import ignored_places
 from graphkb.stages.trips.legs import Stated
 from graphkb_loaders.batches import TIME
@@ -31,10 +31,7 @@ def route(*moves):
 
 def trips_of(fixes, stated=()):
     stays = find_stays(Track.of(fixes))
-    visits = [
-        {"element": n, "start": start, "end": end, "lat": 0, "lon": 0}
-        for n, (start, end) in enumerate(zip(stays.start, stays.end, strict=True))
-    ]
+    visits = [Visit(start, end, 0, 0) for start, end in zip(stays.start, stays.end, strict=True)]
     return find_trips(Journeys(fixes, visits, list(stated)))
 
 
@@ -137,7 +134,7 @@ def metres_from(spot, lats, lons):
 def around_ignored(stops, spot, stated=(), **logger):
     """The trips of someone whose first and last stop are visits, unless they are at the ignored spot."""
     kept = [stop for stop in (stops[0], stops[-1]) if (stop.lat, stop.lon) != spot]
-    visits = [{"element": n, "start": s.start, "end": s.end, "lat": s.lat, "lon": s.lon} for n, s in enumerate(kept)]
+    visits = [Visit(stop.start, stop.end, stop.lat, stop.lon) for stop in kept]
     journeys = Journeys(logged(stops, **logger), visits, list(stated))
     ignored = ignored_places([{"action": "ignore", "spots": [list(spot)]}], 200)
     return find_trips(journeys), find_trips(journeys._replace(ignored=ignored))
@@ -147,10 +144,10 @@ def around_ignored(stops, spot, stated=(), **logger):
 @pytest.mark.parametrize(
     ("moves", "ends"),
     [
-        ([(3000, 0, 1.4, 0)], [("0", None)]),
-        ([(3000, 0, 1.4, 600), (3000, 0, 1.4, 0)], [("0", None), (None, "1")]),
-        ([(3000, 0, 1.4, 4 * HOUR), (0, 3000, 4.5, 0)], [("0", None), (None, "1")]),
-        ([(3000, 0, 1.2, 0), (-3000, 500, 1.2, 0)], [("0", None), (None, "1")]),
+        ([(3000, 0, 1.4, 0)], [(0, None)]),
+        ([(3000, 0, 1.4, 600), (3000, 0, 1.4, 0)], [(0, None), (None, 1)]),
+        ([(3000, 0, 1.4, 4 * HOUR), (0, 3000, 4.5, 0)], [(0, None), (None, 1)]),
+        ([(3000, 0, 1.2, 0), (-3000, 500, 1.2, 0)], [(0, None), (None, 1)]),
     ],
     ids=["ends", "halts", "stays", "turns back"],
 )

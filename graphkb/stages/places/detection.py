@@ -1,17 +1,27 @@
 """From one person's fixes and check-ins to visits, by any method. Nothing here touches the graph."""
 
+import dataclasses
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from graphkb.core.settings import PlaceSettings
+from graphkb.core.sphere import to_points
 from graphkb.core.zones import zone_offset
 from graphkb.stages.places import thesis
 from graphkb.stages.places.checkins import with_checkins
 from graphkb.stages.places.footprints import visits_of
-from graphkb.stages.places.stays import find_stays
+from graphkb.stages.places.stays import STILL_S, find_stays
 from graphkb.stages.places.track import Track
+from graphkb.store.chapters import Chapter, Chapters, between
+from graphkb.store.files import CLOSED_VISITS
+from graphkb.store.stages import PLACES
+
+CHAPTERS = Chapters(CLOSED_VISITS, days=45, margin_s=7 * 86_400, method=f"{PLACES.version}")
+"""The margin is longer than any silence that counts as a stay."""
 
 
 class Movements(NamedTuple):
@@ -20,23 +30,58 @@ class Movements(NamedTuple):
     fixes: pl.DataFrame
     checkins: pl.DataFrame
     settings: PlaceSettings
+    earlier: Sequence[pl.DataFrame] = ()
+    """The visits of the chapters that are done."""
+    chapters: Sequence[Chapter] = (Chapter(),)
+    """The others. The thesis's methods take their thresholds from the whole log, and have no chapters."""
+
+
+def resumes_at(earlier: Sequence[pl.DataFrame]) -> float:
+    """Return the time in seconds up to which these visits tell all."""
+    return float(earlier[-1]["told_until"][-1]) if earlier else -math.inf
 
 
 def find_visits(movements: Movements) -> pl.DataFrame:
-    """Columns as `footprints.VISITS`, with `utc_offset_min`, and with `cell` for method G."""
-    fixes, checkins, settings = movements
-    track = Track.of(fixes)
-    if settings.method == "default":
-        visits = with_checkins(visits_of(find_stays(track)), checkins, track)
-    elif settings.method == "G":
+    """Columns as `footprints.VISITS`, with `utc_offset_min` and `chapter`, and with `cell` for method G."""
+    fixes, checkins, settings, earlier, chapters = movements
+    if settings.method != "default":
+        visits = _by_thesis(Track.of(fixes), settings)
+        return _with_offsets(visits, fixes, checkins).with_columns(chapter=pl.lit(None, pl.String))
+    found = list(earlier)
+    for chapter in chapters:
+        # A chapter with no visit leaves its time to the next.
+        if len(visits := _of_chapter(fixes, checkins, found, chapter)) or chapter.key is None:
+            found.append(visits)
+    return pl.concat(found, rechunk=True)
+
+
+def _of_chapter(
+    fixes: pl.DataFrame, checkins: pl.DataFrame, earlier: Sequence[pl.DataFrame], chapter: Chapter
+) -> pl.DataFrame:
+    """The visits that end in a chapter. It hands over to the next halfway between two stays, so that none is cut."""
+    since = resumes_at(earlier)
+    fixes = between(fixes, since - CHAPTERS.margin_s, chapter.until + CHAPTERS.margin_s)
+    track, visited = Track.of(fixes), [to_points(each["lat"], each["lon"]) for each in earlier]
+    stays = find_stays(track, np.concatenate([np.empty((0, 3)), *visited]))
+    stays = dataclasses.replace(stays, start=np.maximum(stays.start, since))
+    stays = stays.only(stays.end - stays.start >= STILL_S)
+    own, until = stays.only(stays.end <= chapter.until), chapter.until
+    if len(own) < len(stays):
+        until = (own.end[-1] + stays.start[len(own)]) / 2 if len(own) else min(stays.start[0], until)
+    checkins = between(checkins, since, until)
+    visits = _with_offsets(with_checkins(visits_of(own), checkins, track), fixes, checkins)
+    return visits.with_columns(chapter=pl.lit(chapter.key, pl.String), told_until=pl.lit(until, pl.Float64))
+
+
+def _by_thesis(track: Track, settings: PlaceSettings) -> pl.DataFrame:
+    if settings.method == "G":
         stays, cells = thesis.grid_stays(track, settings.size_m)
-        visits = visits_of(stays).with_columns(cell=cells)
-    else:
-        visits = visits_of(thesis.threshold_stays(track, "V" if settings.method == "AIF" else settings.method))
-        if settings.method == "AIF" and len(visits):
-            west, south, east, north = np.array(visits["bounds_m"].to_list()).T
-            visits = visits.filter(thesis.aif_filter(np.hypot(east - west, north - south), visits["fixes"].to_numpy()))
-    return _with_offsets(visits, fixes, checkins)
+        return visits_of(stays).with_columns(cell=cells)
+    visits = visits_of(thesis.threshold_stays(track, "V" if settings.method == "AIF" else settings.method))
+    if settings.method == "AIF" and len(visits):
+        west, south, east, north = np.array(visits["bounds_m"].to_list()).T
+        return visits.filter(thesis.aif_filter(np.hypot(east - west, north - south), visits["fixes"].to_numpy()))
+    return visits
 
 
 def _with_offsets(visits: pl.DataFrame, fixes: pl.DataFrame, checkins: pl.DataFrame) -> pl.DataFrame:
@@ -46,8 +91,8 @@ def _with_offsets(visits: pl.DataFrame, fixes: pl.DataFrame, checkins: pl.DataFr
             frame.drop_nulls("utc_offset_min").select("time", pl.col("utc_offset_min").cast(pl.Int64))
             for frame in (fixes, checkins)
         ]
-    ).sort("time")
-    visits = visits.sort("start", "end").join_asof(
+    ).sort("time", maintain_order=True)
+    visits = visits.sort("start", "end", maintain_order=True).join_asof(
         stated, left_on="start", right_on="time", strategy="nearest", tolerance="5m"
     )
     offsets = [

@@ -24,7 +24,7 @@ def apart(points: Floats, one: int, others: Floats, other: int) -> float:
 
 @_compiled
 def group(points: Floats, radius_m: float, starts: NDArray[np.bool_], centres: Floats) -> None:
-    """Add to `starts` each fix that is far from the mean of its run so far. The first rows of `centres` get the means."""
+    """Add to `starts` each fix that is far from the mean of its run so far. `centres` gets the runs' means."""
     run, size = -1, 0
     for fix in range(len(points)):
         if starts[fix] or apart(points, fix, centres, run) > radius_m:

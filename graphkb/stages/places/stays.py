@@ -41,6 +41,7 @@ _SPARSE_S = 120.0
 """A logger whose fixes on a journey are this far apart sees neither the arrival nor the departure."""
 _EARLY = 0.15
 """The part of such a step by which a stay is taken to begin before its first fix."""
+_NOWHERE = np.empty((0, 3))
 
 
 Runs = tuple[Indices, Indices, Floats]
@@ -57,8 +58,8 @@ def true_track(raw: Track) -> tuple[Track, Runs, float]:
     return real, runs, step_s
 
 
-def find_stays(raw: Track) -> Stays:
-    """Return the stays of a track, by the default method."""
+def find_stays(raw: Track, visited: Floats = _NOWHERE) -> Stays:
+    """Return the stays of a track, by the default method. `visited` are the points of earlier visits."""
     track, runs, step_s = true_track(raw)
     stays, still_s, silence_s, gap_s = _candidates(track, runs, LONGEST_SILENCE_S, step_s)
     if not len(stays):
@@ -69,7 +70,7 @@ def find_stays(raw: Track) -> Stays:
         runs = _group(track.seconds, track.points, LONG_WEEKEND_S)
         stays, still_s, silence_s, gap_s = _candidates(track, runs, LONG_WEEKEND_S, step_s)
         talkative = reports_at_rest(stays, gap_s)
-    keep = _convincing(stays, still_s, silence_s, trips_only, step_s)
+    keep = _convincing(stays, still_s, silence_s, trips_only, step_s, visited)
     stays = without_outages(stays.only(keep), talkative[keep], gap_s[keep])
     return stays.only(stays.end - stays.start >= STILL_S)
 
@@ -203,7 +204,9 @@ def _median(values: Floats) -> float:
     return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
 
 
-def _convincing(stays: Stays, still_s: Floats, silence_s: Floats, trips_only: bool, step_s: float) -> NDArray[np.bool_]:
+def _convincing(
+    stays: Stays, still_s: Floats, silence_s: Floats, trips_only: bool, step_s: float, visited: Floats
+) -> NDArray[np.bool_]:
     track = stays.track
     duration = stays.end - stays.start
     long = duration >= LONG_S
@@ -213,8 +216,9 @@ def _convincing(stays: Stays, still_s: Floats, silence_s: Floats, trips_only: bo
     watched = silence_s <= duration / 2
 
     def again(among: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Whether another of these stays is at the same place."""
-        nearby = KDTree(stays.centres[among]).query_ball_point(stays.centres, _SAME_PLACE_M, return_length=True)
+        """Whether another of these stays, or an earlier visit, is at the same place."""
+        others = KDTree(np.concatenate([stays.centres[among], visited]))
+        nearby = np.isfinite(others.query(stays.centres, 2, distance_upper_bound=_SAME_PLACE_M)[0]).sum(axis=1)
         return np.asarray(nearby - among > 0)
 
     if trips_only:

@@ -1,6 +1,7 @@
 """From one person's fixes and visits to trips. Nothing here touches the graph."""
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,25 +15,74 @@ from graphkb.stages.places.track import Track
 from graphkb.stages.trips.ignored import Ignored, pieces
 from graphkb.stages.trips.legs import Leg, Stated, legs_of
 from graphkb.stages.trips.travel import stretches
+from graphkb.store.chapters import Chapter, Chapters, between
+from graphkb.store.files import CLOSED_TRIPS
+from graphkb.store.stages import PLACES, TRIPS
 
+CHAPTERS = Chapters(CLOSED_TRIPS, days=10, margin_s=86_400, method=f"{PLACES.version} {TRIPS.version}")
 _HOLE_S = 3600.0
 """A trip goes on across this much unknown time."""
 _AT_THE_DOOR_M = 500.0
 _APPROACH_S = np.array([180.0, -180.0])
 
 
+class Visit(NamedTuple):
+    """A visit, with its times in seconds."""
+
+    start: float
+    end: float
+    lat: float
+    lon: float
+
+
+class Gap(NamedTuple):
+    """A time that no visit covers, with the numbers of the visits before and after it."""
+
+    start: float
+    end: float
+    origin: int | None
+    destination: int | None
+
+
 class Journeys(NamedTuple):
     """All that is needed to find one person's trips."""
 
     fixes: pl.DataFrame
-    visits: list[Row]
-    """In order, each with `element`, `start` and `end` in seconds, `lat` and `lon`."""
-    stated: list[Stated]
+    visits: Sequence[Visit]
+    """In order."""
+    stated: Sequence[Stated]
     ignored: Ignored | None = None
+    chapters: Sequence[Chapter] = (Chapter(),)
+    """Those that are to be done. Each has the gaps that end in it."""
+
+
+def needs_fixes_since(visits: Sequence[Visit], chapter: Chapter) -> float:
+    """Return the time in seconds of the first fix that counts for a chapter."""
+    return _since(visits, next(gap for gap in _gaps(visits) if gap.end > chapter.since))
+
+
+def _since(visits: Sequence[Visit], gap: Gap) -> float:
+    """A logger may be silent for days of a visit, so its last fix may be as old as its start."""
+    return -np.inf if gap.origin is None else visits[gap.origin].start - CHAPTERS.margin_s
 
 
 def find_trips(journeys: Journeys) -> list[Row]:
-    """Return the trips in order, as `cypher/pipeline/stages/trips/write.cypher` takes them."""
+    """Return the trips in order, as `cypher/pipeline/stages/trips/write.cypher` takes them, each with its `chapter`.
+
+    Their `origin` and `destination` are numbers of visits.
+    """
+    gaps, trips = list(_gaps(journeys.visits)), []
+    ends = [gap.end for gap in gaps]
+    for chapter in journeys.chapters:
+        if own := gaps[bisect(ends, chapter.since) : bisect(ends, chapter.until)]:
+            fixes = between(journeys.fixes, _since(journeys.visits, own[0]), chapter.until + CHAPTERS.margin_s)
+            told = [each for each in journeys.stated if each.start < chapter.until + CHAPTERS.margin_s]
+            found = _trips_in(own, journeys._replace(fixes=fixes, stated=told))
+            trips += [trip | {"chapter": chapter.key} for trip in found]
+    return trips
+
+
+def _trips_in(gaps: Sequence[Gap], journeys: Journeys) -> Iterator[Row]:
     track, (first, last, _), step_s = true_track(Track.of(journeys.fixes))
     resting, stated = np.zeros((2, len(track.seconds)), np.bool_)
     for run in np.flatnonzero(track.seconds[last] - track.seconds[first] >= LONG_S):
@@ -42,9 +92,8 @@ def find_trips(journeys: Journeys) -> list[Row]:
     begins, ends = (np.array([each[side] for each in journeys.stated], float) for side in (0, 1))
     for one, after in np.searchsorted(track.seconds, np.column_stack([begins - 1, ends + 1])):
         stated[one : max(after - 1, one)] = True
-    trips = []
-    for origin, destination, start, end in _gaps(journeys.visits):
-        told = [journeys.stated[row] for row in np.flatnonzero((begins < end) & (ends > start))]
+    for start, end, origin, destination in gaps:
+        told = [journeys.stated[row] for row in np.flatnonzero((begins < end) & (ends > start)).tolist()]
         parts: list[list[Leg]] = []
         for path in stretches(track, start, end, step_s, resting, stated):
             if not parts or path.seconds[0] - parts[-1][-1].path.seconds[-1] > _HOLE_S:
@@ -52,23 +101,25 @@ def find_trips(journeys: Journeys) -> list[Row]:
             parts[-1] += legs_of(path, step_s, told)
         for legs in parts:
             left, reached = origin if legs is parts[0] else None, destination if legs is parts[-1] else None
-            for shown, has_start, has_end in pieces(legs, left, reached, journeys.ignored):
-                trips.append(_trip(shown, left if has_start else None, reached if has_end else None))
-    return trips
+            before, behind = (None if each is None else journeys.visits[each]._asdict() for each in (left, reached))
+            for shown, has_start, has_end in pieces(legs, before, behind, journeys.ignored):
+                yield _trip(shown) | {
+                    "origin": _adjoining(journeys.visits, left, shown[0], 0) if has_start else None,
+                    "destination": _adjoining(journeys.visits, reached, shown[-1], -1) if has_end else None,
+                }
 
 
-def _gaps(visits: list[Row]) -> Iterator[tuple[Row | None, Row | None, float, float]]:
-    """The times that no visit covers, each with the visits before and after it."""
+def _gaps(visits: Sequence[Visit]) -> Iterator[Gap]:
     before, since = None, -np.inf
-    for visit in visits:
-        if visit["start"] > since:
-            yield before, visit, since, visit["start"]
-        if visit["end"] >= since:
-            before, since = visit, visit["end"]
-    yield before, None, since, np.inf
+    for number, visit in enumerate(visits):
+        if visit.start > since:
+            yield Gap(since, visit.start, before, number)
+        if visit.end >= since:
+            before, since = number, visit.end
+    yield Gap(since, np.inf, before, None)
 
 
-def _trip(legs: list[Leg], origin: Row | None, destination: Row | None) -> Row:
+def _trip(legs: list[Leg]) -> Row:
     rows = [_leg(leg) for leg in legs]
     by_mode = {row["mode"]: sum(each["distance_m"] for each in rows if each["mode"] == row["mode"]) for row in rows}
     return {
@@ -76,18 +127,21 @@ def _trip(legs: list[Leg], origin: Row | None, destination: Row | None) -> Row:
         "end": rows[-1]["end"],
         "distance_m": sum(by_mode.values()),
         "mode": max(by_mode, key=by_mode.__getitem__),
-        "origin": _adjoining(origin, "end", legs[0], 0),
-        "destination": _adjoining(destination, "start", legs[-1], -1),
         "legs": rows,
     }
 
 
-def _adjoining(visit: Row | None, side: str, leg: Leg, point: int) -> str | None:
+def _adjoining(visits: Sequence[Visit], number: int | None, leg: Leg, point: int) -> int | None:
     """The visit at one end of a trip, unless the person may have been anywhere in between."""
-    if visit is None:
+    if number is None:
         return None
-    near = distances(to_points(visit["lat"], visit["lon"])[0], leg.path.points[point]) <= _AT_THE_DOOR_M
-    return str(visit["element"]) if near or abs(visit[side] - leg.path.seconds[point]) <= _HOLE_S else None
+    visit = visits[number]
+    soon = abs((visit.start if point else visit.end) - leg.path.seconds[point]) <= _HOLE_S
+    return (
+        number
+        if soon or distances(to_points(visit.lat, visit.lon)[0], leg.path.points[point]) <= _AT_THE_DOOR_M
+        else None
+    )
 
 
 def _leg(leg: Leg) -> Row:

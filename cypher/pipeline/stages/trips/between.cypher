@@ -8,8 +8,8 @@ MATCH (user:User {name: name})
 RETURN name AS user,
        COLLECT {
          MATCH (user)-[:MADE]->(visit:Visit)
-         RETURN {element: elementId(visit), start: visit.start.epochSeconds, end: visit.end.epochSeconds,
-                 lat: visit.location.latitude, lon: visit.location.longitude}
+         RETURN [visit.start.epochSeconds, visit.end.epochSeconds, visit.location.latitude, visit.location.longitude,
+                 elementId(visit)]
          ORDER BY visit.start, visit.end, visit.key
        } AS visits,
        COLLECT {
