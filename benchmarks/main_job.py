@@ -3,13 +3,11 @@
 import os
 import statistics
 import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from functools import partial
 
 import polars as pl
 from common import analysed_home, arguments, command, fresh_home, main_job_inputs, show, size_gb, timed
+from fixed_costs import versions
 
 from graphkb.core.settings import TopicSettings
 from graphkb.store.queries import catalogue
@@ -38,48 +36,58 @@ def run(args):
         show("a simple query", command(home, "query", "MATCH (user:User) RETURN count(user)"))
 
 
-def versions(args):
-    """The main job and the quick commands, beside the version that is installed for --against.
-
-    A shared machine's speed drifts. So the long runs go at the same time, and the short ones take turns. With --home,
-    this version's result is kept there.
-    """
-    pythons = {"this version": sys.executable, "the other": args.against or sys.executable}
-    with fresh_home() as one, fresh_home() as other, ThreadPoolExecutor() as pool:
-        homes = dict(zip(pythons, (args.home or one.home, other.home), strict=True))
-
-        def seconds(words, name):
-            line = [pythons[name], "-P", "-m", "graphkb", "--home", homes[name], *words]
-            return timed(partial(subprocess.run, line, capture_output=True, check=True))[1]
-
-        def compare(what, times, words, each_of=map):
-            rounds = [list(each_of(partial(seconds, words), pythons)) for _ in range(times)]
-            for name, each in zip(pythons, zip(*rounds, strict=True), strict=True):
-                show(f"{what}, {name}", f"{statistics.median(each):.2f} s")
-
-        compare("run, both at once", 1, ["run", *main_job_inputs(args.data)], pool.map)
-        compare("run again", 7, ["run", *main_job_inputs(args.data)])
-        compare("a simple query", 31, ["query", "MATCH (user:User) RETURN count(user)"])
-        compare("--help", 31, ["--help"])
-
-
 def _some_timelines(args):
+    """Every `1 / scale`-th, from the longest on."""
     posts = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz")
-    return posts.filter(pl.col("user").is_in(posts["user"].unique().sort()[:: round(1 / args.scale)].implode()))
+    users = posts.group_by("user").len().sort("len", "user", descending=True)["user"]
+    return posts.filter(pl.col("user").is_in(users[:: round(1 / args.scale)].implode()))
 
 
-def labelling(args):
-    """Every `1 / scale`-th user's posts: the whole stage, with its writes, beside the bare embedding of their texts."""
+WARM = """
+import sys, time
+from graphkb import KnowledgeBase
+
+with KnowledgeBase(sys.argv[1]) as kb:
+    for file in sys.argv[2:]:
+        began = time.perf_counter()
+        kb.load(file)
+        kb.analyze()
+        print(time.perf_counter() - began)
+"""
+LABELS = "MATCH (post:Post)-[label:ABOUT]->(topic) RETURN post.key, topic.name, label.score, label.words"
+
+
+def beside(args):
+    """The main job, and then 100 more posts for the longest timeline, again and again, in each version."""
+    wiki, _, fixes = main_job_inputs(args.data)
     posts = _some_timelines(args)
-    with fresh_home() as kb:
-        posts.write_ndjson(file := kb.home.parent / "posts.jsonl")
-        kb.load(main_job_inputs(args.data)[0], file)
-        show("placing and fitting the topics, once", f"{timed(kb.classifier)[1]:.1f} s")
-        whole = timed(lambda: kb.analyze("topics"))[1]
+    longest = posts.filter(user=posts["user"].mode().item())
+
+    def more(home, number):
+        longest.slice(100 * number, 100).with_columns(
+            id="new" + pl.col("id"), text=pl.col("text") + " again", time=pl.lit(datetime.now(UTC).isoformat())
+        ).write_ndjson(file := home.with_name(f"{number}.jsonl"))
+        return file
+
+    for version in versions(args):
+        home = version.home
+        posts.write_ndjson(file := home.with_name("posts.jsonl"))
+        measured = version.measure(f"run on {len(posts):,} posts", "run", wiki, file, fixes)
+        print(measured.output.partition("Wrote")[0], measured)
+        before = set(version.run("query", LABELS, "--format", "csv").output.splitlines())
+        for number in range(2):
+            seconds = version.run("load", more(home, number)).seconds + version.run("analyze").seconds
+            show(f"100 more, as `load` and `analyze`, {version.name}", f"{seconds:.1f} s")
+            if number == 0:
+                changed = before - set(version.run("query", LABELS, "--format", "csv").output.splitlines())
+                own = f"MATCH (:User {{name: '{longest['user'][0]}'}})-->(:Post)-[:ABOUT]->() RETURN count(*)"
+                count = version.run("query", own, "--format", "csv").output.split()[-1]
+                show("old labels that this changes", f"{len(changed):,} of that person's {int(count):,}")
+        line = [version.python, "-P", "-c", WARM, home, *(more(home, number) for number in range(2, 6))]
+        times = subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()
+        show("the same in a warm process: the median of three", f"{statistics.median(map(float, times[1:])):.2f} s")
     texts = [for_embedding(text) for text in posts["text"]]
-    bare = timed(lambda: load_embedder(TopicSettings.model).embed(texts))[1]
-    show(f"bare embedding of {len(texts):,} posts", f"{bare:.1f} s")
-    show("labelling and writing", f"{whole:.1f} s, {whole / bare:.2f} times that")
+    show("embedding those posts alone", f"{timed(lambda: load_embedder(TopicSettings.model).embed(texts))[1]:.1f} s")
 
 
 def queries(args):
@@ -152,5 +160,5 @@ def _steps(args, home, folder, times):
 if __name__ == "__main__":
     arguments(
         __doc__,
-        {"demo": demo, "run": run, "versions": versions, "labelling": labelling, "queries": queries, "growth": growth},
+        {"demo": demo, "run": run, "beside": beside, "queries": queries, "growth": growth},
     )

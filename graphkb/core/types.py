@@ -1,7 +1,7 @@
 """Names for the types that several packages share."""
 
 import os
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 StrPath = str | os.PathLike[str]
 Row = dict[str, Any]
@@ -24,3 +24,23 @@ class Link(NamedTuple):
     end: int
     title: str
     score: float
+
+
+class Wiki(TypedDict):
+    """The properties of the Wiki node."""
+
+    name: str
+    date: NotRequired[Any]
+    language: NotRequired[str]
+    url: NotRequired[str]
+    digest: NotRequired[int]
+
+
+class Article(TypedDict):
+    """What the wiki says of an article."""
+
+    title: str
+    wikidata: str | None
+    lead: str
+    categories: list[str]
+    kind: str | None

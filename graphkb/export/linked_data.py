@@ -18,7 +18,7 @@ from graphkb.core.credit import MAP_CREDIT, MAP_LICENCE
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.topic_sets import BUILT_IN, load_topic_set
-from graphkb.core.types import Row
+from graphkb.core.types import Row, Wiki
 from graphkb.export.profiles import Profile
 from graphkb.export.rdf import GKB, SIOC, WI, WO, new_graph
 from graphkb.store.status import current_wiki
@@ -41,7 +41,7 @@ class LinkedData:
         self.base = base if base.endswith(("/", "#")) else base + "/"
         self._store = store
         self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
-        self._wiki = current_wiki(store) or {}
+        self._wiki = current_wiki(store) or Wiki(name="")
         self._in_dbpedia = self._wiki.get("name") in _DBPEDIA_WIKIS
 
     def iri(self, *parts: str) -> URIRef:
@@ -230,7 +230,7 @@ class LinkedData:
         return node
 
 
-def _address(wiki: Row) -> str | None:
+def _address(wiki: Wiki) -> str | None:
     """Where a wiki's pages are, if its dump or its name tells."""
     found = re.fullmatch(r"dbpedia-([a-z-]+)|(simple|[a-z]{2,3}(?:_[a-z_]+)?)wiki", wiki["name"])
     named = found and f"https://{(found[1] or found[2]).replace('_', '-')}.wikipedia.org/wiki/"

@@ -1,6 +1,7 @@
 """Stored themes, as far as a viewer may see them."""
 
 from collections.abc import Sequence
+from typing import TypedDict, cast
 
 from graphkb.core.types import Row
 from graphkb.read.viewer import Viewer
@@ -9,9 +10,17 @@ from graphkb.text.clean import plain
 from graphkb.text.words import tokens
 
 
-def quoted(store: Store, viewer: Viewer, user: str) -> Row:
-    """Return the `texts` of those of a user's posts that may be quoted, and the keys of their `entities`."""
-    return store.graph.read("read/quoted", user=user, quoted=viewer.quoted)[0]
+class Quoted(TypedDict):
+    """What those of a user's posts say that may be quoted."""
+
+    texts: list[str]
+    entities: list[str]
+    """Their keys."""
+
+
+def quoted(store: Store, viewer: Viewer, user: str) -> Quoted:
+    """Return what a viewer may quote of a user."""
+    return cast(Quoted, store.graph.read("read/quoted", user=user, quoted=viewer.quoted)[0])
 
 
 def themes(store: Store, viewer: Viewer, users: Sequence[str]) -> list[Row]:

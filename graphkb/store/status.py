@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphkb.core.hashing import key_of
 from graphkb.core.times import local_moment
-from graphkb.core.types import Row
+from graphkb.core.types import Row, Wiki
 from graphkb.store.records import WIKI, RecordKind
 from graphkb.store.stages import STAGES, Grain, Stage
 from graphkb.store.store import Store
@@ -41,13 +41,13 @@ def record_all(run: "Run", fingerprints: Mapping[str, Fingerprint] | Iterable[tu
     run("store/analysis/record", rows=[each._asdict() | {"user": user} for user, each in pairs])
 
 
-def current_wiki(store: Store) -> Row | None:
+def current_wiki(store: Store) -> Wiki | None:
     """Return the properties of the Wiki node, or None if there is none."""
-    wiki: Row | None = store.graph.read("store/wiki")[0]["wiki"] if store.home.exists else None
+    wiki: Wiki | None = store.graph.read("store/wiki")[0]["wiki"] if store.home.exists else None
     return wiki
 
 
-def wiki_version(wiki: Row | None) -> str:
+def wiki_version(wiki: Wiki | None) -> str:
     """Return a text that changes with the wiki's content."""
     return f"{wiki['name']}:{wiki.get('digest')}" if wiki else "none"
 

@@ -5,7 +5,7 @@ In doubt, a page may be. Countries, states and large cities are not local.
 
 import re
 
-from graphkb.core.types import Row
+from graphkb.core.types import Article
 from graphkb.text.kinds import LOCATION, ORGANISATION, OTHER, PERSON, PREMISES, definition, head_kind, whereabouts
 from graphkb.text.names import gazetteer
 from graphkb.text.ordinary import is_common_word
@@ -13,8 +13,8 @@ from graphkb.text.ordinary import is_common_word
 _PLACES = (LOCATION, PREMISES)
 
 
-def article_may_be_local(article: Row, language: str) -> bool:
-    """`article` is a row of `read.articles.described`, and `language` is the wiki's."""
+def article_may_be_local(article: Article, language: str) -> bool:
+    """Say whether an article may be of a place that shows where someone lives. `language` is the wiki's."""
     title, kind, defined = article["title"], article["kind"], definition(article["lead"])
     if kind == PERSON or title in gazetteer():
         return False

@@ -23,7 +23,7 @@ def test_planted_contexts_are_recovered_straight_after_loading(kb, write):
         assert set(themes[tag]["concept"][:7]) == {tag[1:], *words}
         assert (themes[tag]["hashtag"], themes[tag]["time"]) == ([tag], [f"{hour:02}-{hour + 2:02}"])
         assert [tag in text for text in themes[tag]["example"]] == [True] * 3
-    assert column(kb, "RETURN COUNT { (:Analysis) }") == [0]
+    assert column(kb, "RETURN COUNT { (:Theme|Topic) }") == [0]
 
 
 @pytest.mark.parametrize("ranking", ["contrast", "printed"])

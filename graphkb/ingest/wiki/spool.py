@@ -43,7 +43,7 @@ class WikiSpool:
         self._sources: dict[str, str] = {}
         self._parts = 0
         stored = None if replace else current_wiki(store)
-        self._wiki = Wiki(stored["name"], *map(stored.get, ("date", "language", "url"))) if stored else None
+        self._wiki = stored and Wiki(stored["name"], stored.get("date"), stored.get("language"), stored.get("url"))
 
     def add(self, batch: Batch, load: Load, report: Loaded) -> None:
         """Take a batch. `report` gets the number of its rows that are new, once they are stored."""

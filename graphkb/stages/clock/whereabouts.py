@@ -6,6 +6,7 @@ from functools import partial
 import polars as pl
 
 from graphkb.core.batching import in_batches
+from graphkb.core.differences import moves
 from graphkb.core.settings import Settings
 from graphkb.read.context import with_places
 from graphkb.store.facts import read_facts
@@ -24,10 +25,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
         for row in store.graph.read("stages/clock/during", users=some):
             posts = read_facts(store.home, row["user"], ["key", "time"]).drop_nulls()
             posts = with_places(store, row["user"], posts.with_columns((pl.col("time") * 1000).cast(TIME)))
-            stored, wanted = set(map(tuple, row["during"])), set(posts.select("visit", "key").drop_nulls().rows())
-            changed: dict[str, list[list[str]]] = {}
-            for visit, key in sorted(stored ^ wanted):
-                changed.setdefault(visit, [[], []])[(visit, key) in wanted].append(key)
+            changed = moves(map(tuple, row["during"]), posts.select("visit", "key").drop_nulls().iter_rows())
             changes += [{"user": row["user"], "visits": changed}] if changed else []
         store.graph.transaction(partial(_write, changes, {user: users[user] for user in some}))
 

@@ -10,6 +10,7 @@ from functools import partial
 import polars as pl
 
 from graphkb.core.background import write_in_background
+from graphkb.core.differences import moves
 from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
 from graphkb.core.progress import Advance
@@ -84,15 +85,13 @@ class _Person:
                 found[1].write_parquet(file, metadata={"basis": str(self._fingerprint.output_hash)})
         centres = found[1] if found else pl.read_parquet(self._file, glob=False)
         resources = resources_of(late, [facet for facet in _FACETS if facet != "time"])
-        wanted = set(joined(centres, late["key"].to_list(), {KEYWORD: keywords_of(late), **resources}).rows())
-        stored = set()
-        if not found:
-            (row,) = store.graph.read("stages/concepts/gathered", user=self._user)
-            early = set(self._early["key"])
-            stored = {(context, rank, key) for context, rank, keys in row["themes"] for key in keys if key not in early}
-        changes: dict[str, list[list[str]]] = {}
-        for context, rank, key in sorted(stored ^ wanted):
-            changes.setdefault(f"{context} {rank}", [[], []])[(context, rank, key) in wanted].append(key)
+        wanted = joined(centres, late["key"].to_list(), {KEYWORD: keywords_of(late), **resources}).iter_rows()
+        stored = [] if found else store.graph.read("stages/concepts/gathered", user=self._user)[0]["themes"]
+        early = set(self._early["key"])
+        changes = moves(
+            ((f"{context} {rank}", key) for context, rank, keys in stored for key in keys if key not in early),
+            ((f"{context} {rank}", key) for context, rank, key in wanted),
+        )
         themes = _rows(found[0], self._early["key"].to_list()) if found else None
         return partial(store.graph.transaction, partial(self._write, themes, changes))
 

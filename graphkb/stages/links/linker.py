@@ -10,7 +10,7 @@ import polars as pl
 
 from graphkb.core.batching import in_batches
 from graphkb.core.hashing import key_of
-from graphkb.core.types import Link, Row
+from graphkb.core.types import Link, Wiki
 from graphkb.stages.links import scoring
 from graphkb.stages.links.candidates import candidates
 from graphkb.stages.links.lexicon import ARTICLES, NAMES, Lexicon, gists
@@ -35,7 +35,7 @@ _LEXICON_VERSION = 3
 class Linker:
     """Finds the articles that texts refer to. One text's links do not depend on the others in its batch."""
 
-    def __init__(self, store: Store, wiki: Row, model: str, unsaved: EmbedWith | None = None) -> None:
+    def __init__(self, store: Store, wiki: Wiki, model: str, unsaved: EmbedWith | None = None) -> None:
         """If `unsaved` is given, it runs the model, and no trace of the texts is left in the home."""
         self._unsaved = unsaved
         self._store, self._embedder = store, load_embedder(model, store.reporter)
@@ -86,12 +86,12 @@ class Linker:
         return readable and any(map(str.isalpha, post.cleaned))
 
 
-def wiki_language(store: Store, wiki: Row | None) -> str:
+def wiki_language(store: Store, wiki: Wiki | None) -> str:
     """Return the language that a wiki states, or else that its articles are in. With no wiki it is English."""
     return str(wiki.get("language") or lexicon_of(store, wiki).language) if wiki else ENGLISH
 
 
-def lexicon_of(store: Store, wiki: Row) -> Lexicon:
+def lexicon_of(store: Store, wiki: Wiki) -> Lexicon:
     """Return the lexicon of the home's wiki. It is written once for each content of the wiki."""
     name = f"lexicon-{key_of(_LEXICON_VERSION, wiki_version(wiki))[:16]}"
     lexicon = Lexicon(store.home.file(LEXICON, name))

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from graphkb.core.types import Row
 from graphkb.ingest.handles import BY_HANDLE
+from graphkb.stages.ties.rows import Person
 
 _PROFILE = re.compile(r"(https?://)?(?P<server>[\w.-]+)/(\w+/)?(?P<at>@)?(?P<name>[\w.-]+)/?(\?.*)?")
 """The address of a profile, which people give when they are asked for their handle."""
@@ -19,9 +19,9 @@ def network_of(source: str | None) -> str:
 
 
 class Directory:
-    """Each person has their `user`, `accounts`, `former` names, and the sources of their posts with `no_account`."""
+    """Finds people by their ids and handles."""
 
-    def __init__(self, people: Iterable[Row]) -> None:
+    def __init__(self, people: Iterable[Person]) -> None:
         self._ids: dict[tuple[str, str], str] = {}
         self._handles: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._identified: set[tuple[str, str]] = set()

@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from graphkb.core.types import Row
 from graphkb.ingest.rules import is_unique
 from graphkb.stages.ties.directory import Directory, network_of
+from graphkb.stages.ties.rows import Addressing, Target, Tie
 
 _HANDLE = re.compile(r"(?<![\w/@.])@(\w[\w.-]*(?:@[\w.-]+)?)")
 _RETWEET = re.compile(r"RT @([\w.@-]*\w)")
@@ -15,7 +15,7 @@ _CLOCKS_S = 26 * 3600
 """By how much two exports' times may disagree, if one is read in the wrong zone."""
 
 
-def unsure_pairs(posts: Iterable[Row], by_id: Mapping[str, Sequence[Row]]) -> set[tuple[str, str]]:
+def unsure_pairs(posts: Iterable[Addressing], by_id: Mapping[str, Sequence[Target]]) -> set[tuple[str, str]]:
     """Return each person who gives a short id, with each other person who has a post of that id."""
     return {
         (post["user"], target["user"])
@@ -28,8 +28,12 @@ def unsure_pairs(posts: Iterable[Row], by_id: Mapping[str, Sequence[Row]]) -> se
 
 
 def interactions(
-    user: str, posts: Iterable[Row], directory: Directory, by_id: Mapping[str, Sequence[Row]], apart: Collection[str]
-) -> tuple[dict[str, str], list[Row]]:
+    user: str,
+    posts: Iterable[Addressing],
+    directory: Directory,
+    by_id: Mapping[str, Sequence[Target]],
+    apart: Collection[str],
+) -> tuple[dict[str, str], list[Tie]]:
     """Return each reply's parent, and each tie with its posts, by element id.
 
     `by_id` has the posts that are named. The people `apart` number their posts independently of this user.
@@ -45,8 +49,8 @@ def interactions(
             author = directory.author(network, given[kind])
             if kind == "repost" and retweet:
                 author = author or directory.without_id(network, retweet[1])
-            target = _only(by_id.get(id, ()), post, network, author)
-            if target and target["public"] and (author or is_unique(id) or target["user"] not in apart):
+            target = _only(by_id.get(id or "", ()), post, network, author)
+            if target and target["public"] and (author or is_unique(target["id"]) or target["user"] not in apart):
                 author = target["user"]
                 replies |= {post["element"]: target["element"]} if kind == "reply" else {}
             addressing[author].append([post["element"], kind])
@@ -57,7 +61,7 @@ def interactions(
     return replies, [{"other": other, "posts": each} for other, each in addressing.items() if other not in (None, user)]
 
 
-def _only(candidates: Sequence[Row], post: Row, network: str, author: str | None) -> Row | None:
+def _only(candidates: Sequence[Target], post: Addressing, network: str, author: str | None) -> Target | None:
     """Spreadsheets reuse ids, so an id that fits several posts leads to none. A post that came later does not fit."""
     fitting = [
         each
@@ -70,7 +74,7 @@ def _only(candidates: Sequence[Row], post: Row, network: str, author: str | None
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _mentioned(post: Row, network: str, directory: Directory) -> set[str | None]:
+def _mentioned(post: Addressing, network: str, directory: Directory) -> set[str | None]:
     ids = (post["mentioned"] or "").split()
     by_handle = directory.without_id if ids else directory.by_handle
     named = {by_handle(network, handle.rstrip(".-")) for handle in _HANDLE.findall(post["text"])}

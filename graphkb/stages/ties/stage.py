@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
+from typing import cast
 
 from graphkb.core.batching import in_batches
 from graphkb.core.hashing import key_of
 from graphkb.core.settings import Settings
-from graphkb.core.types import Row
 from graphkb.stages.ties.directory import Directory
 from graphkb.stages.ties.interactions import interactions, unsure_pairs
+from graphkb.stages.ties.rows import Addressing, Person, Target, Tie
 from graphkb.store.graph import Run
 from graphkb.store.stages import TIES
 from graphkb.store.status import Fingerprint, Status, record_all
@@ -21,7 +22,7 @@ _POSTS_A_BATCH = 30_000
 def run(store: Store, settings: Settings, changed: Mapping[str, Fingerprint]) -> None:
     """Store the replies and ties of those who have changed, and of those whom that can concern."""
     graph = store.graph
-    people = {row["user"]: row for row in graph.read("stages/ties/accounts", changed=list(changed))}
+    people = {row["user"]: row for row in cast(list[Person], graph.read("stages/ties/accounts", changed=list(changed)))}
     directory = Directory(people.values())
     users = {user: fingerprint._replace(output_hash=_entry(people[user])) for user, fingerprint in changed.items()}
     if others := {user: each._replace(output_hash=each.before) for user, each in Status(store).current(TIES).items()}:
@@ -36,12 +37,12 @@ def run(store: Store, settings: Settings, changed: Mapping[str, Fingerprint]) ->
         users |= others
     with store.reporter.task("Finding ties", len(users)) as advance:
         for some in in_batches(users, _POSTS_A_BATCH, lambda user: people[user]["posts"] + 50):
-            posts: dict[str, list[Row]] = {user: [] for user in some}
-            for post in graph.read("stages/ties/posts", users=some):
+            posts: dict[str, list[Addressing]] = {user: [] for user in some}
+            for post in cast(list[Addressing], graph.read("stages/ties/posts", users=some)):
                 posts[post["user"]].append(post)
-            ids = {post[name] for own in posts.values() for post in own for name in ("reply_to", "repost_of")} - {None}
+            ids = {id for own in posts.values() for post in own for id in (post["reply_to"], post["repost_of"]) if id}
             by_id = defaultdict(list)
-            for target in graph.read("stages/ties/targets", ids=list(ids)) if ids else ():
+            for target in cast(list[Target], graph.read("stages/ties/targets", ids=list(ids))) if ids else ():
                 by_id[target["id"]].append(target)
             pairs = [list(pair) for own in posts.values() for pair in unsure_pairs(own, by_id)]
             apart = defaultdict(set)
@@ -52,16 +53,16 @@ def run(store: Store, settings: Settings, changed: Mapping[str, Fingerprint]) ->
             advance(len(some))
 
 
-def _entry(person: Row) -> str:
+def _entry(person: Person) -> str:
     """A hash of all that the directory has of a person."""
     accounts = sorted(str(sorted(account.items())) for account in person["accounts"])
     return key_of(person["user"], accounts, sorted(person["former"]), sorted(person["no_account"]))
 
 
 def _write(
-    found: Mapping[str, tuple[dict[str, str], list[Row]]],
+    found: Mapping[str, tuple[dict[str, str], list[Tie]]],
     users: Mapping[str, Fingerprint],
-    entries: Mapping[str, Row],
+    entries: Mapping[str, Person],
     run: Run,
 ) -> None:
     people = [{"user": user, "parents": replies, "ties": ties} for user, (replies, ties) in found.items()]

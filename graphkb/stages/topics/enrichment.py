@@ -6,9 +6,8 @@ from functools import lru_cache, partial
 from wordfreq import available_languages, get_frequency_dict
 
 from graphkb.core.settings import TopicSettings
-from graphkb.core.types import Row
 from graphkb.stages.post import Post
-from graphkb.stages.topics.news import FIELDS, NewsSearch
+from graphkb.stages.topics.news import FIELDS, Item, NewsSearch
 from graphkb.stages.topics.terms import choose_terms, rank_terms
 from graphkb.stages.topics.web_search import WebSearch
 from graphkb.store.embeddings import kept_in
@@ -41,10 +40,10 @@ class Enricher:
         wanted = enrichment != "none" and len(post.words) >= (SHARED_WORDS if enrichment == "auto" else 1)
         return wanted and (isinstance(self._source, WebSearch) or self._source.covers(post))
 
-    def _text(self, item: Row) -> str:
-        return ". ".join(item[field] for field in FIELDS[self._settings.news_part] if item[field])
+    def _text(self, item: Item) -> str:
+        return ". ".join(filter(None, (item[field] for field in FIELDS[self._settings.news_part])))
 
-    def _matching(self, found: list[tuple[Post, list[Row]]]) -> list[tuple[Post, list[Row]]]:
+    def _matching(self, found: list[tuple[Post, list[Item]]]) -> list[tuple[Post, list[Item]]]:
         """Keep the items that really match. Only those that share enough words are ever embedded."""
         candidates = []
         for post, items in found:
@@ -69,10 +68,10 @@ class Enricher:
             matching.append((post, [item for item in scored if item["score"] >= LEAST_COSINE]))
         return matching
 
-    def _item_words(self, item: Row, post: Post) -> list[str]:
+    def _item_words(self, item: Item, post: Post) -> list[str]:
         return self._words(self._text(item), post.language)
 
-    def _add_terms(self, post: Post, items: list[Row]) -> None:
+    def _add_terms(self, post: Post, items: list[Item]) -> None:
         ranked = rank_terms([self._item_words(item, post) for item in items], partial(_frequency, post.language))
         post.terms = tuple(choose_terms(post.words, ranked, self._settings.enrichment, self._settings.cutoff))
         post.news = tuple(sorted((item["key"], round(item["score"], 3)) for item in items if post.terms))

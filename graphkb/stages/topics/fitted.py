@@ -11,7 +11,7 @@ from graphkb.core.hashing import key_of
 from graphkb.core.progress import counted
 from graphkb.core.settings import TopicSettings
 from graphkb.core.topic_sets import TopicSet
-from graphkb.core.types import Row
+from graphkb.core.types import Wiki
 from graphkb.stages.links.linker import wiki_language
 from graphkb.stages.post import Post
 from graphkb.stages.texts.reading import prepared
@@ -74,7 +74,7 @@ def _read(file: Path, saved: int) -> Classifier:
 
 
 def _fit(
-    store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Row | None, found: list[Member]
+    store: Store, topic_set: TopicSet, settings: TopicSettings, wiki: Wiki | None, found: list[Member]
 ) -> Classifier:
     encoder = Encoder(settings, store.reporter)
     # Topics and their rivals must be read by one model. The multilingual one reads the English among them too.

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Literal, TypedDict
 
 from graphkb.core.hashing import digest_of
 from graphkb.core.settings import TopicSettings
@@ -16,8 +17,21 @@ from graphkb.store.store import Store
 DAY_MS = 86_400_000
 DOCUMENTS = 10
 MOST_WORDS = 40
-FIELDS = {"both": ("title", "text"), "title": ("title",), "body": ("text",)}
+FIELDS: dict[str, tuple[Literal["title", "text"], ...]] = {
+    "both": ("title", "text"),
+    "title": ("title",),
+    "body": ("text",),
+}
 _POSTS_A_QUERY = 500
+
+
+class Item(TypedDict):
+    """An item of news, or a web page, that a search has found."""
+
+    key: str
+    title: str | None
+    text: str | None
+    score: float
 
 
 @dataclass(frozen=True)
@@ -60,7 +74,7 @@ class NewsSearch:
         """Say whether any news is of a post's time."""
         return bool(self) and post.time is not None and self.window(post.time // DAY_MS) is not None
 
-    def items(self, posts: Sequence[Post]) -> Iterator[list[tuple[Post, list[Row]]]]:
+    def items(self, posts: Sequence[Post]) -> Iterator[list[tuple[Post, list[Item]]]]:
         """Yield the posts in batches, each with its best items. It must `cover` them all."""
         if posts:
             ensure_index(self._store, "news")

@@ -12,7 +12,7 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter
 from graphkb.core.types import Row
 from graphkb.stages.post import Post
-from graphkb.stages.topics.news import DOCUMENTS, MOST_WORDS
+from graphkb.stages.topics.news import DOCUMENTS, MOST_WORDS, Item
 
 _TIMEOUT_S = 30
 _MOST_CHARS = 10_000
@@ -31,18 +31,18 @@ class WebSearch:
             raise GraphkbError("--enrich-from takes the address of a SearXNG server, such as http://localhost:8888")
         self._url = parts._replace(path=parts.path.rstrip("/").removesuffix("/search") + "/search").geturl()
         self._host = parts.netloc.rpartition("@")[2]
-        self._answers: dict[str, list[Row]] = {}
+        self._answers: dict[str, list[tuple[float, Item]]] = {}
         reporter.note(f"The texts' words are sent to {self._host}, which passes them on to its search engines.")
 
-    def items(self, posts: Sequence[Post]) -> Iterator[list[tuple[Post, list[Row]]]]:
+    def items(self, posts: Sequence[Post]) -> Iterator[list[tuple[Post, list[Item]]]]:
         """Yield each post with its best pages, but for those that are known to be later than the post."""
         for post in posts:
             if (query := " ".join(post.words[:MOST_WORDS])) not in self._answers:
                 self._answers[query] = self._ask(query)
-            pages = [page for page in self._answers[query] if post.time is None or page["time"] <= post.time]
+            pages = [page for time, page in self._answers[query] if post.time is None or time <= post.time]
             yield [(post, pages[:DOCUMENTS])]
 
-    def _ask(self, query: str) -> list[Row]:
+    def _ask(self, query: str) -> list[tuple[float, Item]]:
         try:
             reply = requests.get(
                 self._url,
@@ -63,10 +63,10 @@ class WebSearch:
             raise GraphkbError(f"{self._host} does not answer as a SearXNG server does") from error
 
 
-def _page(result: Row) -> Row:
+def _page(result: Row) -> tuple[float, Item]:
     title, text = (str(result.get(name) or "")[:_MOST_CHARS] for name in ("title", "content"))
     time = _milliseconds(result.get("publishedDate"))
-    return {"key": str(result.get("url")), "title": title, "text": text, "score": 0.0, "time": time}
+    return time, Item(key=str(result.get("url")), title=title, text=text, score=0.0)
 
 
 def _milliseconds(date: Any) -> float:
