@@ -137,6 +137,15 @@ class TorchEmbedder(Embedder):
         return np.asarray(vectors, np.float32)
 
 
+class SecondEmbedder(Embedder):
+    """The multilingual model. Loading it takes a second, so that waits for a text whose embedding is not stored."""
+
+    dimensions, multilingual = MULTILINGUAL_DIMENSIONS, True
+
+    def _encode(self, texts: list[str]) -> Vectors:
+        return embedder_of(self.model)._encode(texts)
+
+
 _loaded: dict[str, Embedder] = {}
 _explained: set[str] = set()
 

@@ -17,7 +17,7 @@ from graphkb.core.paths import replacing
 from graphkb.core.progress import Reporter
 from graphkb.core.settings import TopicSettings
 from graphkb.text.bundle import MULTILINGUAL_MODEL, bundle_of
-from graphkb.text.embedding import Embedder, Vectors, embedder_of, load_embedder, pinned_version, products, unit
+from graphkb.text.embedding import Embedder, SecondEmbedder, Vectors, load_embedder, pinned_version, products, unit
 from graphkb.text.language import ENGLISH
 
 EmbedWith = Callable[[Embedder, Sequence[str]], Vectors]
@@ -58,7 +58,7 @@ class Encoder:
     def second(self) -> Embedder:
         """The multilingual model."""
         try:
-            return embedder_of(bundle_of(MULTILINGUAL_MODEL, self._reporter))
+            return SecondEmbedder(bundle_of(MULTILINGUAL_MODEL, self._reporter))
         except GraphkbError as error:
             raise GraphkbError(
                 f"{error}; it reads the texts that are not in English, and to go on without them, write "

@@ -163,6 +163,7 @@ def test_what_is_written_where_and_when_by_the_nearest_fix(kb, write):
         == kb.profile("ada", at="Home")["term"].to_list()
         == ["music"]
     )
+    kb.analyze("whereabouts")
     assert column(kb, "MATCH (p:Post)-[:DURING]->()-[:AT]->(place) RETURN place.role ORDER BY p.time") == [
         "work",
         "home",

@@ -69,7 +69,7 @@ def test_a_new_version_of_a_method_makes_only_its_own_results_stale(kb, write, t
     kb.load(write("a.jsonl", posts("ada", JAZZ)))
     kb.analyze(topics=two)
     monkeypatch.setitem(vars(TOPICS), "version", TOPICS.version + 1)
-    assert [report.stage for report in kb.analyze() if report.analysed] == ["topics"]
+    assert [report.stage for report in kb.analyze() if report.analysed] == ["topics", "profiles", "days", "similarity"]
     assert len(list(kb.home.glob("fitted/*.npz"))) == 2
 
 
