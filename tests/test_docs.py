@@ -51,20 +51,41 @@ def test_the_tutorial_and_the_python_examples_run(homes, cli, capsys):
         outcome = cli(home, *words)
         assert outcome.status == 0, outcome.err
         assert Path(words[-1]).stat().st_size if "--out" in words else outcome.out.count("\n") > 1, line
-    answers = (pattern_of(*blocks("python.md", "text")), "2025-03-01 19:15:00 UTC", "music", "music")
+    answers = (*blocks("python.md", "text"), "... 2025-03-01 19:15:00 UTC ...", "... music ...", "music ...")
     for example, expected in zip(blocks("python.md", "python"), answers, strict=True):
         exec(example, {})
-        assert re.search(expected, capsys.readouterr().out, re.S)
+        assert shows(expected, printed := capsys.readouterr().out), printed
 
 
-def pattern_of(shown):
-    """`...` stands for anything. Numbers and ids may differ, as between processors, and so may the spacing."""
-    loose = {r"\s*\.\.\.\s*": ".*", r"\w*\d[\w,.:-]*": r"[\w,.:-]+", r"[\s─]+": r"[\s─]+"}
-    pieces = re.split(f"({'|'.join(loose)})", shown.strip())
-    return "".join(
-        next((pattern for sign, pattern in loose.items() if re.fullmatch(sign, piece)), re.escape(piece))
-        for piece in pieces
-    )
+NUMBER = r"-?\d[\d,]*(?:\.\d+)?"
+LOOSE = {
+    r"\s*\.\.\.\s*": ".*?",
+    # Ids, ports and the times of loading differ from one home to the next.
+    r"\b[lp][0-9a-f]{9,}\b|(?<=127\.0\.0\.1:)\d+|\d{4}-\d\d-\d\dT[\d:]+Z": r"[\w:-]+",
+    r"(?<![\w.:/-])-?\d{1,3}(?:,\d{3})+(?![\w:/-]|\.\d)|(?<![\w.:/-])-?\d+(?:\.\d+)?(?![\w:/-]|\.\d)": f"({NUMBER})",
+    r"[\s─]+": r"[\s─]+",
+}
+
+
+def shows(shown, printed):
+    """`...` stands for anything. Spacing may differ, and numbers a little, as between processors."""
+    pattern, figures, end = "", [], 0
+    for found in re.finditer("|".join(f"({sign})" for sign in LOOSE), shown := shown.strip()):
+        stand_in = list(LOOSE.values())[found.lastindex - 1]
+        pattern, end = pattern + re.escape(shown[end : found.start()]) + stand_in, found.end()
+        figures += [found[0]] * (NUMBER in stand_in)
+    if not (match := re.fullmatch(pattern + re.escape(shown[end:]), printed.strip(), re.S)):
+        return False
+    manual, real = ([float(each.replace(",", "")) for each in some] for some in (figures, match.groups()))
+    return real == pytest.approx(manual, rel=0.02, abs=0.02)
+
+
+def test_a_wrong_figure_in_the_manual_is_noticed():
+    printed = "ada  p0123456789abcdef  2025-03-03  1,335  0.824\nben"
+    shown = "ada pfedcba9876543210 2025-03-03 1,335 0.829 ..."
+    assert shows(shown, printed)
+    for right, wrong in (("03-03", "03-04"), ("1,335", "1,535"), ("0.829", "0.729"), ("0.829", "-0.829")):
+        assert not shows(shown.replace(right, wrong), printed)
 
 
 @pytest.mark.parametrize("name", sorted(file.name for file in DOCS.glob("*.md") if "\n$ graphkb" in page(file.name)))
@@ -81,7 +102,7 @@ def test_commands_print_what_the_manual_shows(homes, cli, name):
             assert outcome.out.count("\n") > 1
             continue
         printed = outcome.out.strip() or outcome.err.splitlines()[-1]
-        assert re.fullmatch(pattern_of(shown), printed, re.S), f"{line}\n{printed}"
+        assert shows(shown, printed), f"{line}\n{printed}"
 
 
 def test_the_graph_model_names_exactly_what_the_demo_holds(demo):

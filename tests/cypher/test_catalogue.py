@@ -1,5 +1,6 @@
 """Every query of the catalogue, on a graph that is small enough to check by eye."""
 
+import ast
 import random
 import re
 from datetime import UTC, date, datetime
@@ -150,18 +151,36 @@ def test_each_query_answers_as_its_header_says(kb, name):
     assert answer.columns == query.returns.partition(";")[0].split(", ")
 
 
+def strings_in_the_source():
+    """Every string, and for each f-string that starts as a path does, a pattern with a group for each of its fields."""
+    strings, patterns = set(), set()
+    for file in resources.files("graphkb").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                strings.add(node.value.removeprefix("pipeline/"))
+            elif isinstance(node, ast.JoinedStr):
+                parts = [re.escape(each.value) if isinstance(each, ast.Constant) else r"(\w+)" for each in node.values]
+                if re.match(r"\w+/", pattern := "".join(parts).removeprefix("pipeline/")):
+                    patterns.add(pattern)
+    return strings, patterns
+
+
 def test_every_query_file_documents_its_parameters_and_is_used():
-    root = resources.files("graphkb.cypher")
-    source = "".join(file.read_text(encoding="utf-8") for file in resources.files("graphkb").rglob("*.py"))
+    root, (strings, patterns) = resources.files("graphkb.cypher"), strings_in_the_source()
+
+    def is_used(name):
+        """Some are named after a kind of record, or the like, which is then a string of its own."""
+        fitting = filter(None, (re.fullmatch(pattern, name) for pattern in patterns))
+        return name in strings or any(strings.issuperset(found.groups()) for found in fitting)
+
+    assert not any(map(is_used, ["store/nonesuch", "ingest/records/create_nonesuch", "ingest/wiki/nonesuch"]))
     for file in root.rglob("*.cypher"):
         query = parse_query(file.stem, file.read_text(encoding="utf-8"))
         body = re.sub(r"//.*", "", query.text)
         assert query.purpose, file
         assert {parameter.name for parameter in query.parameters} == set(re.findall(r"\$([a-z_]+)", body)), file
         name = file.relative_to(root).with_suffix("").as_posix().removeprefix("pipeline/")
-        # Some are named after a kind of record, or the table that they write.
-        spellings = (name, f"{name.rpartition('_')[0]}_{{", f"{name.rpartition('/')[0]}/{{")
-        assert name.startswith("catalogue/") or any(spelling in source for spelling in spellings), file
+        assert name.startswith("catalogue/") or is_used(name), file
 
 
 def test_only_one_query_defines_which_posts_count():

@@ -81,7 +81,11 @@ def test_forgetting_leaves_no_trace_even_after_a_crash_and_loses_nothing_else(sp
 
     spare.query("MATCH (u:User)-->(code:Code) REMOVE u.arm DETACH DELETE code", write=True)
     wrong = write("wrong.jsonl", posts("ada", TEXT, start=10**9))
+    spare.load(wrong)
+    spare.mark(posts("ada", TEXT, start=10**9)[0]["id"], "right", "music")
+    spare.train()
     spare.run(wrong)
+    assert "training" in {file.parent.name for file in found_in(spare.home, WORD)}
     spare.profile("ada", "words")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(java, "run_admin", crash)

@@ -3,11 +3,10 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 import threading
-import time
 
 from helpers import (
-    command_line,
     commute,
     fixes_csv,
     logged,
@@ -15,27 +14,39 @@ from helpers import (
     whole_graph,
 )
 
+SIGNALLED = """
+import atexit, itertools, os, sys
+from graphkb.__main__ import run
+from graphkb.store import graph
+
+way, at, counter, text = int(sys.argv.pop()), int(sys.argv.pop()), itertools.count(1), graph._text
+
+def counting(*given):
+    if next(counter) == at:
+        os.kill(os.getpid(), way)
+    return text(*given)
+
+graph._text = counting
+atexit.register(lambda: print(next(counter)))
+run()
+"""
+"""The command, which gets a signal as it sends one of its queries, or else prints how many it has sent."""
+
 
 def test_killing_the_command_at_random_moments_changes_nothing_in_the_end(kb, wipe, cohort):
-    def run(*words):
-        return subprocess.Popen(
-            command_line(kb.home, *words), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
-        )
+    def run(words, at=0, way=0):
+        line = [sys.executable, "-c", SIGNALLED, *map(str, ("--home", kb.home, *words, at, int(way)))]
+        done = subprocess.run(line, capture_output=True, text=True, check=False)
+        assert (done.returncode, "Traceback" in done.stderr) == (130 if way == signal.SIGINT else -way, False)
+        return done.stdout
 
-    seconds = {}
-    for words in (("load", cohort), ("analyze",)):
-        began = time.monotonic()
-        assert run(*words).wait() == 0
-        seconds[words] = time.monotonic() - began
+    queries = {words: int(run(words).split()[-1]) for words in (("load", cohort), ("analyze",))}
     undisturbed, chance = whole_graph(kb), random.Random(0)
     wipe()
-    for words, whole in seconds.items():
-        for way in (signal.SIGTERM, signal.SIGINT, signal.SIGTERM):
-            process = run(*words)
-            time.sleep(chance.uniform(0.35, 0.7) * whole)
-            process.send_signal(way)
-            assert "Traceback" not in process.communicate()[1]
-        assert run(*words).wait() == 0
+    for words, whole in queries.items():
+        for way in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
+            run(words, round(chance.uniform(0.2, 0.35) * whole), way)
+        run(words)
     assert whole_graph(kb) == undisturbed
 
 
