@@ -58,8 +58,8 @@ def _no_home_of_the_developer(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def _quick_java():
-    """The jars' sums are pinned, and the servers do too little for Java's optimising compiler to pay."""
-    java.OPTIONS += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:TieredStopAtLevel=1"]
+    """The servers do too little for Java's optimising compiler to pay."""
+    java.OPTIONS += ["-XX:TieredStopAtLevel=1"]
 
 
 @pytest.fixture(scope="session")

@@ -73,7 +73,7 @@ def found_in(home, needle):
     """The files of a home that hold a text."""
 
     def content(file):
-        return pl.read_parquet(file).write_ndjson().encode() if file.suffix == ".parquet" else file.read_bytes()
+        return repr(pl.read_parquet(file).rows()).encode() if file.suffix == ".parquet" else file.read_bytes()
 
     return [
         file

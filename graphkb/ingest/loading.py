@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path, PurePath
 
 import polars as pl
@@ -18,7 +19,7 @@ from graphkb.ingest.recognition import explained, is_personal, recognise
 from graphkb.ingest.register import Register
 from graphkb.ingest.replacing import replace_earlier
 from graphkb.ingest.training import note_copies
-from graphkb.ingest.wiki.spool import WikiSpool
+from graphkb.ingest.wiki.spool import FIRST_BULK_FROM_BYTES, WikiSpool
 from graphkb.ingest.writers import Writer
 from graphkb.ingest.zoneless import Zoneless
 from graphkb.store.files import SCRATCH
@@ -45,13 +46,21 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
         if not readers:
             return report
         stack.enter_context(store.writing("load"))
-        register = Register(store.graph)
+        register = Register(store)
         wiki = WikiSpool(store, register, stack.enter_context(store.home.scratch("wiki")), options.replace_wiki)
         loading = _Loading(store, options, report, register, wiki)
         stack.callback(loading.fixes.close)
+        of_wiki = [each for each in readers if each[0].kind == "wikipedia"]
+        # A new home's database is built with a large wiki in it, before any other record needs the server.
+        early = store.is_blank and sum(reader.source.size for reader, _ in of_wiki) >= FIRST_BULK_FROM_BYTES
         with store.reporter.task("Loading", sum(reader.source.size for reader, _ in readers)) as advance:
+            if early:
+                for reader, user in of_wiki:
+                    loading.read(reader, user, origin, advance)
+                report.failures += wiki.finish()
             for reader, user in readers:
-                loading.read(reader, user, origin, advance)
+                if not (early and reader.kind == "wikipedia"):
+                    loading.read(reader, user, origin, advance)
             loading.fixes.flush()
         replace_earlier(store, register, loading.whole)
         report.failures += wiki.finish()
@@ -68,8 +77,6 @@ class _Loading:
         self, store: Store, options: LoadOptions, report: LoadReport, register: Register, wiki: WikiSpool
     ) -> None:
         self._store, self._options, self._report, self._register, self._wiki = store, options, report, register, wiki
-        self._owners, self._writer = Owners(store.graph), Writer(store.graph, register)
-        self.admission = Admission(store, options.readmit)
         self._nameless: set[PurePath] = set()
         self._zoneless = Zoneless()
         self._news: list[str] = []
@@ -78,6 +85,18 @@ class _Loading:
         self.fixes = FixBuffer(store, register)
         self.whole: dict[Load, bool] = {}
         """Each load of this command, and whether its file could be read to the end."""
+
+    @cached_property
+    def admission(self) -> Admission:
+        return Admission(self._store, self._options.readmit)
+
+    @cached_property
+    def _owners(self) -> Owners:
+        return Owners(self._store.graph)
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self._store.graph, self._register)
 
     def read(self, reader: Reader, given: str | None, origin: str | None, advance: Advance) -> None:
         source = reader.source

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 
 from graphkb.core.hashing import key_of
 from graphkb.core.types import Row
-from graphkb.store.graph import Graph
 from graphkb.store.loads import MIGRATED, Load, read_loads
+from graphkb.store.store import Store
 from graphkb_loaders.base import InputError
 from graphkb_loaders.registry import Reader
 
@@ -16,9 +16,9 @@ from graphkb_loaders.registry import Reader
 class Register:
     """A load is stored with its first record, so that a file which gives nothing leaves nothing, not even its name."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self.stored = {load.id: load for load in read_loads(graph)}
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.stored = {load.id: load for load in ([] if store.is_blank else read_loads(store.graph))}
         self.dates = {load.id: load.modified for load in self.stored.values()}
         """For each load, when its file was saved."""
         self._latest = max((load.time for load in self.stored.values()), default=0)
@@ -72,7 +72,7 @@ class Register:
                 load.users.update(names)
                 changed.append(load)
         if changed:
-            self._graph.write("ingest/load/claim", loads=[load.parameters() for load in changed])
+            self._store.graph.write("ingest/load/claim", loads=[load.parameters() for load in changed])
             self.stored |= {load.id: load for load in changed}
 
     def corrected_by(self, load: Load) -> dict[Load, set[str]]:

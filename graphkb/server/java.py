@@ -19,6 +19,8 @@ RELAY_MODULE = "graphkb.server.relay"
 OPTIONS = [
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
     *("-Dfile.encoding=UTF-8", "-XX:-UsePerfData", "-XX:+UseParallelGC"),
+    # The jars' sums are pinned, so their classes need no check as they are loaded.
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
 ]
 
 

@@ -20,9 +20,10 @@ from graphkb.store.additions import Additions, write_additions
 from graphkb.store.address import local_address
 from graphkb.store.fingerprints import settle
 from graphkb.store.graph import Graph
-from graphkb.store.records import KINDS, RecordKind
+from graphkb.store.migrations import SCHEMA_VERSION
+from graphkb.store.records import HOME, IN_GRAPH, KINDS, RecordKind
 from graphkb.store.schema import create_indexes
-from graphkb.store.snapshot import Snapshot, take_snapshot
+from graphkb.store.snapshot import Snapshot, table_schema, take_snapshot
 from graphkb.store.store import Store
 
 _IMPORT_HEAP_MB = 1024
@@ -40,6 +41,13 @@ def rebuild(
         with store.reporter.task("Reading the source data out"):
             snapshot = change(take_snapshot(store.graph, folder, without))
         replace_database(store, snapshot, additions)
+
+
+def build_first(store: Store, change: Callable[[Snapshot], Snapshot]) -> None:
+    """As `rebuild`, for a store that `is_blank`. No server is started only to be stopped. Hold the write lock."""
+    empty = {kind.name: pl.LazyFrame(schema=table_schema(kind)) for kind in IN_GRAPH}
+    home = pl.LazyFrame([{"id": store.home.id, "schema_version": SCHEMA_VERSION}], table_schema(HOME))
+    replace_database(store, change(empty | {HOME.name: home}), Additions())
 
 
 def replace_database(store: Store, snapshot: Snapshot, additions: Additions) -> None:

@@ -75,6 +75,11 @@ class Store:
         return not self.home.file(files.CONNECTION).exists()
 
     @property
+    def is_blank(self) -> bool:
+        """Whether the home's own server has no database yet."""
+        return self.is_local and not any(self.server.folder.glob("data*"))
+
+    @property
     def graph(self) -> "Graph":
         """The database. If need be the server is started, and the database prepared."""
         try:

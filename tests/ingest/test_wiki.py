@@ -7,6 +7,7 @@ from helpers import JAZZ, column, posts, small_wiki, whole_graph
 
 from graphkb.ingest.wiki import spool as wiki
 from graphkb.ingest.wiki.tables import merge_table
+from graphkb.server import java
 
 OLD_LINKS = sql("categorylinks", "cl_from cl_to cl_sortkey", b"(1,'Jazz','\xff'),(3,'Music',''),(3,'Tidy_up','')")
 
@@ -109,3 +110,14 @@ def test_genuine_dumps_load(kb, wipe, shared):
     assert [file.read for file in kb.load(*raw.glob("crwiki*")).files] in ([2031, 262], [262, 2031])
     wipe()
     assert sorted(file.added for file in kb.load(*raw.glob("*.ttl.bz2")).files) == [97, 647]
+
+
+def test_a_new_home_is_built_around_its_wiki_and_holds_the_same(kb, spare, write, monkeypatch):
+    for module in ("loading", "wiki.spool"):
+        monkeypatch.setattr(f"graphkb.ingest.{module}.FIRST_BULK_FROM_BYTES", 1)
+    inputs, launch, launches = (write("a.jsonl", posts("ada", JAZZ)), small_wiki(write)), java.launch_server, []
+    monkeypatch.setattr(java, "launch_server", lambda *given: launches.append(given) or launch(*given))
+    built, written = (sorted((file.path, file.added) for file in each.load(*inputs).files) for each in (spare, kb))
+    assert (built, len(launches)) == (written, 1)
+    labels = ["User", "Post", "Load", "Wiki", "Article", "Category", "Alias", "Redirect"]
+    assert whole_graph(spare, labels) == whole_graph(kb, labels)

@@ -17,7 +17,7 @@ from graphkb.store.additions import Additions, read_additions
 from graphkb.store.fingerprints import settle_wiki, unsettle, wiki_digest
 from graphkb.store.graph import Run
 from graphkb.store.loads import Load
-from graphkb.store.rebuild import rebuild
+from graphkb.store.rebuild import build_first, rebuild
 from graphkb.store.records import WIKI, WIKI_TABLES
 from graphkb.store.snapshot import Snapshot
 from graphkb.store.status import current_wiki
@@ -29,6 +29,8 @@ from graphkb_loaders.wikipedia import sql_join
 
 BULK_FROM_ROWS = 600_000
 """From here on, rebuilding the database with the bulk importer is quicker than writing through the driver."""
+FIRST_BULK_FROM_BYTES = 1_000_000
+"""Where there is no database yet, no restart is needed, and the bulk importer pays from files of this size on."""
 _ROW_GROUPS = {"articles": 1000}
 """Polars reads many groups of rows ahead. At their usual size, that would be gigabytes of text."""
 
@@ -42,7 +44,7 @@ class WikiSpool:
         self._loads: dict[Load, Loaded] = {}
         self._sources: dict[str, str] = {}
         self._parts = 0
-        stored = None if replace else current_wiki(store)
+        stored = None if replace or store.is_blank else current_wiki(store)
         self._wiki = stored and Wiki(stored["name"], stored.get("date"), stored.get("language"), stored.get("url"))
 
     def add(self, batch: Batch, load: Load, report: Loaded) -> None:
@@ -68,7 +70,7 @@ class WikiSpool:
         self._parts += 1
 
     def finish(self) -> list[tuple[str, str]]:
-        """Store what was gathered. Returns the files that are of no use without others, and why."""
+        """Store what was gathered, once. Returns the files that are of no use without others, and why."""
         if not self._parts or self._wiki is None:
             return []
         read = {}
@@ -76,6 +78,7 @@ class WikiSpool:
             if files := sorted(self._folder.glob(f"{name}.*.parquet")):
                 read[name] = pl.scan_parquet(files, glob=False)
         self._store_tables(whole_tables(read), self._wiki)
+        self._wiki = None
         return [(self._sources[name], why) for name, why in sql_join.incomplete(read).items()]
 
     def _store_tables(self, planned: Snapshot, wiki: Wiki) -> None:
@@ -88,9 +91,14 @@ class WikiSpool:
             return
         for load, report in self._loads.items():
             load.records = report.read
-        self._register.claim(dict.fromkeys(self._loads, ()))
+        merged, loads = partial(self._merged, tables=tables, wiki=wiki), dict.fromkeys(self._loads, ())
+        if self._store.is_blank and sum(load.bytes or 0 for load in loads) >= FIRST_BULK_FROM_BYTES:
+            build_first(self._store, merged)
+            self._register.claim(loads)
+            return
+        self._register.claim(loads)
         if (additions := self._bulk_import_carries(size)) is not None:
-            rebuild(self._store, additions, lambda snapshot: self._merged(snapshot, tables, wiki))
+            rebuild(self._store, additions, merged)
         else:
             self._write(tables, size, wiki)
         if self._replace:

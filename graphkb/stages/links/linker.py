@@ -1,7 +1,7 @@
 """Linking texts to the articles of a home's wiki."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from operator import itemgetter
 
@@ -101,7 +101,20 @@ def lexicon_of(store: Store, wiki: Wiki) -> Lexicon:
                 for outdated in store.home.files(LEXICON):
                     shutil.rmtree(outdated)
                 store.home.folder(lexicon.folder)
-                names = chain(store.graph.stream("stages/links/redirects"), store.graph.stream("stages/links/aliases"))
+                names = chain(
+                    store.graph.stream("stages/links/redirects"), store.graph.stream("stages/links/added_aliases")
+                )
                 articles = store.graph.stream("stages/links/articles")
-                lexicon.write(in_parts(articles, ARTICLES, _PART_ROWS), in_parts(names, NAMES, _PART_ROWS))
+                lexicon.write(
+                    in_parts(articles, ARTICLES, _PART_ROWS),
+                    chain(in_parts(names, NAMES, _PART_ROWS), _loaded_aliases(store)),
+                )
     return lexicon
+
+
+def _loaded_aliases(store: Store) -> Iterator[pl.DataFrame]:
+    """They are many and small, so they come as columns. The driver would spend far longer on a record for each."""
+    after = ""
+    while (part := store.graph.read("stages/links/aliases", after=after, most=_PART_ROWS)[0])["last"] is not None:
+        yield pl.DataFrame({name: part[name] for name in NAMES}, NAMES)
+        after = part["last"]
