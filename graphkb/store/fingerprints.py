@@ -91,7 +91,7 @@ def reread(store: Store, kind: RecordKind, revised: bool = False) -> None:
     graph = store.graph
     if kind.key:
         wrong = [
-            [element, digest]
+            [element, digest, stored]
             for element, key, stored, values in graph.stream(
                 "store/records/every", columns=kind.content, label=kind.label
             )
@@ -106,7 +106,7 @@ def reread(store: Store, kind: RecordKind, revised: bool = False) -> None:
 def _correct(digests: list[list[Any]], revised: bool, run: Run) -> None:
     run("store/records/set_digests", rows=digests, revised=revised)
     if revised:
-        strip_results(run, [element for element, _ in digests])
+        strip_results(run, [element for element, _, stored in digests if stored is not None])
 
 
 def mark_all(graph: Graph, kind: RecordKind) -> None:

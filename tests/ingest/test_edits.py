@@ -6,6 +6,7 @@ from helpers import ARTICLES, GOAL, JAZZ, column, posts, small_wiki
 from graphkb.store.stages import STAGES
 
 ON_POSTS = STAGES.keys() - {"places", "trips"}
+ON_FACTS = {"profiles", "concepts", "days", "similarity"}
 
 
 @pytest.mark.parametrize(
@@ -14,12 +15,12 @@ ON_POSTS = STAGES.keys() - {"places", "trips"}
         ("MATCH (p:Post) WHERE p.text CONTAINS 'jazz' SET p.public = false", ON_POSTS),
         ("MATCH (:User)-->(p {repost: false}) SET p += {utc_offset_min: 60}", ON_POSTS),
         ("MATCH (p {repost: false}) WITH p LIMIT 1 DETACH DELETE p", ON_POSTS),
-        ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"clock", "places", "whereabouts", "days"}),
+        ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"clock", "places", "whereabouts", *ON_FACTS}),
         (
             "MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'",
-            {"links", "topics", "entities", "profiles", "similarity"},
+            {"links", "topics", "entities", *ON_FACTS},
         ),
-        ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"clock", "profiles", "concepts", "days", "similarity"}),
+        ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"clock", *ON_FACTS}),
         ("MATCH (u:User)-->(p:Post) SET u.arm = 'a', p.code = 1 CREATE (p)-[:CODED_AS]->(:Code)", set()),
         ("MATCH (a:Article) SET a.checked = true", set()),
     ],

@@ -54,11 +54,9 @@ def test_a_category_of_very_many_counts_less_than_one_of_few_in_any_language(kb)
         CREATE (article:Article {title: each[0] + number})-[:IN_CATEGORY]->(category)
         WITH ada, article, number WHERE number <= each[2] UNWIND [1, 2] AS day
         CREATE (ada)-[:POSTED]->(:Post {key: article.title + day, text: '', public: true, repost: false,
-          id: article.title, time: datetime({year: 2025, month: 1, day: day})})""",
+          time: datetime({year: 2025, month: 1, day: day})})-[:REFERS_TO {start: 0, end: 1, score: 1.0}]->(article)""",
         write=True,
     )
-    link = "MATCH (p:Post), (a:Article {title: p.id}) CREATE (p)-[:REFERS_TO {start: 0, end: 1, score: 1.0}]->(a)"
-    kb.query(link, write=True)
     rows = kb.query("user_interests", {"user": "ada"}).rows
     assert [row["term"] for row in rows[-2:]] == ["Kuljettajat", "Maat"]
 

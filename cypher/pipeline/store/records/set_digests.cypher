@@ -1,5 +1,5 @@
 // Correct the digests of records. One that an analyst has revised keeps nothing of what its loads said.
-// Parameter $rows: pairs of element id and digest. Example: [["4:7a1c:12", 5]]
+// Parameter $rows: lists that start with an element id and its digest. Example: [["4:7a1c:12", 5]]
 // Parameter $revised: whether an analyst changed them. Example: true
 
 UNWIND $rows AS row
