@@ -75,13 +75,13 @@ class Clock(RecordMethod):
 
 
 def _checkins(person: Row) -> pl.DataFrame:
-    return pl.DataFrame(person["checkins"], _POSITIONS, orient="row")
+    return pl.DataFrame(person["checkins"], _POSITIONS, orient="row").sort(pl.all())
 
 
 def _positions(home: Home, person: Row, since: float) -> pl.DataFrame:
     fixes = read_fixes(home, person["user"], list(_POSITIONS), since).with_columns(pl.col("time").dt.epoch("ms"))
     positions = pl.concat([fixes.cast({"utc_offset_min": pl.Int64}), _checkins(person)])
-    return positions.sort(positions.columns) if person["checkins"] else positions.set_sorted("time")
+    return positions.sort("time", maintain_order=True)
 
 
 def _days(home: Home, person: Row) -> pl.DataFrame:

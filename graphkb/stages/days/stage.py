@@ -7,7 +7,7 @@ from graphkb.core.batching import in_batches
 from graphkb.core.settings import Settings
 from graphkb.read.context import having, posts_of
 from graphkb.read.viewer import OWNER
-from graphkb.stages.days.summary import days_of
+from graphkb.stages.days.summary import Leg, Visit, days_of
 from graphkb.store.days import write_days
 from graphkb.store.status import Fingerprint, record_all
 from graphkb.store.store import Store
@@ -21,6 +21,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
         for some in in_batches(users, _PEOPLE_A_QUERY):
             for row in store.graph.read("stages/days/records", users=some):
                 user, posts = row["user"], posts_of(store, row["user"]).with_columns(own=having(OWNER.counted))
-                write_days(store.home, user, days_of(posts, row["places"], row["visits"], row["legs"]))
+                visits, legs = list(map(Visit._make, row["visits"])), list(map(Leg._make, row["legs"]))
+                write_days(store.home, user, days_of(posts, row["places"], visits, legs))
                 advance(1)
             store.graph.transaction(partial(record_all, fingerprints={user: users[user] for user in some}))

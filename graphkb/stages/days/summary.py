@@ -3,7 +3,8 @@
 import math
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
 
 import polars as pl
 
@@ -15,72 +16,81 @@ from graphkb.store.days import SCHEMA
 _SAMPLE_S = 1800
 
 
-def days_of(posts: pl.DataFrame, places: Sequence[Row], visits: Sequence[Row], legs: Sequence[Row]) -> pl.DataFrame:
-    """`posts` have their `local` time, whether they are `own`, and their first `topic`. Spans are in seconds."""
-    clocks = [clock_at(each["lat"], each["lon"], each["start"], each["utc_offset_min"]) for each in visits]
-    stays = pl.DataFrame(list(_stays(places, visits, clocks)), {**SCHEMA, "from": pl.Float64, "to": pl.Float64})
+class Visit(NamedTuple):
+    """A stay at a place, with its times in seconds."""
+
+    start: int
+    end: int
+    lat: float
+    lon: float
+    utc_offset_min: int | None
+    place: str
+
+
+class Leg(NamedTuple):
+    """A part of a trip, with its times in seconds."""
+
+    start: int
+    end: int
+    mode: str
+    distance_m: float
+    spot: tuple[float, float] | None
+    """Its first latitude and longitude, if its trip starts at no visit."""
+
+
+def days_of(posts: pl.DataFrame, places: Sequence[Row], visits: Sequence[Visit], legs: Sequence[Leg]) -> pl.DataFrame:
+    """`posts` have their `local` time, whether they are `own`, and their first `topic`. `places` have roles."""
+    clocks = [clock_at(each.lat, each.lon, each.start, each.utc_offset_min) for each in visits]
+    stays = _stays(visits, clocks).with_columns(what=pl.lit("visit"), role=_role(places))
     day = pl.col("local").dt.date().alias("day")
     written = posts.group_by(day, name="topic").agg(what=pl.lit("posts"), amount=pl.col("own").sum().cast(pl.Float64))
-    travel = pl.DataFrame(list(_travel(legs, [each["start"] for each in visits], clocks)), SCHEMA)
+    columns = {name: SCHEMA[name] for name in ("day", "what", "name", "seconds", "amount")}
+    travel = pl.DataFrame(list(_travel(legs, [each.start for each in visits], clocks)), columns, orient="row")
     rows = pl.concat([stays.drop("from", "to"), travel, written, _routine(stays)], how="diagonal")
     return rows.select(list(SCHEMA)).sort("day", "what", "name", maintain_order=True)
 
 
-def _stays(places: Sequence[Row], visits: Sequence[Row], clocks: Sequence[tzinfo]) -> Iterator[Row]:
-    points = to_points([each["lat"] for each in visits], [each["lon"] for each in visits]).tolist()
-    roles, reached = {place["id"]: place for place in places}, -math.inf
-    for visit, clock, (x, y, z) in zip(visits, clocks, points, strict=True):
+def _stays(visits: Sequence[Visit], clocks: Sequence[tzinfo]) -> pl.DataFrame:
+    """Each visit's part of each day, `from` and `to` a number of seconds on that day's clock."""
+    points = to_points([each.lat for each in visits], [each.lon for each in visits]).tolist()
+    rows, reached = [], -math.inf
+    for visit, clock, point in zip(visits, clocks, points, strict=True):
         # Visits that a service reports may overlap, and no minute may count twice.
-        start = min(max(visit["start"], reached), visit["end"])
-        reached = max(reached, visit["end"])
-        for day, since, until in by_day(start, visit["end"], clock):
-            role = _role_on(day, roles.get(visit["place"]), places)
-            on_the_clock = datetime.fromtimestamp(since, clock)
-            opens = 3600 * on_the_clock.hour + 60 * on_the_clock.minute + on_the_clock.second
-            closes = datetime.fromtimestamp(until, clock).replace(tzinfo=None) - datetime.combine(
-                day, datetime.min.time()
-            )
-            where = {"name": visit["place"], "role": role, "x": x, "y": y, "z": z}
-            yield where | {
-                "day": day,
-                "what": "visit",
-                "seconds": until - since,
-                "from": opens,
-                "to": closes.total_seconds(),
-            }
+        start = min(max(visit.start, reached), visit.end)
+        reached = max(reached, visit.end)
+        for day, since, until in by_day(start, visit.end, clock):
+            midnight = datetime.combine(day, time(), clock)
+            opens = (datetime.fromtimestamp(since, clock) - midnight).total_seconds()
+            closes = (datetime.fromtimestamp(until, clock) - midnight).total_seconds()
+            rows.append((day, visit.place, until - since, opens, closes, *point))
+    numbers = dict.fromkeys(["seconds", "from", "to", "x", "y", "z"], pl.Float64)
+    return pl.DataFrame(rows, {"day": pl.Date, "name": pl.String, **numbers}, orient="row")
 
 
-def _role_on(day: date, place: Row | None, places: Sequence[Row]) -> str | None:
-    """A former home is none on days when another place has that role."""
-    if place is None:
-        return None
+def _role(places: Sequence[Row]) -> pl.Expr:
+    """The role of a stay's place. A former home is none on days when another place has that role."""
+    holds, role = {}, pl.lit(None, pl.String)
+    for place in places:
+        spans = (map(date.fromisoformat, period.split("/")) for period in place["periods"])
+        holds[place["id"]] = pl.any_horizontal(
+            pl.col("day").is_between(first - timedelta(1), last + timedelta(1)) for first, last in spans
+        )
+    for place in places:
+        taken = pl.any_horizontal(holds[each["id"]] for each in places if each["role"] == place["role"])
+        has_it = (pl.col("name") == place["id"]) & (holds[place["id"]] | ~taken)
+        role = pl.when(has_it).then(pl.lit(place["role"])).otherwise(role)
+    return role
 
-    def holds(each: Row) -> bool:
-        spans = (map(date.fromisoformat, period.split("/")) for period in each["periods"])
-        return any(first - timedelta(1) <= day <= last + timedelta(1) for first, last in spans)
 
-    return (
-        place["role"]
-        if holds(place) or not any(each["role"] == place["role"] and holds(each) for each in places)
-        else None
-    )
-
-
-def _travel(legs: Sequence[Row], arrivals: Sequence[float], clocks: Sequence[tzinfo]) -> Iterator[Row]:
+def _travel(
+    legs: Sequence[Leg], arrivals: Sequence[float], clocks: Sequence[tzinfo]
+) -> Iterator[tuple[date, str, str, float, float]]:
     """A leg is on the clock of the visit before it. Its distance is shared among its days by their time."""
     for leg in legs:
-        before = bisect(arrivals, leg["start"]) - 1
-        recent = before >= 0 and leg["origin"]
-        clock = clocks[before] if recent else clock_at(leg["lat"], leg["lon"], leg["start"], None)
-        for day, since, until in by_day(leg["start"], leg["end"], clock):
-            share = (until - since) / (leg["end"] - leg["start"]) if leg["end"] > leg["start"] else 1
-            yield {
-                "day": day,
-                "what": "leg",
-                "name": leg["mode"],
-                "seconds": until - since,
-                "amount": share * leg["distance_m"],
-            }
+        clock = clock_at(*leg.spot, leg.start, None) if leg.spot else clocks[bisect(arrivals, leg.start) - 1]
+        for day, since, until in by_day(leg.start, leg.end, clock):
+            share = (until - since) / (leg.end - leg.start) if leg.end > leg.start else 1
+            yield day, "leg", leg.mode, until - since, share * leg.distance_m
 
 
 def _routine(stays: pl.DataFrame) -> pl.DataFrame:

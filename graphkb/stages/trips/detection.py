@@ -75,8 +75,9 @@ def find_trips(journeys: Journeys) -> list[Row]:
     ends = [gap.end for gap in gaps]
     for chapter in journeys.chapters:
         if own := gaps[bisect(ends, chapter.since) : bisect(ends, chapter.until)]:
-            fixes = between(journeys.fixes, _since(journeys.visits, own[0]), chapter.until + CHAPTERS.margin_s)
-            told = [each for each in journeys.stated if each.start < chapter.until + CHAPTERS.margin_s]
+            since, until = _since(journeys.visits, own[0]), chapter.until + CHAPTERS.margin_s
+            fixes = between(journeys.fixes, since, until)
+            told = [each for each in journeys.stated if each.start < until and each.end >= since]
             found = _trips_in(own, journeys._replace(fixes=fixes, stated=told))
             trips += [trip | {"chapter": chapter.key} for trip in found]
     return trips

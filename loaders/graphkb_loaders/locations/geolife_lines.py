@@ -9,7 +9,6 @@ _COMMA, _POINT, _MINUS, _ZERO, _NEWLINE, _RETURN, _T = b",.-0\n\rT"
 _EXACT_DIGITS = 15
 
 
-@njit(cache=True, nogil=True)
 def split(text: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
     """Return the latitudes and longitudes, and each line's time as ISO text. All lines end with a line break.
 
@@ -17,18 +16,28 @@ def split(text: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray[np.uint
     """
     ends = np.flatnonzero(text == _NEWLINE)
     degrees, stamps = np.full((2, len(ends)), np.nan), np.zeros((len(ends), _STAMP), np.uint8)
+    _fill(text, ends, degrees, stamps)
+    return degrees, stamps
+
+
+@njit(cache=True, nogil=True)
+def _fill(
+    text: NDArray[np.uint8], ends: NDArray[np.int64], degrees: NDArray[np.float64], stamps: NDArray[np.uint8]
+) -> None:
+    """It handles single numbers only, since Numba takes seconds to compile anything more."""
     start = 0
-    for line, end in enumerate(ends):
+    for line in range(len(ends)):
+        end = ends[line]
         last, commas = end - (text[end - 1] == _RETURN), 0
         for at in range(start, last):
             commas += text[at] == _COMMA
         if commas == 6 and last - start > _STAMP and text[last - 9] == text[last - _STAMP - 1] == _COMMA:
             degrees[0, line], after = _decimal(text, start)
             degrees[1, line], _ = _decimal(text, after)
-            stamps[line] = text[last - _STAMP : last]
+            for at in range(_STAMP):
+                stamps[line, at] = text[last - _STAMP + at]
             stamps[line, 10] = _T
-        start = int(end) + 1
-    return degrees, stamps
+        start = end + 1
 
 
 @njit(cache=True, nogil=True)

@@ -1,4 +1,6 @@
 // Users' places that have a role, and their visits and legs, with times in seconds.
+// A visit is start, end, lat, lon, offset and place. A leg is start, end, mode, distance, and the first point of its line
+// if its trip has no origin.
 // Parameter $users: names. Example: ["ada"]
 // Returns: user, places, visits, legs
 
@@ -11,13 +13,13 @@ RETURN user.name AS user,
        } AS places,
        COLLECT {
          MATCH (user)-[:MADE]->(visit)-[:AT]->(place)
-         RETURN visit {.utc_offset_min, start: visit.start.epochSeconds, end: visit.end.epochSeconds, place: place.id,
-                       lat: visit.location.latitude, lon: visit.location.longitude}
+         RETURN [visit.start.epochSeconds, visit.end.epochSeconds, visit.location.latitude, visit.location.longitude,
+                 visit.utc_offset_min, place.id]
          ORDER BY visit.start, visit.end, place.id
        } AS visits,
        COLLECT {
          MATCH (user)-[:TRAVELLED]->(trip:Trip WHERE trip.ends IS NOT NULL)-[:HAS_LEG]->(leg)
-         RETURN leg {.mode, .distance_m, start: leg.start.epochSeconds, end: leg.end.epochSeconds,
-                     lat: leg.line[0].latitude, lon: leg.line[0].longitude, origin: EXISTS { ()-[:THEN]->(trip) }}
+         RETURN [leg.start.epochSeconds, leg.end.epochSeconds, leg.mode, leg.distance_m,
+                 CASE WHEN COUNT { ()-[:THEN]->(trip) } = 0 THEN [leg.line[0].latitude, leg.line[0].longitude] END]
          ORDER BY leg.start
        } AS legs
