@@ -39,7 +39,7 @@ def assert_answers_as_before(kb, cli):
                 now = [
                     row | {"settings": row["settings"].replace('"other_languages": "read", ', "")}
                     for row in now
-                    if row["stage"] not in ("links", "trips", "ties", "days")
+                    if row["stage"] in {each["stage"] for each in before}
                 ]
             now = [{name: row[name] for name in before[0]} for row in now]
             assert without_scores(now) == approximately(without_scores(before)), question
