@@ -97,7 +97,7 @@ def test_an_empty_home_and_one_that_is_being_analysed_say_so_and_show_what_is_st
     before = whole_graph(kb)
     with kb._store.writing("analyze"):
         shown = dict(crawl(kb.pages(), "/search?q=jazz"))
-    assert "The results of ada are missing or out of date: links, topics" in shown["/person?user=ada"]
+    assert "The results of ada are missing or out of date: texts, languages" in shown["/person?user=ada"]
     assert JAZZ in shown["/posts"]
     assert whole_graph(kb) == before
 
