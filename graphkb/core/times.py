@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from graphkb.core.errors import GraphkbError
 
 Moment = str | date | datetime
+DAY_MS = 86_400_000
 
 
 def window(

@@ -18,7 +18,7 @@ from graphkb.store.fingerprints import settle
 from graphkb.store.forgotten import Forgotten
 from graphkb.store.loads import Load, read_loads
 from graphkb.store.records import FROM_LOADS, POSTS
-from graphkb.store.stages import SIMILARITY, STAGES, TIES
+from graphkb.store.stages import STAGES, Grain
 from graphkb.store.store import Store
 
 
@@ -38,7 +38,8 @@ def remove_traces(store: Store, users: Sequence[str]) -> None:
     """Remember people as forgotten, and take them out of what stays. Their own records are still there after this."""
     graph, forgotten = store.graph, Forgotten(store.home)
     graph.write("store/analysis/unrecord", users=list(users), stages=list(STAGES))
-    graph.write("store/analysis/unrecord", users=None, stages=[SIMILARITY.name, TIES.name])
+    shared = [name for name, stage in STAGES.items() if stage.grain is Grain.COHORT]
+    graph.write("store/analysis/unrecord", users=None, stages=shared)
     (known,) = graph.read("ingest/forget/known_as", users=list(users))
     names, accounts = [*users, *known["names"]], {account_trace(*each) for each in known["accounts"]}
     # `me` is whoever loads a file that names nobody.

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from graphkb.core.types import Row
-
-_RETWEET = re.compile(r"RT @(\w+)")
+from graphkb.text.tags import retweeted
 
 
 def loosely(name: str) -> str:
@@ -43,6 +42,5 @@ def account_trace(source: str | None, id_or_handle: str) -> str:
 
 def reposted_traces(post: Row) -> list[str]:
     """Return what stands for the author whose words a repost repeats."""
-    retweet = _RETWEET.match(post["text"] or "")
-    authors = filter(None, [post["author_reposted"], retweet and retweet[1]]) if post["repost"] else ()
+    authors = filter(None, [post["author_reposted"], retweeted(post["text"] or "")]) if post["repost"] else ()
     return [account_trace(post["source"], author) for author in authors]

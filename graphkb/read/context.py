@@ -31,11 +31,6 @@ def posts_of(store: Store, user: str) -> pl.DataFrame:
     It gains `local`, the time on the author's clock, its `hour`, and whether that is `known` or only UTC.
     """
     facts = read_facts(store.home, user) if has_facts(store.home, user) else pl.DataFrame(schema=_NO_POSTS)
-    return with_hours(facts)
-
-
-def with_hours(facts: pl.DataFrame) -> pl.DataFrame:
-    """Turn `time` into a moment, and add `local`, `hour` and `known` from `offset_min`."""
     local = pl.from_epoch(pl.col("time") + 60_000 * pl.col("offset_min").fill_null(0), "ms")
     clock = {"local": local, "hour": local.dt.hour().cast(pl.Int64), "known": pl.col("offset_min").is_not_null()}
     return facts.with_columns((pl.col("time") * 1000).cast(TIME), **clock)

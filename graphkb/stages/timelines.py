@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from graphkb.core.batching import in_batches
 from graphkb.core.steps import last_step
 from graphkb.read.viewer import POST_LABELS, PUBLIC
 from graphkb.stages.post import COLUMNS, Post, column_of, posts_in
@@ -80,6 +81,6 @@ def _stored(store: Store, users: Sequence[str]) -> tuple[pl.DataFrame, list[list
 
 
 def _content(store: Store, keys: pl.Series) -> pl.DataFrame:
-    parts = (keys.slice(start, _POSTS_A_QUERY).to_list() for start in range(0, len(keys), _POSTS_A_QUERY))
+    parts = in_batches(keys, _POSTS_A_QUERY)
     rows = [post for some in parts for post in store.graph.read("stages/posts/content", keys=some)[0]["posts"]]
     return pl.DataFrame(rows, _CONTENT, orient="row")

@@ -30,15 +30,11 @@ def _identifier() -> Any:
     return identifier
 
 
-def detect_languages(texts: Sequence[str], stated: Sequence[str | None] | None = None) -> list[str]:
-    """An ISO 639 code for each of one author's texts.
-
-    What a text clearly shows comes first, since apps state the language of their menus. An unclear text is in the
-    stated language or the author's usual one if it may be, and otherwise in English.
-    """
+def detect_languages(texts: Sequence[str]) -> list[str]:
+    """Return an ISO 639 code for each of some texts of one source, which states no language."""
     signs = [signs_of_language(text) for text in texts]
     usual = usual_language(shows for shows, _ in signs)
-    return [language_of(*each, given, usual) for each, given in zip(signs, stated or [None] * len(texts), strict=True)]
+    return [language_of(*each, None, usual) for each in signs]
 
 
 def usual_language(shown: Iterable[str | None]) -> str | None:
@@ -48,7 +44,11 @@ def usual_language(shown: Iterable[str | None]) -> str | None:
 
 
 def language_of(shows: str | None, may_be: Collection[str], stated: str | None, usual: str | None) -> str:
-    """Return the language of a text, from what `signs_of_language` gives and from two hints."""
+    """Return the language of a text, from what `signs_of_language` gives and from two hints.
+
+    What a text clearly shows comes first, since apps state the language of their menus. An unclear text is in the
+    stated language or the author's usual one if it may be, and otherwise in English.
+    """
     hinted = next((code for code in ((stated or "").lower().partition("-")[0], usual) if code in may_be), None)
     # Between near neighbours such as Spanish and Italian, the hint knows better than a few words do.
     return ENGLISH if shows == ENGLISH else hinted or shows or ENGLISH

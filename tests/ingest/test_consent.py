@@ -136,13 +136,13 @@ def test_forgetting_takes_reposts_along_for_good_and_says_what_others_wrote(kb, 
         + posts("rolf", "RT @pia_o: My landlord", start=1e9, repost=True, **his)
         + posts("rolf", "My landlord", start=1.1e9, repost=True, author_reposted="1", **his)
         + posts("rolf", "Poor you, @pia_o", start=1.2e9, **his)
-        + posts("rolf", "RT @other: Rain", start=1.3e9, repost=True, **his),
+        + posts("rolf", "RT @pia_o.example: Rain", start=1.3e9, repost=True, **his),
     )
     kb.load(file)
     kb.forget("pia")
     assert ("Deleted 2 reposts" in notes, "1 post may quote" in notes) == (True, True)
     kb.load(file, write("renamed.jsonl", posts("P09", "My landlord again", **hers)))
-    assert kb.posts()["text"].to_list() == ["Poor you, @pia_o", "RT @other: Rain"]
+    assert kb.posts()["text"].to_list() == ["Poor you, @pia_o", "RT @pia_o.example: Rain"]
 
 
 def test_a_path_that_may_name_a_forgotten_person_is_veiled_and_still_unloads(kb, write, forgets_quickly):

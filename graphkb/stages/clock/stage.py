@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphkb.core.progress import Advance
+from graphkb.core.times import DAY_MS
 from graphkb.core.types import Row
 from graphkb.core.zones import offset_in, zone_at
 from graphkb.stages.method import RecordMethod
@@ -18,8 +19,7 @@ from graphkb.store.frames import Schema, by_user
 from graphkb.store.graph import Run
 from graphkb.store.home import Home
 
-_DAY_MS = 86_400_000
-NEAR_IN_TIME_MS = 3 * _DAY_MS
+NEAR_IN_TIME_MS = 3 * DAY_MS
 """A fix further from a post than this counts for less than the zone that was set for its author."""
 _POSITIONS: Schema = {"time": pl.Int64, "utc_offset_min": pl.Int64, "lat": pl.Float64, "lon": pl.Float64}
 _UNPLACED = pl.col("utc_offset_min").is_null() & pl.col("lat").is_null()
@@ -96,13 +96,13 @@ def _around(days: pl.DataFrame, times: pl.Series) -> pl.Series:
     sums = np.append(np.uint64(0), np.cumsum(days["digest"].to_numpy()))
     first, after = (
         days["time"].search_sorted(times.fill_null(0) + ms, "right").to_numpy()
-        for ms in (-NEAR_IN_TIME_MS - _DAY_MS, NEAR_IN_TIME_MS)
+        for ms in (-NEAR_IN_TIME_MS - DAY_MS, NEAR_IN_TIME_MS)
     )
     return pl.Series((sums[after] - sums[first]) * times.is_not_null().to_numpy())
 
 
 def _usual_zone(days: pl.DataFrame) -> str | None:
     """A last trip abroad must not set the clock for all the years after it."""
-    days = days.drop_nulls("lat").filter((pl.col("time") // _DAY_MS).is_first_distinct())
+    days = days.drop_nulls("lat").filter((pl.col("time") // DAY_MS).is_first_distinct())
     zones = Counter(zone_at(lat, lon) for lat, lon in days.select("lat", "lon").iter_rows())
     return next((zone for zone, count in zones.most_common(1) if count > len(days) / 2), None)

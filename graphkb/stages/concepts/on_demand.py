@@ -8,6 +8,7 @@ import polars as pl
 from graphkb.core.errors import GraphkbError, one_of, unknown
 from graphkb.core.progress import counted
 from graphkb.read.selection import Selection, hours_in
+from graphkb.stages.concepts.entities import FACETS
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
 from graphkb.stages.runner import before_reading
 from graphkb.store.columns import schema_of
@@ -29,7 +30,7 @@ def concepts(
     one_of("ranking", ranking, RANKINGS)
     candidates = {term: _facets_of(term, facets) for term in focus}
     needed = list(dict.fromkeys([*facets, *(facet for some in candidates.values() for facet in some)]))
-    before_reading(store, [CLOCK, WORDS, *[ENTITIES] * bool(set(needed) & set(KINDS))], user)
+    before_reading(store, [CLOCK, WORDS, *[ENTITIES] * bool(set(needed) & set(FACETS))], user)
     selection.check_place(store, [user])
     posts = selection.posts(store, user, with_hour="time" in needed, with_place="place" in needed)
     if len(posts) < LEAST_POSTS:

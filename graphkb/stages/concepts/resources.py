@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from graphkb.stages.concepts.entities import TAGS
+from graphkb.stages.concepts.entities import FACETS
 from graphkb.stages.post import values_of
 from graphkb.tensor.tweetonomy import Resources, Tweetonomy
-from graphkb.text.names import KINDS
 
 _COLUMNS = {
     "time": pl.col("hour").cast(pl.String),
@@ -18,14 +17,12 @@ _COLUMNS = {
 
 
 def resources_of(posts: pl.DataFrame, facets: Iterable[str]) -> dict[str, list[list[str]]]:
-    """Return, for each facet, each post's entities. Names need the `entities` stage, and `place` its columns."""
+    """Return, for each facet, each post's entities. Tags and names need the `entities` stage, and `place` its columns."""
     found: dict[str, list[list[str]]] = {}
     entities = values_of(posts["entities"])
     for facet in facets:
-        if facet in KINDS:
+        if facet in FACETS:
             found[facet] = [[name for kind, name in some if kind == facet] for some in entities]
-        elif facet in TAGS:
-            found[facet] = list(map(TAGS[facet], posts["text"]))
         else:
             found[facet] = [[] if value is None else [value] for value in posts.select(_COLUMNS[facet]).to_series()]
     return found

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import polars as pl
 
 from graphkb.core.progress import Advance
+from graphkb.core.times import DAY_MS
 from graphkb.core.settings import Settings
 from graphkb.stages.method import RecordMethod
 from graphkb.stages.post import Post
 from graphkb.stages.texts.reading import find_words
 from graphkb.stages.timelines import Timelines
 from graphkb.stages.topics.enrichment import Enricher
-from graphkb.stages.topics.news import DAY_MS, NewsFilter, NewsSearch
+from graphkb.stages.topics.news import NewsFilter, NewsSearch
 from graphkb.store.graph import Run
 from graphkb.store.store import Store
 

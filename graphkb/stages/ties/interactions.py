@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from graphkb.ingest.rules import is_unique
 from graphkb.stages.ties.directory import Directory, network_of
 from graphkb.stages.ties.rows import Addressing, Target, Tie
+from graphkb.text.tags import retweeted
 
 _HANDLE = re.compile(r"(?<![\w/@.])@(\w[\w.-]*(?:@[\w.-]+)?)")
-_RETWEET = re.compile(r"RT @([\w.@-]*\w)")
 _CLOCKS_S = 26 * 3600
 """By how much two exports' times may disagree, if one is read in the wrong zone."""
 
@@ -42,13 +42,13 @@ def interactions(
     addressing: dict[str | None, list[list[str]]] = defaultdict(list)
     for post in posts:
         network = network_of(post["source"])
-        retweet = _RETWEET.match(post["text"]) if post["repost"] else None
-        given = {"reply": post["author_replied_to"], "repost": post["author_reposted"] or (retweet and retweet[1])}
+        retweet = retweeted(post["text"]) if post["repost"] else None
+        given = {"reply": post["author_replied_to"], "repost": post["author_reposted"] or retweet}
         addressed = set()
         for kind, id in (("reply", post["reply_to"]), ("repost", post["repost_of"])):
             author = directory.author(network, given[kind])
             if kind == "repost" and retweet:
-                author = author or directory.without_id(network, retweet[1])
+                author = author or directory.without_id(network, retweet)
             target = _only(by_id.get(id or "", ()), post, network, author)
             if target and target["public"] and (author or is_unique(target["id"]) or target["user"] not in apart):
                 author = target["user"]
