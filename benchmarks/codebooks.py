@@ -1,15 +1,17 @@
 """Narrow topic sets, each with real texts and people's labels of them: for development, and for the figures."""
 
 import tomllib
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
 import polars as pl
+import tomlkit
 
 from graphkb.core.topic_sets import load_topic_set
-from graphkb.stages.topics import semantic
+from graphkb.stages.topics import descriptions, semantic
 
 LANGUAGES = ("en", "es", "ja", "el")
 NEWS_ITEMS = 12_000
@@ -66,15 +68,43 @@ def figures(data):
     return [_task(data / "codebooks/issues.toml", "issues-news", _read(data, "codebooks/issues-news")), *hobbies]
 
 
+def categories(data, size=5000):
+    """The codebooks whose topics are not all subjects of a wiki, each on rows that are drawn by lot."""
+    spelled = pl.col("labels").list.eval(pl.element().str.to_lowercase().str.replace_all(" ", "_"))
+    tables = {"disasters": _read(data, "codebooks/humaid"), "policy": _read(data, "codebooks/cap_sotu")}
+    return [
+        _task(
+            data / f"codebooks/{name}.toml",
+            name,
+            rows.sample(min(size, len(rows)), seed=0, shuffle=True).with_columns(spelled),
+        )
+        for name, rows in tables.items()
+    ]
+
+
 def without_examples():
     """While this holds, the invented posts of `subjects.txt` move no topic's anchors. Its rivals keep theirs."""
-    return mock.patch.object(semantic, "as_posted", lambda names, embed: 0.0)
+    stack = ExitStack()
+    stack.enter_context(mock.patch.object(semantic, "as_posted", lambda names, embed: 0.0))
+    stack.enter_context(mock.patch.object(descriptions, "posts_by_subject", dict))
+    return stack
 
 
 def renamed(file, folder):
     """A copy of a topic file, for which a home fits a classifier anew."""
     copy = Path(folder, f"{file.stem}-bare.toml")
     copy.write_bytes(file.read_bytes())
+    return copy
+
+
+def described(file, folder):
+    """A copy in which each topic has a description, made of its anchors if need be, and nothing else."""
+    topics = {
+        topic.name: {"description": list(topic.description) or " and ".join(topic.categories).lower()}
+        for topic in load_topic_set(str(file)).topics
+    }
+    copy = Path(folder, f"{file.stem}-described.toml")
+    copy.write_text(tomlkit.dumps({"topics": topics}), encoding="utf-8")
     return copy
 
 

@@ -39,7 +39,7 @@ class Analysis(Methods):
             scheduler: The address of a Dask scheduler whose workers do the numeric work.
             entities: How names are found: wiki (the default) or neural.
             place_size_m: How many metres apart visits to one place may be. The default is 200.
-            topics: thesis20 (the default), thesis12, thesis5 or a TOML file.
+            topics: thesis20 (the default), thesis12, thesis5, a TOML file or a codebook's name.
             method: For topics, semantic or thesis; for places, default, G, S, T, V, A, H, AH or AIF. Give one of each.
             model: A sentence-transformers model on the Hugging Face hub, or its folder.
             enrichment: How news adds words to posts: auto (the default), none, append or merge.

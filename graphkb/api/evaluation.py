@@ -33,7 +33,8 @@ class Evaluation(Methods):
         It takes the options of `classify` that choose how posts are labelled.
 
         Args:
-            file: Labelled posts, where a blank or `none` means no topic; or a graded sheet. The default is the marks.
+            file: Labelled posts, where a blank or `none` means no topic; or a graded sheet. The default is
+                the coded check samples, or else the other marks.
             columns: Which column of the table holds a field, such as text=Inhalt.
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
@@ -46,8 +47,8 @@ class Evaluation(Methods):
         from graphkb.stages.choosing import Labelling
 
         labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
-        if sample is None and file is None and labelling == Labelling():
-            return evaluate_marks(self._store)
+        if sample is None and file is None and labelling == Labelling(topics):
+            return evaluate_marks(self._store, topics)
         if sample is None:
             return evaluate_topics(self._store, _required(file), columns, labelling)
         viewer = self._onlookers("a sheet", unknown_audience)

@@ -24,6 +24,7 @@ class Interests(Methods):
         every: str | None = None,
         *,
         top: int | None = None,
+        topics: StrPath | None = None,
         since: Moment | None = None,
         until: Moment | None = None,
         half_life_days: float | None = None,
@@ -41,6 +42,7 @@ class Interests(Methods):
                 betweenness- followed by words or topics.
             every: A profile for each week, month, quarter or year, in local time.
             top: Only this many terms of each profile.
+            topics: For a profile by topics, a codebook's name. The default is the main topic set.
             since: Count no post from before this local date.
             until: Count no post from after this local date.
             half_life_days: A post this many days older than the latest counts half.
@@ -62,7 +64,11 @@ class Interests(Methods):
         from graphkb.store.status import current_wiki
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
-        kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, viewer)
+        home = self._store.home
+        codebook = home.codebook_name(home.topic_set(topics))
+        kind, selection = kind_named(by), Selection(since, until, half_life_days, at, hours, viewer, codebook)
+        if codebook is not None and kind != "topics":
+            raise GraphkbError("a codebook gives a profile only --by topics")
         _check_top(top)
         rows = profiles(self._store, profiled(self._store, user, selection, kind == ROUTINE), kind, selection, every)
         if kind == INTERESTS and current_wiki(self._store) is None:

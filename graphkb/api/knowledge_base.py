@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from graphkb.api.coding import Coding
 from graphkb.api.database import Database
 from graphkb.api.evaluation import Evaluation, Study
 from graphkb.api.finding import Finding
@@ -17,7 +18,7 @@ from graphkb.core.progress import Reporter
 from graphkb.core.types import StrPath
 
 
-class KnowledgeBase(Running, Studies, Tables, Interests, Texts, Finding, Querying, People):
+class KnowledgeBase(Running, Studies, Coding, Tables, Interests, Texts, Finding, Querying, People):
     """A home folder and its graph. There is a method for each command, with its options as keyword arguments.
 
     The server starts when it is first needed, and keeps running after `close`. Several threads may use one

@@ -27,6 +27,10 @@ class Pages:
         """Return what is at an address. An empty argument counts as absent."""
         return site.answer(self._scope(page, {name: value for name, value in arguments.items() if value}))
 
+    def codebook(self, name: str | None) -> str | None:
+        """Return the codebook that a form names, or None for the main set. A form cannot name a file."""
+        return self._scope("", {"topics": name} if name else {}).codebook
+
     def static(self, name: str) -> Document:
         """Return a style sheet or a script."""
         if name not in self._static:

@@ -1,4 +1,4 @@
-"""Correcting what is known of people: correct, mark, and the `users` actions."""
+"""Correcting what is known of people: correct, and the `users` actions."""
 
 from graphkb.api.base import Methods
 from graphkb.core.errors import GraphkbError, one_of
@@ -47,36 +47,6 @@ class People(Methods):
         self._not_pseudonymised("corrections")
         rows = self._store.graph.read("read/corrections", users=self._store.users(user))
         return Rows(["key", "user", "action", "name", "lat", "lon"], rows)
-
-    def mark(self, post: str, verdict: str, topic: str | None = None) -> None:
-        """Say that a post's topic is right or wrong, or that it has none.
-
-        Marks are labels for `train` and `evaluate topics`. They take effect at the next `train`.
-
-        Args:
-            post: A post's id, or its key.
-            verdict: right, wrong, none or undo.
-            topic: The topic that is right or wrong. For undo, the default is all of the post's marks.
-        """
-        from graphkb.ingest.marks import mark
-
-        self._store.require_home()
-        mark(self._store, self._store.home.topic_set(), post, verdict, topic)
-
-    def marks(self, user: str | None = None) -> Rows:
-        """List the marks on posts' topics.
-
-        Args:
-            user: One person. The default is everyone.
-
-        Returns:
-            The columns post, user, time, text, topic and verdict.
-        """
-        from graphkb.store.marks import marked_posts
-
-        self._not_pseudonymised("marks")
-        marks = marked_posts(self._store, self._store.home.topic_set(), self._store.users(user)).drop("given")
-        return Rows(marks.columns, marks.to_dicts())
 
     def merge_users(self, *users: str, into: str) -> None:
         """Make several users one person.

@@ -14,6 +14,7 @@ from graphkb.core.types import StrPath
 if TYPE_CHECKING:
     import polars as pl
 
+    from graphkb.core.topic_sets import TopicSet
     from graphkb.read.panel import Periods
 
 
@@ -27,6 +28,7 @@ class Studies(Methods):
         every: str = "week",
         since: str | date | None = None,
         until: str | date | None = None,
+        topics: StrPath | None = None,
         attributes: Sequence[str] | None = None,
         pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame:
@@ -34,9 +36,10 @@ class Studies(Methods):
 
         Args:
             user: One person. The default is everyone.
-            every: day, week or month.
+            every: day, week, month, quarter or year.
             since: The first day that counts.
             until: The last day that counts.
+            topics: A codebook's name. The default is the main topic set.
             attributes: Show only these attributes. Pseudonymised rows have none but these.
             pseudonymise: A key file, made if it is missing. Names become keyed hashes.
 
@@ -46,8 +49,9 @@ class Studies(Methods):
         from graphkb.read.panel import Periods
 
         store, viewer = self._store, self._owner(pseudonymise, attributes)
-        rows = self._panel(user, Periods(every, since, until))
-        return viewer.with_attributes(store, viewer.table("panel", rows, store.home.topic_set().names))
+        topic_set = store.home.topic_set(topics)
+        rows = self._panel(user, Periods(every, since, until), topic_set)
+        return viewer.with_attributes(store, viewer.table("panel", rows, topic_set.names))
 
     def compare(
         self,
@@ -56,6 +60,7 @@ class Studies(Methods):
         every: str = "week",
         since: str | date | None = None,
         until: str | date | None = None,
+        topics: StrPath | None = None,
         least_hours: float = 0,
         interests: bool = False,
         plot: StrPath | None = None,
@@ -63,11 +68,15 @@ class Studies(Methods):
     ) -> pl.DataFrame:
         """Compare groups of people on each measure of the panel.
 
+        The topics' shares are corrected by the check samples, if any are coded.
+
         Args:
             attribute: The attribute whose values are the groups. A number with many values is split at its median.
-            every: day, week or month. Measures are for one such period. One that was partly seen counts for that part.
+            every: day, week, month, quarter or year. Measures are for one such period. One that was partly seen counts
+                for that part.
             since: The first day that counts.
             until: The last day that counts.
+            topics: A codebook's name. The default is the main topic set.
             least_hours: For the measures of places and trips, leave out periods with fewer tracked hours.
             interests: List the interests that most set each group apart, in place of the measures.
             plot: A .png, .svg or .pdf file to draw the measures in.
@@ -76,23 +85,25 @@ class Studies(Methods):
         Returns:
             The columns measure, group, people, mean, low and high, and the others that `dictionary` explains.
         """
+        from graphkb.coding.estimates import corrected
         from graphkb.read import averages, comparison
         from graphkb.read.panel import Periods, without_thin
-        from graphkb.store.attributes import read_attributes
 
         store, periods, viewer = self._store, Periods(every, since, until), self._owner(pseudonymise)
         store.require_home()
-        groups = comparison.groups_of(read_attributes(store.graph, [attribute]), store.reporter)
+        topic_set, groups = store.home.topic_set(topics), comparison.groups_by(store, attribute)
+        comparison.note_small(groups, store.reporter)
         if plot:
             from graphkb.evaluation import plots
 
             plots.check_plot_name(plot)
         if plot or not interests:
-            panel = without_thin(self._panel(None, periods), least_hours)
+            panel = without_thin(self._panel(None, periods, topic_set), least_hours)
             spans = averages.record_spans(store.home, panel["user"].unique().to_list())
             covered = averages.with_coverage(panel, spans, periods)
             comparison.note_coverage(covered, groups, every, store.reporter)
             rows = comparison.compare(averages.person_means(covered), groups)
+            rows = corrected(store, topic_set, rows, groups, periods.days)
         if plot:
             plots.plot_groups(rows, f"Means of a {every}, by {attribute}", Path(plot))
         if interests:
@@ -158,20 +169,21 @@ class Studies(Methods):
         names = {*(viewer.value(Sensitivity.PERSON, name) for name in users), *ties["other"]}
         return graphml(viewer.with_attributes(store, pl.DataFrame({"user": sorted(names)}, {"user": pl.String})), ties)
 
-    def dictionary(self, table: str | None = None) -> pl.DataFrame:
+    def dictionary(self, table: str | None = None, *, topics: StrPath | None = None) -> pl.DataFrame:
         """List each column's type, unit and meaning.
 
         Args:
             table: One table, such as panel. The default is all.
+            topics: A codebook's name. The default is the main topic set.
 
         Returns:
             The columns table, column, type, unit, meaning and attribute, also for this home's topics and attributes.
         """
         from graphkb.read.dictionary import dictionary
 
-        return dictionary(self._store, table)
+        return dictionary(self._store, table, self._store.home.topic_set(topics).names)
 
-    def _panel(self, user: str | None, periods: Periods) -> pl.DataFrame:
+    def _panel(self, user: str | None, periods: Periods, topic_set: TopicSet) -> pl.DataFrame:
         from graphkb.read.panel import panel
         from graphkb.stages.runner import before_reading
         from graphkb.store.stages import DAYS, TRIPS
@@ -179,6 +191,6 @@ class Studies(Methods):
 
         store = self._store
         before_reading(store, [DAYS], user)
-        status, topics = Status(store), store.home.topic_set().names
+        status = Status(store)
         users = sorted(status.ever_analysed(DAYS).intersection(status.concerned(DAYS, user)))
-        return panel(store.home, users, status.concerned(TRIPS, user), topics, periods)
+        return panel(store.home, users, status.concerned(TRIPS, user), topic_set, periods)

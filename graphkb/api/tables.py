@@ -19,12 +19,19 @@ GeoFormat = Literal["geojson", "trackintel"]
 class Tables(Methods):
     """The methods that list stored records and places."""
 
-    def users(self, *, attributes: Sequence[str] | None = None, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+    def users(
+        self,
+        *,
+        topics: StrPath | None = None,
+        attributes: Sequence[str] | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
         """List the people, a row each.
 
         Columns that rest on an analysis which is out of date are empty.
 
         Args:
+            topics: A codebook's name. The default is the main topic set.
             attributes: Show only these attributes. Pseudonymised rows have none but these.
             pseudonymise: A key file, made if it is missing. Names become keyed hashes.
 
@@ -32,33 +39,41 @@ class Tables(Methods):
             The columns that `dictionary` explains.
         """
         from graphkb.read.people import people
-        from graphkb.store.stages import PLACES, TOPICS
+        from graphkb.store.stages import PLACES, labelling
         from graphkb.store.status import note_if_stale
 
         store = self._store
         store.require_home()
-        topics = store.home.topic_set().names
-        unlabelled = note_if_stale(store, [TOPICS], None, "their topic shares are left out")
+        topic_set = store.home.topic_set(topics)
+        unlabelled = note_if_stale(
+            store, [labelling(store.home.codebook_name(topic_set))], None, "their topic shares are left out"
+        )
         unplaced = note_if_stale(store, [PLACES], None, "their places are left out")
-        return people(store, self._owner(pseudonymise, attributes), topics, unlabelled, unplaced)
+        return people(store, self._owner(pseudonymise, attributes), topic_set, unlabelled, unplaced)
 
-    def posts(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+    def posts(
+        self, user: str | None = None, *, topics: StrPath | None = None, pseudonymise: StrPath | None = None
+    ) -> pl.DataFrame:
         """List the stored posts with their topics.
 
         Args:
             user: One person. The default is everyone.
+            topics: A codebook's name. The default is the main topic set.
             pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; texts and positions go.
 
         Returns:
             The columns that `dictionary` explains. Where the labels are out of date, topics is null.
         """
         from graphkb.read import tables
-        from graphkb.store.stages import TOPICS
+        from graphkb.store.stages import labelling
         from graphkb.store.status import note_if_stale
 
         users = self._store.users(user)
-        unlabelled = note_if_stale(self._store, [TOPICS], user, "topics are left out")
-        return tables.posts(self._store, self._owner(pseudonymise, reposts=True, non_public=True), users, unlabelled)
+        codebook = self._store.home.codebook_name(self._store.home.topic_set(topics))
+        unlabelled = note_if_stale(self._store, [labelling(codebook)], user, "topics are left out")
+        return tables.posts(
+            self._store, self._owner(pseudonymise, reposts=True, non_public=True), users, unlabelled, codebook
+        )
 
     def fixes(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List the stored fixes.

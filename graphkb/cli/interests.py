@@ -24,12 +24,13 @@ def profile(
     by: str = "topics",
     every: Name = None,
     top: Count | None = None,
+    topics: Name = None,
     format: Format = "table",
     pseudonymise: KeyFile = None,
     posts: PostOptions = PostOptions(),
     kb: Kb,
 ) -> None:
-    rows = kb.profile(user, by, every, top=top, pseudonymise=pseudonymise, **vars(posts))
+    rows = kb.profile(user, by, every, top=top, topics=topics, pseudonymise=pseudonymise, **vars(posts))
     if format == "table" and "articles" in rows.columns:
         import polars as pl
 

@@ -13,6 +13,7 @@ from graphkb import GraphkbError, KnowledgeBase
 
 # Importing a module adds its commands.
 from graphkb.cli import (  # noqa: F401
+    coding,
     consent,
     database,
     evaluation,

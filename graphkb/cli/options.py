@@ -41,6 +41,7 @@ File = Annotated[str | None, Parameter(metavar="FILE")]
 KeyFile = Annotated[str | None, Parameter(metavar="KEYFILE")]
 Name = Annotated[str | None, Parameter(metavar="NAME")]
 Url = Annotated[str | None, Parameter(metavar="URL")]
+Every = Literal["day", "week", "month", "quarter", "year"]
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lt=10**9))]
 PlaceSize = Annotated[float | None, Parameter(name="--place-size")]
 _PRINTED = Parameter(help="How the rows are printed.", validator=_to_a_file)

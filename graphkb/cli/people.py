@@ -86,16 +86,3 @@ def _correct(kb: KnowledgeBase, action: str, place: str, value: str | None = Non
 @helped_by(KnowledgeBase.corrections)
 def corrections(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
     print_rows(kb.corrections(user), format)
-
-
-@app.command
-@helped_by(KnowledgeBase.mark)
-def mark(post: str, verdict: str, topic: str | None = None, /, *, kb: Kb) -> None:
-    kb.mark(post, verdict, topic)
-    say("Done. It takes effect at the next `train`.")
-
-
-@app.command
-@helped_by(KnowledgeBase.marks)
-def marks(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
-    print_rows(kb.marks(user), format)

@@ -1,16 +1,13 @@
 """Commands that give a study its tables."""
 
 import sys
-from typing import Literal
 
 from graphkb import KnowledgeBase
 from graphkb.cli import tables
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Attributes, Date, File, Format, Kb, KeyFile, NetworkFormat
+from graphkb.cli.options import Attributes, Date, Every, File, Format, Kb, KeyFile, Name, NetworkFormat
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
-
-Every = Literal["day", "week", "month"]
 
 
 @app.command
@@ -22,14 +19,19 @@ def panel(
     every: Every = "week",
     since: Date = None,
     until: Date = None,
+    topics: Name = None,
     format: Format = "table",
     attributes: Attributes = None,
     pseudonymise: KeyFile = None,
     kb: Kb,
 ) -> None:
-    rows = kb.panel(user, every=every, since=since, until=until, attributes=attributes, pseudonymise=pseudonymise)
+    rows = kb.panel(
+        user, every=every, since=since, until=until, topics=topics, attributes=attributes, pseudonymise=pseudonymise
+    )
     columns = ["user", "period", "posts", "tracked_hours", "home_hours", "work_hours", "distance_m", "places"]
-    print_rows(rows, format, [*columns, "regularity", *tables.first_attributes(kb, "panel")[:1]])
+    shares = [name for name in rows.columns if name.startswith("topic_")]
+    columns = [*columns[:3], *shares] if topics else [*columns, "regularity"]
+    print_rows(rows, format, [*columns, *tables.first_attributes(kb, "panel")[:1]])
 
 
 @app.command
@@ -41,6 +43,7 @@ def compare(
     every: Every = "week",
     since: Date = None,
     until: Date = None,
+    topics: Name = None,
     least_hours: float = 0,
     interests: bool = False,
     plot: File = None,
@@ -53,6 +56,7 @@ def compare(
         every=every,
         since=since,
         until=until,
+        topics=topics,
         least_hours=least_hours,
         interests=interests,
         plot=plot,
@@ -63,7 +67,7 @@ def compare(
 
         # Topics that nobody writes about would fill the screen.
         shown = rows.filter((pl.col("mean") != 0).any().over("measure"))
-        print_rows(shown, format, rows.columns[:-1], most=len(shown))
+        print_rows(shown, format, [*rows.columns[:-2], *["checked"] * bool(rows["checked"].sum())], most=len(shown))
         print("\nThe interests that most set each group apart:")
         rows = kb.compare(attribute, interests=True, pseudonymise=pseudonymise)
     print_rows(rows, format)
@@ -90,6 +94,6 @@ def ties(
 
 @app.command
 @helped_by(KnowledgeBase.dictionary)
-def dictionary(table: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
-    rows = kb.dictionary(table)
+def dictionary(table: str | None = None, /, *, topics: Name = None, format: Format = "table", kb: Kb) -> None:
+    rows = kb.dictionary(table, topics=topics)
     print_rows(rows, format, ["table"] * (table is None) + ["column", "type", "unit", "meaning"], most=len(rows))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from graphkb import KnowledgeBase
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Attributes, Format, Kb, KeyFile, MapFormat
+from graphkb.cli.options import Attributes, Format, Kb, KeyFile, MapFormat, Name
 from graphkb.cli.output import print_rows
 
 if TYPE_CHECKING:
@@ -15,16 +15,25 @@ if TYPE_CHECKING:
 
 @app.command
 @helped_by(KnowledgeBase.users)
-def users(*, format: Format = "table", attributes: Attributes = None, pseudonymise: KeyFile = None, kb: Kb) -> None:
+def users(
+    *,
+    topics: Name = None,
+    format: Format = "table",
+    attributes: Attributes = None,
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
     columns = ["user", "posts", "fixes", "checkins", "days_tracked", "places", "home_share", "unlabelled_share"]
-    rows = kb.users(attributes=attributes, pseudonymise=pseudonymise)
+    rows = kb.users(topics=topics, attributes=attributes, pseudonymise=pseudonymise)
     print_rows(rows, format, [*columns, *first_attributes(kb, "users")])
 
 
 @app.command
 @helped_by(KnowledgeBase.posts)
-def posts(user: str | None = None, /, *, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
-    print_rows(kb.posts(user, pseudonymise=pseudonymise), format, ["user", "time", "text", "topics"])
+def posts(
+    user: str | None = None, /, *, topics: Name = None, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb
+) -> None:
+    print_rows(kb.posts(user, topics=topics, pseudonymise=pseudonymise), format, ["user", "time", "text", "topics"])
 
 
 @app.command

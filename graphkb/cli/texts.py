@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from graphkb import KnowledgeBase
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Columns, File, Format, Kb, LabelOptions, Name, Text, Url, pairs
+from graphkb.cli.options import Columns, Count, File, Format, Kb, LabelOptions, Name, Text, Url, pairs
 from graphkb.cli.output import TABLE_ROWS, print_rows
 from graphkb.cli.terminal import say
 from graphkb.core.results import Rows
@@ -71,9 +71,27 @@ def train(
     model: Name = None,
     columns: Columns = None,
     reset: bool = False,
+    teacher: Url = None,
+    teacher_model: Name = None,
+    size: Count | None = None,
+    remote_teacher: bool = False,
+    unknown_audience: bool = False,
     format: Format = "table",
     kb: Kb,
 ) -> None:
-    print_rows(kb.train(labels, save=save, topics=topics, model=model, columns=pairs(columns), reset=reset), format)
+    rows = kb.train(
+        labels,
+        save=save,
+        topics=topics,
+        model=model,
+        columns=pairs(columns),
+        reset=reset,
+        teacher=teacher,
+        teacher_model=teacher_model,
+        size=size,
+        remote_teacher=remote_teacher,
+        unknown_audience=unknown_audience,
+    )
+    print_rows(rows, format, most=len(rows))
     if save:
         say(f"Wrote {save}")

@@ -7,6 +7,8 @@ from graphkb.core.errors import GraphkbError
 
 Moment = str | date | datetime
 DAY_MS = 86_400_000
+PERIOD_LENGTHS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
+"""As Polars writes them."""
 
 
 def window(

@@ -1,28 +1,33 @@
-"""Topic sets: names, and the Wikipedia categories that anchor them."""
+"""Topic sets, also called codebooks: names, with Wikipedia categories, descriptions or examples to define each."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.errors import GraphkbError, one_of, unknown
 from graphkb.core.hashing import key_of
 
 BUILT_IN = ("thesis20", "thesis12", "thesis5")
-MAX_TOPICS = 500
+MAX_TOPICS, MAX_EXAMPLES = 500, 200
+NO_TOPIC = ("none", "(none)")
+"""What people write for a post that has no topic."""
 
 
 @dataclass(frozen=True)
 class Topic:
-    """One topic of a topic set, with its anchor categories."""
+    """One topic of a topic set. It has anchor categories, a description or examples, or several of those."""
 
     name: str
     categories: tuple[str, ...]
     description: tuple[str, ...]
     wikis: Mapping[str, tuple[str, ...]]
     """Anchors that take the place of `categories` in the wiki of that name or language."""
+    examples: tuple[str, ...] = ()
+    counterexamples: tuple[str, ...] = ()
 
     def anchors(self, wiki: Mapping[str, Any] | None) -> tuple[str, ...]:
         """Return the titles of the topic's anchors in this wiki."""
@@ -51,6 +56,26 @@ class TopicSet:
         """The topics' names, in the file's order."""
         return [topic.name for topic in self.topics]
 
+    def spelled(self, label: str) -> str | None:
+        """Return the topic that a typed label means, in any letter case, or None for `none`."""
+        known: dict[str, str | None] = dict.fromkeys(NO_TOPIC) | {_plain(name): name for name in self.names}
+        if label not in self.names and _plain(label) not in known:
+            raise unknown(f"topic of {self.name}:", label, self.names)
+        return label if label in self.names else known[_plain(label)]
+
+    def meant(self, labels: Iterable[str]) -> list[str]:
+        """Return the topics that someone gave one post, or raise an error if those cannot all hold."""
+        topics = list(dict.fromkeys(map(self.spelled, labels)))
+        if None in topics and len(topics) > 1:
+            raise GraphkbError("`none` cannot go with a topic")
+        if self.exhaustive and len(topics) > 1:
+            raise GraphkbError(f"{self.name} is exhaustive, so a post has one topic, not {len(topics)}")
+        return [topic for topic in topics if topic is not None]
+
+
+def _plain(label: str) -> str:
+    return "_".join(label.casefold().replace("-", " ").split())
+
 
 def load_topic_set(name: str, folder: Path = Path()) -> TopicSet:
     """A built-in set by its name, or a TOML file by its path from `folder`."""
@@ -59,13 +84,14 @@ def load_topic_set(name: str, folder: Path = Path()) -> TopicSet:
         return parse_topic_set(name, text)
     path = folder / Path(name).expanduser()
     if not path.is_file():
-        raise GraphkbError(f"unknown topic set {name!r}; give a TOML file, or one of {', '.join(BUILT_IN)}")
+        raise GraphkbError(f"unknown topic set {name!r}; give a TOML file, a codebook, or one of {', '.join(BUILT_IN)}")
     try:
         return parse_topic_set(path.stem, path.read_text(encoding="utf-8-sig"))
     except (GraphkbError, tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise GraphkbError(f"{path}: {error}") from error
 
 
+@lru_cache(32)
 def parse_topic_set(name: str, text: str) -> TopicSet:
     """Read a topic set from TOML, or raise an error that names what is wrong with it."""
     document = {key.lower(): value for key, value in tomllib.loads(text).items()}
@@ -73,7 +99,9 @@ def parse_topic_set(name: str, text: str) -> TopicSet:
     if not isinstance(exhaustive, bool):
         raise GraphkbError("exhaustive must be true or false, without quotes")
     if not isinstance(tables, dict) or not tables:
-        raise GraphkbError('no topics; each needs a heading like [topics.music], then categories = ["Music"]')
+        raise GraphkbError(
+            'no topics; each needs a heading like [topics.music], then description = "songs and concerts"'
+        )
     if len(tables) > MAX_TOPICS:
         raise GraphkbError(f"{len(tables)} topics, and the limit is {MAX_TOPICS}")
     return TopicSet(name, tuple(_topic(topic, table) for topic, table in tables.items()), text, exhaustive)
@@ -84,16 +112,21 @@ def _topic(name: str, table: object) -> Topic:
         table = {"categories": table}
     if "exhaustive" in map(str.lower, table):
         raise GraphkbError("exhaustive is said of the whole set; move that line above the first heading")
-    keys = ("categories", "description", "wikis")
+    keys = ("categories", "description", "examples", "counterexamples", "wikis")
     fields = {one_of(f"key of topic {name}:", key.lower(), keys): value for key, value in table.items()}
     wikis = fields.get("wikis", {})
     if not isinstance(wikis, dict):
         raise GraphkbError(f'wikis of topic {name} must be a table, like wikis.itwiki = ["Musica"]')
     categories = _titles(name, fields.get("categories", []))
-    if not categories:
-        raise GraphkbError(f"topic {name} has no categories")
+    description, examples, counterexamples = (_texts(name, fields.get(key, [])) for key in keys[1:4])
+    if not (categories or description or examples):
+        raise GraphkbError(f"topic {name} has no description, categories or examples")
+    if max(len(examples), len(counterexamples)) > MAX_EXAMPLES:
+        raise GraphkbError(f"topic {name} has over {MAX_EXAMPLES} examples; give so many to `train`, as a table")
+    if both := set(examples) & set(counterexamples):
+        raise GraphkbError(f"topic {name} has {min(both)!r} as an example and as a counterexample")
     anchors = {wiki: _titles(name, titles) for wiki, titles in wikis.items()}
-    return Topic(name, categories, _texts(name, fields.get("description", [])), anchors)
+    return Topic(name, categories, description, anchors, examples, counterexamples)
 
 
 def _texts(topic: str, value: object) -> tuple[str, ...]:

@@ -1,9 +1,14 @@
-"""The plots of `study` and `compare`."""
+"""The plots of `study`, `compare` and `estimate`."""
 
+import textwrap
 from pathlib import Path
 
 import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.types import StrPath
@@ -37,10 +42,9 @@ def plot_groups(rows: pl.DataFrame, title: str, path: Path) -> None:
                 )
         axis.set_yticks(range(groups), part["group"].str.head(30).to_list(), parse_math=False)
         axis.set_ylim(groups - 0.4, -0.6)
-        axis.set_title(part["measure"][0], loc="left", fontsize=10, fontweight="bold", parse_math=False)
         axis.locator_params(axis="x", nbins=4)
         axis.grid(axis="x", alpha=0.3)
-        axis.spines[["top", "right"]].set_visible(False)
+        _finish(axis, part["measure"][0])
     for unused in axes[len(panels) :]:
         unused.set_visible(False)
     hollow = "\nA hollow point is a group that is too small to tell" if rows["too_small"].any() else ""
@@ -71,3 +75,55 @@ def plot_measures(rows: pl.DataFrame, panel: str, item: str, measures: dict[str,
         unused.set_visible(False)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=len(measures), frameon=False)
     figure.savefig(path, dpi=110)
+
+
+def plot_estimates(rows: pl.DataFrame, title: str, path: Path) -> None:
+    """A panel for each topic of `estimate`, with each group's share and interval, over time if there are periods."""
+    if not (panels := rows.partition_by("topic", maintain_order=True)):
+        raise GraphkbError("there are no posts, so there is nothing to draw")
+    groups = rows["group"].unique(maintain_order=True).to_list()
+    periods = rows["period"].drop_nulls().unique().sort()
+    columns = min(3, len(panels))
+    lines = -(-len(panels) // columns)
+    height = 2.1 if len(periods) else 0.3 * len(groups) + 0.8
+    figure = Figure(figsize=(max(3.7 * columns + 0.6, 7), lines * height + 1.2), layout="constrained")
+    axes = figure.subplots(lines, columns, squeeze=False).ravel()
+    step = min(periods.cast(pl.Int32).diff().drop_nulls().to_list(), default=1)
+    for axis, part in zip(axes, panels, strict=False):
+        for number, group in enumerate(groups):
+            own, colour = part.filter(pl.col("group").eq_missing(group)), f"C{number % 10}"
+            share, low, high, machine = (own[name].to_numpy() for name in ("share", "low", "high", "machine_share"))
+            if len(periods):
+                at = date2num(own["period"].to_numpy()) + 0.4 * step * (number - (len(groups) - 1) / 2) / len(groups)
+                axis.vlines(at, low, high, color=colour, linewidth=1.5, alpha=0.6)
+                axis.plot(at, share, "o-", color=colour, markersize=4, linewidth=1)
+                axis.plot(at, machine, "x", color=colour, markersize=4, alpha=0.7)
+            else:
+                axis.hlines([number], low, high, color=colour, linewidth=2)
+                axis.plot(share, [number], "o", machine, [number], "x", color=colour)
+        shares = axis.yaxis if len(periods) else axis.xaxis
+        if len(periods):
+            axis.xaxis.set_major_locator(dates := AutoDateLocator(minticks=2, maxticks=6))
+            axis.xaxis.set_major_formatter(ConciseDateFormatter(dates))
+            axis.set_ylim(bottom=0)
+        else:
+            axis.set_yticks(range(len(groups)), [(group or "")[:30] for group in groups], parse_math=False)
+            axis.set(xlim=(0, 1.08 * axis.get_xlim()[1]), ylim=(len(groups) - 0.4, -0.6))
+        shares.set_major_locator(MaxNLocator(4))
+        shares.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+        shares.grid(alpha=0.3)
+        _finish(axis, textwrap.fill(part["topic"][0].replace("_", " "), 38))
+    for unused in axes[len(panels) :]:
+        unused.set_visible(False)
+    if len(periods) and groups != [None]:
+        keys = [Line2D([], [], color=f"C{number % 10}", marker="o") for number in range(len(groups))]
+        legend = figure.legend(keys, [each[:30] for each in groups], loc="outside lower center", ncols=5, frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+    figure.suptitle(f"{title}\n● corrected, with its 95% interval     × the classifier alone", parse_math=False)
+    figure.savefig(path, dpi=110)
+
+
+def _finish(axis: Axes, title: str) -> None:
+    axis.set_title(title, loc="left", fontsize=10, fontweight="bold", parse_math=False)
+    axis.spines[["top", "right"]].set_visible(False)

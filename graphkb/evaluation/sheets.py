@@ -12,10 +12,17 @@ from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.tables.table import open_table
 
 
-def write_sheet(rows: pl.DataFrame, path: Path) -> None:
-    """Write a CSV file for someone to fill in. A file that exists is never overwritten."""
+def check_sheet_name(path: Path) -> None:
+    """Refuse a file that exists, or a folder that does not, before the work that it would hold."""
     if path.exists():
         raise GraphkbError(f"{path} exists, and may hold someone's work; give another name with --out")
+    if not path.parent.is_dir():
+        raise GraphkbError(f"there is no folder {path.parent}")
+
+
+def write_sheet(rows: pl.DataFrame, path: Path) -> None:
+    """Write a CSV file for someone to fill in. A file that exists is never overwritten."""
+    check_sheet_name(path)
     if rows.is_empty():
         raise GraphkbError("there is nothing to put on a sheet")
     # The byte-order mark is how Excel knows UTF-8.

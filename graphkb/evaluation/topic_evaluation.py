@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from graphkb.core.errors import GraphkbError
+from graphkb.core.progress import counted
 from graphkb.core.results import Scores
 from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
@@ -18,10 +19,13 @@ from graphkb.stages.runner import analyse
 from graphkb.stages.topics.classify import label_rows
 from graphkb.stages.topics.labelling import Labeller
 from graphkb.store.files import MARKS
-from graphkb.store.marks import RIGHT, by_post, marked_posts
+from graphkb.store.marks import RIGHT, by_post, consensus, judgements, marks_on
+from graphkb.store.post_tables import with_posts
+from graphkb.store.samples import IS_CHECK
 from graphkb.store.stages import TOPICS
+from graphkb.store.stages import labelling as stage_of
 from graphkb.store.store import Store
-from graphkb.store.training_set import training_set_file
+from graphkb.store.training_set import learned_from
 
 
 def evaluate_topics(store: Store, file: StrPath, columns: Mapping[str, str] | None, labelling: Labelling) -> Scores:
@@ -41,24 +45,30 @@ def evaluate_topics(store: Store, file: StrPath, columns: Mapping[str, str] | No
     return score_topics([[label.topic for label in post.labels] for post in posts], judged.grades, topic_set.names)
 
 
-def evaluate_marks(store: Store) -> Scores:
-    """Score the stored labels against the marks. A label that nobody has judged is left out."""
-    _, topic_set = Labelling().resolved(store)
-    if not store.home.files(MARKS) or marked_posts(store, topic_set, store.users()).is_empty():
+def evaluate_marks(store: Store, topics: StrPath | None) -> Scores:
+    """Score the stored labels against the check samples, or else against people's other marks.
+
+    A label that nobody has judged is left out.
+    """
+    home, topic_set = store.home, store.home.topic_set(topics)
+    marks = marks_on(home, store.users() if home.files(MARKS) else [], topic_set).remove("by_model")
+    checks = marks.filter(IS_CHECK)
+    if (judged := by_post(consensus(judgements(checks if len(checks) else marks, topic_set)))).is_empty():
         raise GraphkbError("give a file to score against, or --sample N, or first mark some posts in `explore`")
-    analyse(store, [TOPICS])
-    posts = by_post(marked_posts(store, topic_set, store.users()))
-    store.reporter.note("Marked posts are no random sample, so these scores need not hold for the others.")
+    analyse(store, [stage_of(codebook := home.codebook_name(topic_set))])
+    posts = with_posts(store, judged, codebook)
+    store.reporter.note(
+        f"These scores are on the {counted(len(posts), 'post')} that are coded in check samples."
+        if len(checks)
+        else "Marked posts are no random sample, so these scores need not hold for the others."
+    )
     _note_trained(store, topic_set, posts["text"])
-    answers = [
-        [topic for topic in given if topic not in left] for given, left in posts.select("given", "unjudged").rows()
-    ]
+    answers = [[topic for topic in given if topic in some] for given, some in posts.select("given", "judged").rows()]
     return score_topics(answers, [dict.fromkeys(right, 2) for right in posts[RIGHT]], topic_set.names)
 
 
 def _note_trained(store: Store, topic_set: TopicSet, texts: pl.Series) -> None:
-    trained = training_set_file(store.home, topic_set)
-    if trained.exists() and (seen := texts.is_in(pl.read_parquet(trained, glob=False)["text"].implode()).sum()):
+    if seen := texts.is_in(learned_from(store.home, topic_set)["text"].implode()).sum():
         store.reporter.note(f"{seen:,} of these posts were given to `train`, which flatters the scores.")
 
 

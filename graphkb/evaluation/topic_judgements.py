@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.evaluation.ranking import Grades
 from graphkb.evaluation.sheets import grade_of, write_sheet
-from graphkb.ingest.training import labelled_rows, texts_in, topic_spellings
+from graphkb.ingest.training import labelled_rows, texts_in
 from graphkb.read.viewer import Viewer
 from graphkb.stages.topics.labels import MAX_LABELS
 from graphkb.store.frames import Schema, to_frame
@@ -41,10 +42,12 @@ class Judged:
         """The posts' keys, as the sheet's ids spell them."""
         return [each.removeprefix(_ID_PREFIX) for each in self.rows["id"]]
 
-    def labelled(self) -> pl.DataFrame:
-        """Return the rows with their relevant topics as `labels`, but for those whose topic nobody has named."""
+    def labelled(self, names: Sequence[str]) -> pl.DataFrame:
+        """Return the rows with their `labels` among the topics `judged`, unless nobody has named their topic."""
         labels = [[topic for topic, grade in each.items() if grade] for each in self.grades]
-        rows = self.rows.with_columns(labels=pl.Series(labels, dtype=pl.List(pl.String)))
+        rows = self.rows.with_columns(
+            labels=pl.Series(labels, dtype=pl.List(pl.String)), judged=pl.lit(list(names), pl.List(pl.String))
+        )
         return rows.filter(~pl.col("labels").list.contains(ANOTHER))
 
     def sample(self, size: int) -> "Judged":
@@ -56,15 +59,21 @@ class Judged:
 def read_judged(store: Store, path: StrPath, topic_set: TopicSet, columns: Mapping[str, str] | None) -> Judged:
     """Read a table of labelled posts, or a graded sheet."""
     rows = texts_in(path, columns, store.reporter)
+    if "sample" in rows.columns:
+        raise GraphkbError(
+            f"{path} has a column `sample`, so it is a coding sheet, in which a blank is not judged; "
+            f"give it to `mark --file {path} --topics {topic_set.name}`"
+        )
     if rows["topic"].is_null().all() or (rows["labels"].list.len() > 0).any():
         rows = labelled_rows(rows, topic_set, path, store.reporter)
         return Judged(rows, [dict.fromkeys(labels, 2) for labels in rows["labels"].to_list()], False)
     grades: dict[str, dict[str, int]] = {}
     unfinished = set()
     named = rows.drop_nulls("topic")
-    spellings = topic_spellings(named["topic"].unique(maintain_order=True), [*topic_set.names, ANOTHER])
     for post, spelled, written in named.select("id", "topic", "grade").iter_rows():
-        topic = spellings.get(spelled, spelled)
+        topic = ANOTHER if spelled.casefold() == ANOTHER else spelled
+        with suppress(GraphkbError):
+            topic = topic_set.spelled(spelled)
         if (grade := grade_of(written, 2, f"{path}, {post}")) is None:
             unfinished.add(post)
         else:

@@ -15,7 +15,10 @@ NONE = "(none)"
 
 
 def score_topics(answers: Sequence[Sequence[str]], grades: Sequence[Grades], names: Sequence[str]) -> Scores:
-    """A post with several true topics counts under the one that was given first, if that is among them."""
+    """For each topic, all of a post's labels count. The summary and the confusion are of first labels.
+
+    There, a post with several true topics counts under the one that was given first, if that is among them.
+    """
     pairs = list(zip(answers, grades, strict=True))
     confusion: Counter[tuple[str, str]] = Counter()
     for ranked, graded in pairs:
@@ -42,19 +45,19 @@ def score_topics(answers: Sequence[Sequence[str]], grades: Sequence[Grades], nam
     topics = sorted({topic for pair in confusion for topic in pair}, key=lambda topic: (topic == NONE, topic))
     trues = [topic for topic in topics if any(true == topic for true, _ in confusion)]
     matrix = {"true": trues} | {given: [confusion[true, given] for true in trues] for given in topics}
-    details = {"topics": _rounded([_of_topic(name, firsts) for name in names]), "confusion": pl.DataFrame(matrix)}
+    details = {"topics": _rounded([_of_topic(name, pairs) for name in names]), "confusion": pl.DataFrame(matrix)}
     return Scores(_rounded([summary]), details)
 
 
-def _of_topic(topic: str, firsts: Sequence[tuple[str, set[str]]]) -> Row:
-    given, true = sum(first == topic for first, _ in firsts), sum(topic in each for _, each in firsts)
-    right = sum(first == topic and topic in each for first, each in firsts)
+def _of_topic(topic: str, pairs: Sequence[tuple[Sequence[str], Grades]]) -> Row:
+    cases = [(topic in ranked, bool(graded.get(topic))) for ranked, graded in pairs]
+    given, true, right = sum(gets for gets, _ in cases), sum(has for _, has in cases), sum(map(all, cases))
     row: Row = {"topic": topic, "true": true, "labelled": given}
     row |= _with_interval("precision", right, given) | _with_interval("recall", right, true)
     # F1 is 2J / (1 + J), where J is a plain share: of the posts that have or get the topic, those that do both.
     overlap = _with_interval("f1", right, given + true - right)
     row |= {name: share and 2 * share / (1 + share) for name, share in overlap.items()}
-    return row | {"true_share": true / len(firsts), "estimated_share": given / len(firsts)}
+    return row | {"true_share": true / len(pairs), "estimated_share": given / len(pairs)}
 
 
 def _found(right: int, given: int, true: int) -> Row:

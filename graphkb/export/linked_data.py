@@ -40,7 +40,7 @@ class LinkedData:
             raise GraphkbError(f"the base {base!r} is not an absolute IRI, such as https://example.org/study/")
         self.base = base if base.endswith(("/", "#")) else base + "/"
         self._store = store
-        self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree")}
+        self._topics = {row["topic"]: row for row in store.graph.read("read/topic_tree", codebook=None)}
         self._wiki = current_wiki(store) or Wiki(name="")
         self._in_dbpedia = self._wiki.get("name") in _DBPEDIA_WIKIS
 

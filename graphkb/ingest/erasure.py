@@ -19,7 +19,7 @@ from graphkb.ingest.forget import remove_traces
 from graphkb.ingest.unloading import remove_empty, unload
 from graphkb.store.additions import read_additions
 from graphkb.store.attributes import consent_windows
-from graphkb.store.files import HOME_FILES, TOPIC_SET
+from graphkb.store.files import CODEBOOK, HOME_FILES, TOPIC_SET
 from graphkb.store.graph import Run
 from graphkb.store.loads import read_loads
 from graphkb.store.model import own_links, personal_labels
@@ -126,10 +126,12 @@ def _erase_files(store: Store, users: Sequence[str]) -> None:
         store.reporter.note(
             f"graphkb did not write these files in {home.path / FOLDER}, and left them: {some_of(others)}."
         )
-    if topics := [path.name for path in home.files(TOPIC_SET)]:
+    if topics := [
+        path.relative_to(home.path).as_posix() for kind in (TOPIC_SET, CODEBOOK) for path in home.files(kind)
+    ]:
         store.reporter.note(
-            f"The topic files in {home.path / TOPIC_SET.folder} stay. One that `discover` wrote has people's words, "
-            f"so check {', '.join(topics)}."
+            f"The topic files in {home.path} stay. One with examples, or one that `discover` wrote, has people's "
+            f"words, so check {', '.join(topics)}."
         )
 
 

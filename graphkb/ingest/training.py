@@ -1,11 +1,11 @@
 """The training set: labelled posts that `train` adds to those that a topic set is fitted to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
-from graphkb.core.errors import GraphkbError, unknown
+from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import replacing
 from graphkb.core.progress import Reporter, counted
 from graphkb.core.reading import reading
@@ -13,20 +13,24 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.store.files import TRAINING_SET
 from graphkb.store.home import Home
-from graphkb.store.marks import RIGHT, by_post, marked_posts
+from graphkb.store.marks import RIGHT, by_post, consensus, judgements, marks_on
+from graphkb.store.post_tables import with_posts
+from graphkb.store.samples import held_out
 from graphkb.store.store import Store
-from graphkb.store.training_set import training_set_file
+from graphkb.store.training_set import read_training_set, training_set_file
+from graphkb.text.clean import for_embedding
 from graphkb_loaders.base import Options
 from graphkb_loaders.posts.table import read_texts
 
-NO_TOPIC = ("none", "(none)")
 _TRIMMED = pl.col("text").str.strip_chars()
 
 
-def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter) -> pl.DataFrame:
-    """Read a table of texts, with the columns of `graphkb_loaders.posts.table.read_texts`."""
+def texts_in(path: StrPath, columns: Mapping[str, str] | None, reporter: Reporter, whole: bool = False) -> pl.DataFrame:
+    """Read a table of texts, with the columns of `read_texts`. If it must be `whole`, a bad row is an error."""
     with reading(path) as source:
         rows, skipped = read_texts(source, Options(columns=columns or {}))
+    if skipped and whole:
+        raise GraphkbError(f"{path}:{skipped[0][0]}: {skipped[0][1]}")
     if skipped:
         reporter.note(f"{path}: skipped {counted(len(skipped), 'record')}; line {skipped[0][0]}: {skipped[0][1]}")
     return rows
@@ -49,50 +53,51 @@ def labelled_rows(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath, report
     blank = int((rows["labels"].list.len() == 0).sum())
     if blank == len(rows):
         raise GraphkbError(f"{path}: no row has a label; head that column `label` or `labels`")
-    given = rows["labels"].explode().drop_nulls().unique(maintain_order=True).to_list()
-    spellings = topic_spellings(given, topic_set.names)
-    if strange := [label for label in given if label not in spellings]:
-        raise GraphkbError(f"{path}: {unknown(f'topic of {topic_set.name}:', strange[0], topic_set.names)}")
+    labels = meant_labels(rows, topic_set, path, exclusive=False)
     if blank:
         reporter.note(
             f"{path}: read {counted(blank, 'blank label')} as no topic. Leave out rows that nobody has judged."
         )
-    proper = pl.element().replace_strict(spellings, return_dtype=pl.String)
-    return rows.with_columns(pl.col("labels").list.eval(proper.drop_nulls().unique(maintain_order=True)))
+    return rows.with_columns(labels=labels)
 
 
-def topic_spellings(labels: Iterable[str], names: Sequence[str]) -> dict[str, str | None]:
-    """Return the topic that each label means, in any letter case, or None for `none`. Unknown labels are left out."""
-    known: dict[str, str | None] = dict.fromkeys(NO_TOPIC) | {_plain(name): name for name in names}
-    return {label: known[_plain(label)] for label in labels if _plain(label) in known}
+def meant_labels(rows: pl.DataFrame, topic_set: TopicSet, path: StrPath, exclusive: bool) -> pl.Series:
+    """Return each row's `labels` as topics. If they are `exclusive`, those that cannot all hold are refused."""
+    meant: dict[tuple[str, ...], list[str]] = {}
+    for line, labels in rows.select("line", "labels").iter_rows():
+        if (given := tuple(labels)) not in meant:
+            try:
+                topics = topic_set.meant(given) if exclusive else filter(None, map(topic_set.spelled, given))
+                meant[given] = list(dict.fromkeys(topics))
+            except GraphkbError as error:
+                raise GraphkbError(f"{path}:{line}: {error}") from error
+    return pl.Series([meant[tuple(labels)] for labels in rows["labels"].to_list()], dtype=pl.List(pl.String))
 
 
-def _plain(label: str) -> str:
-    return "_".join(label.casefold().split())
-
-
-def add_examples(store: Store, rows: pl.DataFrame | None, topic_set: TopicSet, reset: bool) -> pl.DataFrame:
-    """Store labelled rows and the marked posts as they are now, and return how many examples each topic then has."""
-    file, parts = training_set_file(store.home, topic_set), []
-    # A topic that nobody has objected to stands.
-    marked = by_post(marked_posts(store, topic_set, store.users()))
-    marked = marked.select("user", "text", labels=pl.concat_list(RIGHT, "unjudged"), marked=True, author="user")
+def add_examples(store: Store, rows: pl.DataFrame | None, topic_set: TopicSet, reset: bool) -> None:
+    """Store labelled rows, and the marked posts as they are now."""
+    home, users = store.home, store.users()
+    file, parts = training_set_file(home, topic_set), []
+    posts = with_posts(store, by_post(consensus(judgements(marks_on(home, users, topic_set), topic_set))))
+    marked = posts.select("user", "text", "judged", "by_model", labels=RIGHT, marked=True, author="user")
     if rows is None and marked.is_empty() and not file.exists():
         raise GraphkbError("give a file of labelled posts, or first mark some posts in `explore`")
-    if file.exists() and not reset:
-        parts.append(pl.read_parquet(file, glob=False))
+    if not reset:
+        parts.append(read_training_set(home, topic_set))
     if rows is not None:
-        parts.append(rows.select("user", "text", "labels"))
+        parts.append(rows.select("user", "text", "labels", "judged"))
     given = pl.concat([marked.clear(), *parts], how="diagonal_relaxed").filter(pl.col("marked").is_null())
-    # What a mark overrules is kept, and holds again once the mark is undone.
-    stored = pl.concat([given.unique("text", keep="last", maintain_order=True), marked])
+    # Of rows with one text the last holds. What a mark overrules is kept, and holds again once the mark is undone.
+    given = given.unique("text", keep="last", maintain_order=True)
+    stored = pl.concat([marked.filter("by_model"), given, marked.remove("by_model")], how="diagonal")
+    checked = list(map(for_embedding, held_out(store, topic_set.name)))
+    stored = stored.with_columns(held_out=pl.Series(map(for_embedding, stored["text"]), dtype=pl.String).is_in(checked))
+    if unused := stored.filter("held_out")["text"].n_unique():
+        store.reporter.note(f"Not learned from: {counted(unused, 'post')} in a check sample.")
     if stored.is_empty():
         file.unlink(missing_ok=True)
     else:
-        _write(store.home.new_file(TRAINING_SET, file.name), _with_authors(store, stored, store.users()))
-    rows = stored.unique("text", keep="last")
-    counts = dict(rows["labels"].explode().value_counts().iter_rows())
-    return pl.DataFrame({"topic": topic_set.names, "examples": [counts.get(name, 0) for name in topic_set.names]})
+        _write(home.new_file(TRAINING_SET, file.name), _with_authors(store, stored, users))
 
 
 def remove_people(store: Store, users: Sequence[str]) -> None:

@@ -106,5 +106,5 @@ def remove_empty(store: Store, people: Mapping[str, Collection[str]], loads: Map
 
 
 def _carry_marks(home: Home, user: str, corrected: Callable[[], list[tuple[Row, Row]]]) -> None:
-    if home.files(files.MARKS, user):
+    if home.files(files.MARKS, user) or home.files(files.SAMPLES, user):
         carry_marks(home, user, corrected())

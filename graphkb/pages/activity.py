@@ -10,7 +10,7 @@ from graphkb.pages.charts import Calendar
 from graphkb.pages.listing import Question
 from graphkb.pages.posts import chosen_posts
 from graphkb.pages.scope import Scope
-from graphkb.store.days import SCHEMA, read_days
+from graphkb.store.days import OF_POSTS, read_days
 from graphkb.store.stages import DAYS
 
 _WHAT = pl.col("what")
@@ -20,13 +20,18 @@ MEASURES = {
     "places": pl.col("name").filter(_WHAT == "visit").n_unique(),
     "km": pl.col("amount").filter(_WHAT == "leg").sum() / 1000,
 }
+LABELLED = pl.col("amount").sum().cast(pl.Int64)
+"""The posts of rows that all name one topic."""
 
 
 def posts_by_day(question: Question) -> pl.DataFrame:
     """Run a query that ends in `posts/to/days`, and return rows like those of the `days` stage."""
-    rows = [(row["user"], date.fromisoformat(row["day"]), row["topic"], row["posts"]) for row in question.rows()]
-    schema = {"user": pl.String, "day": pl.Date, "name": pl.String, "amount": pl.Float64}
-    return pl.DataFrame(rows, schema, orient="row").with_columns(what=pl.lit("posts"))
+    rows = [
+        (row["user"], date.fromisoformat(row["day"]), row["topic"], row["posts"], "posts" if row["first"] else "topic")
+        for row in question.rows()
+    ]
+    schema = {"user": pl.String, "day": pl.Date, "name": pl.String, "amount": pl.Float64, "what": pl.String}
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 class Activity:
@@ -41,14 +46,15 @@ class Activity:
     def ever(self) -> pl.DataFrame:
         """The rows of all of the time. The posts of those who have no results yet are counted in the graph."""
         scope = self._scope
-        analysed = scope.status.ever_analysed(DAYS)
-        parts = [read_days(scope.store.home, [user for user in scope.users if user in analysed])]
+        # Days that are out of date may know nothing of a codebook.
+        analysed = scope.status.ever_analysed(DAYS) if scope.codebook is None else scope.status.current(DAYS).keys()
+        parts = [read_days(scope.store.home, [user for user in scope.users if user in analysed], scope.codebook)]
         if others := [user for user in scope.users if user not in analysed]:
             parts.append(
                 posts_by_day(Question(scope, ["pages/posts/from/users", "pages/posts/to/days"], {"users": others}))
             )
-        rows = pl.concat(parts, how="diagonal").select("user", *list(SCHEMA)[:6])
-        return rows.filter((_WHAT == "visit") | (_WHAT == "leg") | (_WHAT == "posts") & (pl.col("amount") > 0))
+        rows = pl.concat(parts, how="diagonal").select("user", "day", "what", "name", "role", "seconds", "amount")
+        return rows.filter((_WHAT == "visit") | (_WHAT == "leg") | OF_POSTS & (pl.col("amount") > 0))
 
     @cached_property
     def rows(self) -> pl.DataFrame:
@@ -57,8 +63,8 @@ class Activity:
 
     @cached_property
     def posts(self) -> pl.DataFrame:
-        """The rows that count posts. `name` is their first topic."""
-        return self.rows.filter(what="posts")
+        """The rows that count posts under a topic's `name`. A post counts under each that it has."""
+        return self.rows.filter(OF_POSTS)
 
     @cached_property
     def calendar(self) -> Calendar | None:
@@ -73,11 +79,11 @@ class Activity:
     @cached_property
     def topics(self) -> list[Row]:
         """Each `topic` with its number of `posts`, the most first."""
-        counts = self.posts.drop_nulls("name").group_by(topic="name").agg(posts=MEASURES["posts"])
+        counts = self.posts.drop_nulls("name").group_by(topic="name").agg(posts=LABELLED)
         return counts.sort("posts", "topic", descending=[True, False]).to_dicts()
 
-    def first_topics(self, groups: pl.Expr) -> pl.DataFrame:
+    def topics_by(self, groups: pl.Expr) -> pl.DataFrame:
         """Return each `key` of some groups with its `topics` and their `counts`, the most first."""
-        counts = self.posts.drop_nulls("name").group_by("name", key=groups).agg(counts=MEASURES["posts"])
+        counts = self.posts.drop_nulls("name").group_by("name", key=groups).agg(counts=LABELLED)
         ordered = counts.sort("counts", "name", descending=[True, False])
         return ordered.group_by("key").agg("counts", topics="name")

@@ -21,7 +21,7 @@ class Question:
     scope: Scope
     steps: Sequence[str]
     values: Mapping[str, Any] = field(default_factory=dict)
-    """Its parameters, besides `users`, `since`, `until`, `among` and `readable`."""
+    """Its parameters, besides `users`, `since`, `until`, `among`, `readable` and `codebook`."""
 
     def then(self, step: str, values: Mapping[str, Any] | None = None) -> "Question":
         """Return this query with a further step."""
@@ -38,7 +38,7 @@ class Question:
         """The values that the text takes."""
         scope, (since, until) = self.scope, self.scope.period
         known = {"users": scope.users, "since": str(since), "until": str(until), **self.values}
-        known |= {"among": scope.among, "readable": scope.viewer.readable}
+        known |= {"among": scope.among, "readable": scope.viewer.readable, "codebook": scope.codebook}
         return {name: known[name] for name in re.findall(r"\$([a-z_]+)", self.text)}
 
     @property

@@ -7,11 +7,10 @@ from dataclasses import replace
 from graphkb.core.errors import one_of
 from graphkb.core.types import Row
 from graphkb.pages.listing import Listing, Question
+from graphkb.pages.marking import add_marks
 from graphkb.pages.scope import Scope
 from graphkb.read.selection import hours_in
 from graphkb.read.values import plain
-from graphkb.stages.topics.labels import MAX_LABELS
-from graphkb.store.marks import digest_of_post, read_marks
 
 TIES = ("reply", "repost", "mention")
 
@@ -34,7 +33,6 @@ def chosen_posts(scope: Scope) -> Question:
     }
     values: Row = {name: given.get(name) for name in ("topic", "place", "other", "word", "entity", "user")} | {
         "title": given.get(start),
-        "rank": MAX_LABELS if "any_rank" in given else 1,
         "context": scope.given("context") if start == "theme" else None,
         "theme": scope.number("theme", 1, 1000),
         "tie": one_of("tie", given["tie"], TIES) if "tie" in given else None,
@@ -67,12 +65,9 @@ def cards(scope: Scope, keys: Sequence[str]) -> list[Row]:
     """Return the public ones of some posts, with their `marks` and their text in `pieces`."""
     values = {"keys": list(keys), "title": scope.arguments.get("category")}
     found = {row["key"]: row for row in plain(Question(scope, ["pages/posts/shown"], values).rows())}
-    home, posts = scope.store.home, [found[key] for key in keys if key in found]
-    name = home.topic_set().name
-    marks = {user: read_marks(home, user).filter(set=name) for user in {post["user"] for post in posts}}
+    posts = [found[key] for key in keys if key in found]
+    add_marks(scope, posts)
     for post in posts:
-        own = marks[post["user"]].filter(digest=digest_of_post(post["time"], post["text"]))
-        post["marks"] = dict(own.select("topic", "verdict").iter_rows())
         post["pieces"] = list(_pieces(post["text"] or "", sorted(_evidence(scope, post))))
     return posts
 

@@ -23,7 +23,7 @@ def report(chosen: Scope, viewer: Viewer) -> str:
     """Return the report on a scope's people and period. A cohort of one is that person."""
     users, given = chosen.users, chosen.arguments
     alone = len(users) == 1
-    arguments = {name: given[name] for name in ("since", "until") if name in given} | (
+    arguments = {name: given[name] for name in ("since", "until", "topics") if name in given} | (
         {"user": users[0]} if alone else {}
     )
     among = users if "attribute" in given and "user" not in given else None

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, NotFound
+from graphkb.core.topic_sets import TopicSet
 from graphkb.pages.groups import grouped
 from graphkb.read.viewer import Viewer
 from graphkb.store.files import MAP
@@ -16,7 +17,7 @@ from graphkb.store.status import Status
 from graphkb.store.store import Store
 
 FIRST_DAY, LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)
-CARRIED = ("user", "attribute", "group", "since", "until")
+CARRIED = ("user", "attribute", "group", "since", "until", "topics")
 """The arguments that hold from one page to the next."""
 
 
@@ -80,6 +81,19 @@ class Scope:
         return Status(self.store)
 
     @cached_property
+    def topic_set(self) -> TopicSet:
+        """The set whose topics the page shows: the main one, or a codebook."""
+        home, name = self.store.home, self.arguments.get("topics")
+        if name is not None and name not in (home.topic_set().name, *home.codebooks()):
+            raise NotFound(f"there is no codebook {name!r}")
+        return home.topic_set(name)
+
+    @cached_property
+    def codebook(self) -> str | None:
+        """Its name, unless it is the main one."""
+        return self.store.home.codebook_name(self.topic_set) if "topics" in self.arguments else None
+
+    @cached_property
     def everyone(self) -> list[str]:
         """All users' names."""
         return self.store.users()
@@ -114,6 +128,8 @@ class Scope:
 
     def address(self, page: str, changes: Mapping[str, object]) -> str | None:
         """Return another page's address, with this one's people and period unless they are changed. None drops one."""
+        # The graph view shows the main set alone.
+        changes = {**changes, "topics": None} if page == "graph" else changes
         return _address(page, self._carried(changes)) if self.served else None
 
     def again(self, changes: Mapping[str, object]) -> str | None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphkb.core.types import Row
 from graphkb.pages import charts
-from graphkb.pages.activity import MEASURES, Activity
+from graphkb.pages.activity import LABELLED, MEASURES, Activity
 from graphkb.pages.listing import Listing, Question, page_of
 from graphkb.pages.posts import chosen_posts, count_posts
 from graphkb.pages.scope import Scope
@@ -34,7 +34,7 @@ def overview(scope: Scope, activity: Activity) -> Row:
         "unlabelled": int(posts.filter(pl.col("name").is_null())["amount"].sum()),
         "calendar": calendar,
         "coverage": coverage(activity, activity.rows),
-        "trends": {topic: calendar.series(posts.filter(name=topic), MEASURES["posts"]) for topic in drawn if calendar},
+        "trends": {topic: calendar.series(posts.filter(name=topic), LABELLED) for topic in drawn if calendar},
     }
 
 

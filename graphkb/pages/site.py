@@ -13,7 +13,7 @@ from graphkb.pages.listing import Question
 from graphkb.pages.rendering import render
 from graphkb.pages.report import report
 from graphkb.pages.scope import CARRIED, Scope
-from graphkb.pages.views import catalogue, corrections, day, graph, people, places, search, subjects
+from graphkb.pages.views import catalogue, coding, corrections, day, graph, people, places, search, subjects
 from graphkb.read.viewer import Viewer
 from graphkb.store.stages import STAGES
 from graphkb.store.status import worked_out
@@ -39,6 +39,8 @@ PAGES: dict[str, tuple[Callable[[Scope], Row], str]] = {
     "queries": (catalogue.queries, "queries"),
     "query": (catalogue.query, "query"),
     "corrections": (corrections.corrections, "corrections"),
+    "codebooks": (coding.codebooks, "codebooks"),
+    "code": (coding.code, "code"),
 }
 """Each page's view and template."""
 
@@ -66,7 +68,7 @@ def answer(scope: Scope) -> Document:
     if scope.page not in PAGES:
         raise NotFound("there is no such page")
     view, template = PAGES[scope.page]
-    shared = {"stale": _stale(scope), "topic_names": scope.store.home.topic_set().names}
+    shared = {"stale": _stale(scope), "topic_names": scope.topic_set.names}
     return Document(render(template, scope, shared | view(scope)))
 
 

@@ -8,6 +8,7 @@ from graphkb.core.arrays import Floats
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter, counted, some_of
 from graphkb.core.types import Row
+from graphkb.store.attributes import read_attributes
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import in_parts
 from graphkb.store.store import Store
@@ -18,6 +19,11 @@ _MOST_LEVELS = 8
 _RESAMPLES = 2000
 _TOP_INTERESTS = 5
 _WELL_SEEN = 0.5
+
+
+def groups_by(store: Store, name: str) -> pl.DataFrame:
+    """Return the `groups_of` a stored attribute."""
+    return groups_of(read_attributes(store.graph, [name]), store.reporter)
 
 
 def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:
@@ -37,10 +43,14 @@ def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:
     people = people.select("user", group=group)
     if not 2 <= (count := people["group"].n_unique()) <= MOST_GROUPS:
         raise GraphkbError(f"{name} has {counted(count, 'value')}, and a comparison takes 2 to {MOST_GROUPS} groups")
-    for each, size in people.group_by("group", maintain_order=True).len().iter_rows():
+    return people
+
+
+def note_small(groups: pl.DataFrame, reporter: Reporter) -> None:
+    """Name the groups that have too few people."""
+    for each, size in groups.group_by("group", maintain_order=True).len().iter_rows():
         if size < ENOUGH_PEOPLE:
             reporter.note(f"The group {each!r} is too small to tell: it has {counted(size, 'person', 'people')}.")
-    return people
 
 
 def note_coverage(covered: pl.DataFrame, groups: pl.DataFrame, every: str, reporter: Reporter) -> None:

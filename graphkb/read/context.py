@@ -11,9 +11,10 @@ from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
 
 _NO_POSTS: Schema = {
-    **dict.fromkeys(["key", "cleaned", "language", "topic"], pl.String),
+    **dict.fromkeys(["key", "cleaned", "text", "language", "labels", "codes"], pl.String),
     **{"time": pl.Int64, "offset_min": pl.Int64, **dict.fromkeys(POST_LABELS, pl.Boolean)},
 }
+_LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "codebook": pl.String})
 _VISITS: Schema = {
     "visit": pl.String,
     "start": TIME,
@@ -34,6 +35,12 @@ def posts_of(store: Store, user: str) -> pl.DataFrame:
     local = pl.from_epoch(pl.col("time") + 60_000 * pl.col("offset_min").fill_null(0), "ms")
     clock = {"local": local, "hour": local.dt.hour().cast(pl.Int64), "known": pl.col("offset_min").is_not_null()}
     return facts.with_columns((pl.col("time") * 1000).cast(TIME), **clock)
+
+
+def labels_in(codebook: str | None) -> pl.Expr:
+    """The labels of a row of `posts_of` in the main set or in a codebook: each `topic` and `score`, the best first."""
+    labels = pl.col("labels" if codebook is None else "codes").fill_null("[]").str.json_decode(pl.List(_LABEL))
+    return labels.list.filter(pl.element().struct.field("codebook").eq_missing(codebook))
 
 
 def having(labels: Sequence[str]) -> pl.Expr:

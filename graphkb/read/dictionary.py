@@ -13,9 +13,8 @@ _MEANINGS = {
 }
 
 
-def dictionary(store: Store, table: str | None) -> pl.DataFrame:
+def dictionary(store: Store, table: str | None, topics: list[str]) -> pl.DataFrame:
     """Return a row for each column of one table or of all, with this home's topics and attributes."""
-    topics = store.home.topic_set().names
     types = {dtype: name for name, dtype in DTYPES.items()}
     own = read_attributes(store.graph).drop("user").schema if store.home.exists else {}
     attributes = [

@@ -8,11 +8,12 @@ import polars as pl
 
 from graphkb.core.batching import in_batches
 from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.times import PERIOD_LENGTHS
+from graphkb.core.topic_sets import TopicSet
 from graphkb.store.columns import MODES, schema_of
-from graphkb.store.days import read_days
+from graphkb.store.days import OF_POSTS, read_days
 from graphkb.store.home import Home
 
-_LENGTHS = {"day": "1d", "week": "1w", "month": "1mo"}
 PEOPLE_AT_ONCE = 200
 _KEYS = ("user", "period")
 
@@ -26,7 +27,7 @@ class Periods:
     until: str | date | None = None
 
     def __post_init__(self) -> None:
-        one_of("period", self.every, _LENGTHS)
+        one_of("period", self.every, PERIOD_LENGTHS)
         first, last = self.days
         if first > last:
             raise GraphkbError(f"since ({self.since}) is after until ({self.until})")
@@ -34,7 +35,7 @@ class Periods:
     @property
     def length(self) -> str:
         """The length of a period, as Polars writes it."""
-        return _LENGTHS[self.every]
+        return PERIOD_LENGTHS[self.every]
 
     @property
     def days(self) -> tuple[date, date]:
@@ -47,11 +48,15 @@ class Periods:
 
 
 def panel(
-    home: Home, users: Sequence[str], with_fixes: Collection[str], topics: Sequence[str], periods: Periods
+    home: Home, users: Sequence[str], with_fixes: Collection[str], topic_set: TopicSet, periods: Periods
 ) -> pl.DataFrame:
     """Return the panel of users whose days are current. Only those `with_fixes` can be known not to have travelled."""
+    topics, codebook = topic_set.names, home.codebook_name(topic_set)
     schema = dict(schema_of("panel", topics))
-    parts = (_panel(read_days(home, some), with_fixes, topics, periods) for some in in_batches(users, PEOPLE_AT_ONCE))
+    parts = (
+        _panel(read_days(home, some, codebook), with_fixes, topics, periods)
+        for some in in_batches(users, PEOPLE_AT_ONCE)
+    )
     return pl.concat(
         [pl.DataFrame(schema=schema), *(part.select(list(schema)).cast(pl.Schema(schema)) for part in parts)]
     )
@@ -87,13 +92,13 @@ def _panel(days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str
 
 
 def _posts(rows: pl.LazyFrame, topics: Sequence[str]) -> pl.LazyFrame:
-    amount = pl.col("amount")
+    amount, posts = pl.col("amount"), pl.col("amount").filter(what="posts").sum()
     columns = {"unlabelled_share": None} | {f"topic_{topic}": topic for topic in topics}
     shares = {
-        column: ((amount * pl.col("name").eq_missing(topic)).sum() / amount.sum()).fill_nan(None).round(4)
+        column: ((amount * pl.col("name").eq_missing(topic)).sum() / posts).fill_nan(None).round(4)
         for column, topic in columns.items()
     }
-    return rows.filter(what="posts").group_by(_KEYS).agg(posts=amount.sum(), **shares)
+    return rows.filter(OF_POSTS).group_by(_KEYS).agg(posts=posts, **shares)
 
 
 def _stays(rows: pl.LazyFrame) -> pl.LazyFrame:

@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 import polars as pl
 
+from graphkb.core.topic_sets import TopicSet
 from graphkb.read.viewer import Viewer
 from graphkb.store.columns import schema_of
 from graphkb.store.fixes import read_fixes
-from graphkb.store.frames import to_frame
+from graphkb.store.frames import Schema, to_frame
 from graphkb.store.store import Store
 
 _COUNTS, _PLACES = (
@@ -17,13 +18,14 @@ _COUNTS, _PLACES = (
         "user visits places important_places visit_hours home_hours",
     )
 )
+_TOPICS: Schema = {"user": pl.String, "topic": pl.String, "posts": pl.Int64, "own": pl.Int64}
 
 
 def people(
-    store: Store, viewer: Viewer, topics: list[str], unlabelled: Collection[str], unplaced: Collection[str]
+    store: Store, viewer: Viewer, topic_set: TopicSet, unlabelled: Collection[str], unplaced: Collection[str]
 ) -> pl.DataFrame:
     """`unlabelled` and `unplaced` are the users whose topics, or places, are not current."""
-    graph = store.graph
+    graph, topics = store.graph, topic_set.names
     table = to_frame(graph.read("read/users"), _COUNTS)
     days = [
         read_fixes(store.home, user, ["time"])["time"].dt.date().n_unique() if fixes else None
@@ -40,13 +42,13 @@ def people(
         )
         .with_columns(home_share=(pl.col("home_hours") / pl.col("visit_hours")).round(4))
     )
-    firsts = to_frame(graph.read("read/first_topics"), {"user": pl.String, "topic": pl.String, "posts": pl.Int64})
+    counts = to_frame(graph.read("read/topic_counts", codebook=store.home.codebook_name(topic_set)), _TOPICS)
     columns = {"unlabelled_share": None} | {f"topic_{name}": name for name in topics}
     shares = (
-        firsts.filter(~pl.col("user").is_in(list(unlabelled)))
+        counts.filter(~pl.col("user").is_in(list(unlabelled)))
         .group_by("user")
         .agg(
-            (pl.col("posts").filter(pl.col("topic").eq_missing(topic)).sum() / pl.col("posts").sum())
+            (pl.col("posts").filter(pl.col("topic").eq_missing(topic)).sum() / pl.col("own").first())
             .round(4)
             .alias(column)
             for column, topic in columns.items()

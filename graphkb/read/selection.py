@@ -51,6 +51,8 @@ class Selection:
     hours: str | None = None
     viewer: Viewer = OWNER
     """It says which kinds of post count."""
+    codebook: str | None = None
+    """Whose topics count, in the place of the main set's."""
 
     def __post_init__(self) -> None:
         _ = window(self.since, self.until), self._hours

@@ -15,9 +15,14 @@ from graphkb.store.store import Store
 POSTS, LOADS, VISITS, PLACES = map(schema_of, ("posts", "loads", "visits", "places"))
 
 
-def posts(store: Store, viewer: Viewer, users: Sequence[str], unlabelled: Collection[str]) -> pl.DataFrame:
+def posts(
+    store: Store, viewer: Viewer, users: Sequence[str], unlabelled: Collection[str], codebook: str | None
+) -> pl.DataFrame:
     """`topics` is null for the users in `unlabelled`, and an empty list for a post that has no topic."""
-    frames = [to_frame(store.graph.read("read/posts", user=user, readable=viewer.readable), POSTS) for user in users]
+    frames = [
+        to_frame(store.graph.read("read/posts", user=user, readable=viewer.readable, codebook=codebook), POSTS)
+        for user in users
+    ]
     frame = pl.concat([to_frame([], POSTS), *frames])
     labelled = ~pl.col("user").is_in(list(unlabelled))
     return viewer.table("posts", frame.with_columns(topics=pl.when(labelled).then("topics")))

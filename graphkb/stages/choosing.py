@@ -10,7 +10,7 @@ from graphkb.core.paths import write_text
 from graphkb.core.settings import PLACE_METHODS, TOPIC_METHODS, Settings, TopicSettings
 from graphkb.core.topic_sets import BUILT_IN, TopicSet, load_topic_set
 from graphkb.core.types import StrPath
-from graphkb.store.files import TOPIC_SET
+from graphkb.store.files import CODEBOOK, TOPIC_SET
 from graphkb.store.store import Store
 
 
@@ -35,7 +35,14 @@ class Labelling:
     def resolved(self, store: Store) -> tuple[TopicSettings, TopicSet]:
         """Return the settings and the topic set to label with, without recording them."""
         settings = self.applied(store.home.settings()).topics
-        return settings, load_topic_set(settings.set, Path() if self.topics else store.home.path)
+        home = store.home
+        if self.topics is None or (self.topics not in BUILT_IN and _is_stored(store, self.topics)):
+            return settings, home.topic_set(self.topics)
+        return settings, load_topic_set(settings.set)
+
+
+def _is_stored(store: Store, name: StrPath) -> bool:
+    return str(name) in (store.home.topic_set().name, *store.home.codebooks())
 
 
 def settings_from(
@@ -57,7 +64,10 @@ def settings_from(
             labelling = dataclasses.replace(
                 labelling, method=one_of("method", name.lower(), [*TOPIC_METHODS, *PLACE_METHODS])
             )
-    if (topics := labelling.topics) is not None:
+    if (topics := labelling.topics) is not None and str(topics) == store.home.topic_set().name:
+        labelling = dataclasses.replace(labelling, topics=None)
+    elif topics is not None:
+        topics = store.home.file(CODEBOOK, f"{topics}.toml") if _is_stored(store, topics) else topics
         load_topic_set(str(topics))
         labelling = dataclasses.replace(
             labelling, topics=topics if topics in BUILT_IN else Path(topics).expanduser().resolve()

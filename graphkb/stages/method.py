@@ -24,7 +24,7 @@ class RecordMethod(ABC):
     """The fields of `Post` that it fills in."""
     shown: ClassVar[tuple[str, ...]] = ()
     """The columns that `write` puts into the graph."""
-    cost: ClassVar[float] = 1
+    cost: float = 1
     """Its share of the progress bar."""
 
     def __init__(self, store: Store, settings: Settings) -> None:

@@ -8,7 +8,7 @@ import msgspec
 import polars as pl
 
 from graphkb.core.types import Link
-from graphkb.stages.topics.labels import Label
+from graphkb.stages.topics.labels import Code, Label
 from graphkb.text.language import ENGLISH
 
 
@@ -42,10 +42,7 @@ class Post(msgspec.Struct, gc=False):
     """The key and score of each item that the terms came from."""
     links: tuple[Link, ...] = ()
     labels: tuple[Label, ...] = ()
-    topic: str | None = None
-    """That of the first label."""
-    voice: bytes | None = None
-    """For a post of the context: the scores that it lends to similar posts."""
+    codes: tuple[Code, ...] = ()
     entities: tuple[tuple[str, str], ...] = ()
     """The kind and the name of each hashtag, link, mention, person, organisation and location."""
 
@@ -58,7 +55,7 @@ class Post(msgspec.Struct, gc=False):
 _FIELDS = {field.name: field for field in msgspec.structs.fields(Post)}
 _PLAIN: dict[object, pl.DataType] = {
     **{str: pl.String(), str | None: pl.String()},
-    **{int | None: pl.Int64(), bytes | None: pl.Binary(), Annotated[int | None, "unsigned"]: pl.UInt64()},
+    **{int | None: pl.Int64(), Annotated[int | None, "unsigned"]: pl.UInt64()},
 }
 """A field of any other type is a column of JSON."""
 COLUMNS = {name: _PLAIN.get(field.type, pl.String()) for name, field in _FIELDS.items()}

@@ -56,13 +56,19 @@ class Timelines:
 
     def fill(self, rows: Sequence[int], fields: Sequence[str]) -> None:
         """Put some fields of these rows' posts into the table."""
-        posts, chosen = self.posts(rows), pl.Series(rows, dtype=pl.UInt32)
+        posts = self.posts(rows)
+        self.put(rows, [column_of(posts, name) for name in fields])
+
+    def put(self, rows: Sequence[int], columns: Sequence[pl.Series]) -> None:
+        """Put values into these rows of some columns, which may be new, and need be no fields of a post."""
+        size = len(self.table)
         # Each row takes its value from the old column, or from the new values after it.
-        sources = pl.int_range(len(self.table), eager=True).scatter(
-            chosen, pl.int_range(len(rows), eager=True) + len(self.table)
+        sources = pl.int_range(size, eager=True).scatter(
+            pl.Series(rows, dtype=pl.UInt32), pl.int_range(len(rows), eager=True) + size
         )
         self.table = self.table.with_columns(
-            pl.concat([self.table[name], column_of(posts, name)]).gather(sources) for name in fields
+            pl.concat([self.table.get_column(new.name, default=new.clear(size)), new]).gather(sources)
+            for new in columns
         )
 
     def save(self) -> None:

@@ -5,7 +5,10 @@ A row is one of these, by its `what`:
 - `visit`: `seconds` of one visit, to the place `name` with its `role` on that day, at the point `x`, `y`, `z`.
 - `leg`: `seconds` of one leg in the mode `name`, over `amount` metres.
 - `posts`: `amount` own public posts whose first topic is `name`. It is 0 on a day with other posts only.
+- `topic`: `amount` of those posts that have the topic `name` after their first.
 - `routine`: `pairs` of one of its half hours and the same on another day, of which `amount` are at the same place.
+
+The rows about posts are there for the main topic set, and again for each `codebook`.
 """
 
 from collections.abc import Sequence
@@ -18,9 +21,11 @@ from graphkb.store.frames import Schema
 from graphkb.store.home import Home
 
 SCHEMA: Schema = {
-    **{"day": pl.Date, "what": pl.String, "name": pl.String, "role": pl.String},
+    **{"day": pl.Date, "what": pl.String, "name": pl.String, "role": pl.String, "codebook": pl.String},
     **dict.fromkeys(["seconds", "amount", "pairs", "x", "y", "z"], pl.Float64),
 }
+OF_POSTS = pl.col("what").is_in(["posts", "topic"])
+"""Whether a row counts posts under the topic that it names."""
 
 
 def write_days(home: Home, user: str, days: pl.DataFrame) -> None:
@@ -29,10 +34,13 @@ def write_days(home: Home, user: str, days: pl.DataFrame) -> None:
         days.write_parquet(partial, compression="lz4", statistics=False)
 
 
-def read_days(home: Home, users: Sequence[str]) -> pl.DataFrame:
-    """Return these users' rows, each with its `user`."""
+def read_days(home: Home, users: Sequence[str], codebook: str | None = None) -> pl.DataFrame:
+    """Return these users' rows, each with its `user`, and with the topics of the main set or of one codebook."""
     if not users:
         return pl.DataFrame(schema={**SCHEMA, "user": pl.String})
     files = {str(home.file(DAYS, user=user)): user for user in users}
-    rows = pl.scan_parquet(list(files), glob=False, include_file_paths="user").collect()
-    return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String))
+    rows = pl.scan_parquet(
+        list(files), glob=False, schema=dict(SCHEMA), missing_columns="insert", include_file_paths="user"
+    )
+    rows = rows.filter(~OF_POSTS | pl.col("codebook").eq_missing(codebook))
+    return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String)).collect()

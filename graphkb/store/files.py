@@ -50,6 +50,7 @@ PUBLISHER = HomeFile("publisher", backed_up=True)
 LOCKS = HomeFile("locks")
 SERVER = HomeFile("neo4j")
 TOPIC_SET = HomeFile("*.toml", "topics", backed_up=True)
+CODEBOOK = replace(TOPIC_SET, folder="codebooks")
 FORGOTTEN = HomeFile("forgotten.json", backed_up=True)
 TRAINING_SET = HomeFile(
     f"{_hex(16)}.parquet",
@@ -94,6 +95,7 @@ PLACE_IDS = HomeFile(
 MARKS = HomeFile(
     "marks.parquet", per_person=True, made_from="posts", confine="graphkb.ingest.marks:confine", backed_up=True
 )
+SAMPLES = replace(MARKS, name="samples.parquet", confine="graphkb.ingest.marks:confine_samples")
 # Working these out again takes long.
 POST_EMBEDDINGS = HomeFile(
     _EMBEDDINGS,

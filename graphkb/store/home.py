@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphkb.core.errors import GraphkbError
+from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.paths import home_path, write_text
 from graphkb.core.settings import Settings
 from graphkb.core.types import StrPath
@@ -140,11 +140,32 @@ class Home:
         except (GraphkbError, UnicodeDecodeError) as error:
             raise GraphkbError(f"{self.file(files.SETTINGS)}: {error}") from error
 
-    def topic_set(self) -> "TopicSet":
-        """Return the topic set that `graphkb.toml` names."""
+    def topic_set(self, name: StrPath | None = None) -> "TopicSet":
+        """Return the main topic set, which `graphkb.toml` names, or the stored set of this name or file."""
         from graphkb.core.topic_sets import load_topic_set
 
-        return load_topic_set(self.settings().topics.set, self.path)
+        main = load_topic_set(self.settings().topics.set, self.path)
+        if name is None:
+            return main
+        stored = {main.name: main} | self.codebooks()
+        if str(name) in stored:
+            return stored[str(name)]
+        if not Path(name).expanduser().is_file():
+            raise GraphkbError(f"{unknown('codebook', str(name), stored)}, or store one with `codebook add FILE`")
+        if (given := load_topic_set(str(name))).key not in (each.key for each in stored.values()):
+            raise GraphkbError(f"{name} is not stored as it is now; run `codebook add {name}`")
+        return stored[given.name]
+
+    def codebooks(self) -> dict[str, "TopicSet"]:
+        """Return the topic sets that are stored beside the main one, by name."""
+        from graphkb.core.topic_sets import load_topic_set
+
+        stored = {file.stem: file for file in self.files(files.CODEBOOK)}
+        return {name: load_topic_set(str(file)) for name, file in stored.items() if name != self.topic_set().name}
+
+    def codebook_name(self, topic_set: "TopicSet") -> str | None:
+        """Return the name by which queries choose a stored set: None for the main one."""
+        return None if topic_set.name == self.topic_set().name else topic_set.name
 
     def record(self, settings: Settings) -> None:
         """Write the settings out, keeping the user's comments."""

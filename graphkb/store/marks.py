@@ -1,63 +1,81 @@
-"""Marks on the topics of posts. A mark knows its post by time and text, so it outlasts a rename or a reload."""
+"""Marks on the topics of posts, and what they come to. What nobody has judged is neither right nor wrong."""
 
 import polars as pl
 
-from graphkb.core.hashing import key_of
-from graphkb.core.paths import replacing
 from graphkb.core.topic_sets import TopicSet
 from graphkb.store.files import MARKS
-from graphkb.store.frames import Schema, to_frame
 from graphkb.store.home import Home
-from graphkb.store.store import Store
-from graphkb_loaders.batches import TIME
+from graphkb.store.post_tables import POST, PostTable
 
 RIGHT, WRONG, NONE = "right", "wrong", "none"
-_STORED: Schema = {"set": pl.String, "time": pl.Int64, "digest": pl.String, "topic": pl.String, "verdict": pl.String}
-"""`time` is the post's, in milliseconds. The verdict `none` has no topic."""
-_FOUND: Schema = {
-    **{"post": pl.String, "user": pl.String, "time": TIME, "text": pl.String},
-    **{"topic": pl.String, "verdict": pl.String, "given": pl.List(pl.String)},
-}
+DROPPED = "dropped"
+"""The verdict for a model's answer that was of no use. It is kept, so that the model is not asked again."""
+ME, ADJUDICATOR = "me", "adjudicator"
+"""The coder where none is named, and the one whose marks settle the others' disputes."""
+MARKED = PostTable(
+    MARKS,
+    {
+        # The verdicts `none` and `dropped` have no topic.
+        **dict.fromkeys(["topic", "verdict", "coder"], pl.String),
+        # The sample that it was coded in. For a model, the key of the codebook that it read.
+        "sample": pl.String,
+        "by_model": pl.Boolean,
+        # Where a post was coded whole: the topics to choose from. Those that are not marked right are wrong.
+        "among": pl.List(pl.String),
+    },
+    ("topic", "coder", "sample"),
+)
+_CODING = (*POST, "time", "coder", "sample", "by_model")
 
 
-def digest_of_post(time: int, text: str) -> str:
-    """Return what a mark knows its post by. The text itself is not kept, so it goes when the post does."""
-    return key_of(time, text)
+def with_defaults(marks: pl.DataFrame) -> pl.DataFrame:
+    """Fill in the coder of marks that name none."""
+    return marks.with_columns(pl.col("coder").fill_null(ME), pl.col("by_model").fill_null(False))
 
 
-def read_marks(home: Home, user: str) -> pl.DataFrame:
-    """Return a user's marks, the oldest first."""
-    file = home.file(MARKS, user=user)
-    return pl.read_parquet(file, glob=False) if file.exists() else pl.DataFrame(schema=_STORED)
+def marks_on(home: Home, users: list[str], topic_set: TopicSet) -> pl.DataFrame:
+    """Return the marks on those topics that a set has now, each person's oldest first."""
+    marks = with_defaults(MARKED.of(home, users, topic_set.name))
+    return marks.filter(pl.col("topic").is_null() | pl.col("topic").is_in(topic_set.names) | _is_whole())
 
 
-def write_marks(home: Home, user: str, marks: pl.DataFrame) -> None:
-    """Replace a user's marks. Of two on one topic of a post, the later holds."""
-    with replacing(home.new_file(MARKS, user=user)) as partial:
-        marks.unique(["set", "digest", "topic"], keep="last", maintain_order=True).write_parquet(partial)
+def judgements(marks: pl.DataFrame, topic_set: TopicSet) -> pl.DataFrame:
+    """Return a row for each post, coder and `topic` that they have judged, and whether the post `has` it.
+
+    Of one coder's judgements of the same thing, the last holds.
+    """
+    marks, names = marks.filter(pl.col("verdict") != DROPPED).with_row_index("order"), topic_set.names
+    among = pl.coalesce("among", pl.lit(names, pl.List(pl.String)))
+    others = marks.filter(_is_whole()).group_by(_CODING).agg(pl.min("order"), topic=among.last()).explode("topic")
+    named = marks.select(*_CODING, "order", "topic", has=pl.col("verdict") == RIGHT)
+    rows = pl.concat([others.with_columns(has=False), named]).filter(pl.col("topic").is_in(names))
+    latest = rows.sort("order", maintain_order=True).unique([*POST, "coder", "topic"], keep="last", maintain_order=True)
+    return latest.drop("order")
 
 
-def marked_posts(store: Store, topic_set: TopicSet, users: list[str]) -> pl.DataFrame:
-    """Return the marks on a topic set, each with its post's key, time and text, and its `given` topics."""
-    rows = []
-    for user in (user for user in users if store.home.file(MARKS, user=user).exists()):
-        known = pl.col("topic").is_null() | pl.col("topic").is_in(topic_set.names)
-        marks = read_marks(store.home, user).filter(known, set=topic_set.name)
-        found = store.graph.read("store/marked_posts", user=user, times=marks["time"].to_list())
-        posts = {digest_of_post(post["time"], post["text"]): post | {"user": user} for post in found}
-        rows += [
-            posts[mark["digest"]] | {"topic": mark["topic"], "verdict": mark["verdict"]}
-            for mark in marks.iter_rows(named=True)
-            if mark["digest"] in posts
-        ]
-    return to_frame(rows, _FOUND)
+def consensus(judged: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each post and `topic`, with the `share` of its coders who say that it has that topic.
 
-
-def by_post(marks: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each marked post, with the topics that are `right`, `wrong` and still `unjudged`."""
-    topics = {verdict: pl.col("topic").filter(pl.col("verdict") == verdict) for verdict in (RIGHT, WRONG)}
-    posts = marks.group_by("post", maintain_order=True).agg(
-        pl.col("user", "time", "text", "given").first(), none=(pl.col("verdict") == NONE).any(), **topics
+    The adjudicator overrules the other people, and any person overrules the models, on the whole post.
+    """
+    settled = pl.col("coder") == ADJUDICATOR
+    judged = judged.filter(~pl.col("by_model") | pl.col("by_model").all().over(POST))
+    judged = judged.filter(settled | ~settled.any().over(*POST, "topic"))
+    return judged.group_by(*POST, "topic", maintain_order=True).agg(
+        pl.col("time", "by_model").first(), share=pl.col("has").mean()
     )
-    left = pl.col("given").list.set_difference(pl.concat_list(RIGHT, WRONG))
-    return posts.with_columns(unjudged=pl.when("none").then(left.list.head(0)).otherwise(left))
+
+
+def by_post(shares: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each post of a `consensus`, with the topics that are `right`, and all that are `judged`.
+
+    A topic on which the coders are split evenly is not judged.
+    """
+    decided = shares.filter(pl.col("share") != 0.5)
+    return decided.group_by(POST, maintain_order=True).agg(
+        pl.col("time", "by_model").first(), right=pl.col("topic").filter(pl.col("share") > 0.5), judged="topic"
+    )
+
+
+def _is_whole() -> pl.Expr:
+    return pl.col("among").is_not_null() | (pl.col("verdict") == NONE)

@@ -154,7 +154,7 @@ LINKS = Stage(
 )
 TOPICS = Stage(
     name="topics",
-    version=5,
+    version=6,
     grain=Grain.RECORD,
     run="graphkb.stages.topics.stage:Topics",
     reads=(WIKI,),
@@ -163,12 +163,23 @@ TOPICS = Stage(
     files=_training_set,
     reset="stages/topics/clear",
     writes=(
-        Nodes("Topic", "key set name active wiki"),
+        Nodes("Topic", "key set name active codebook wiki"),
         Links("Topic", "ANCHORED_AT", "Category"),
         Links("Category", "NEAREST_TOPIC", "Topic", "steps via"),
         Links("Post", "ABOUT", "Topic", "score rank words"),
         Links("Post", "MATCHES", "Article Category", "score topic via"),
     ),
+)
+CODEBOOKS = Stage(
+    name="codebooks",
+    version=1,
+    grain=Grain.RECORD,
+    run="graphkb.stages.topics.codebooks:Codebooks",
+    reads=(WIKI,),
+    needs=(WORDS, EMBEDDINGS, LINKS),
+    settings=lambda home, settings: {name: each.key for name, each in home.codebooks().items()},
+    files=lambda home, settings: " ".join(str(training_version(home, each)) for each in home.codebooks().values()),
+    writes=(Links("Post", "CODED", "Topic", "score rank words kind path"),),
 )
 ENTITIES = Stage(
     name="entities",
@@ -256,11 +267,12 @@ CONCEPTS = Stage(
 )
 DAYS = Stage(
     name="days",
-    version=2,
+    version=3,
     grain=Grain.PERSON,
     run="graphkb.stages.days.stage:run",
     subjects=(POSTS, FIXES, CHECKINS),
-    needs=(CLOCK, TOPICS, PLACES, TRIPS),
+    needs=(CLOCK, TOPICS, CODEBOOKS, PLACES, TRIPS),
+    settings=lambda home, settings: {"codebooks": list(home.codebooks())},
 )
 SIMILARITY = Stage(
     name="similarity",
@@ -290,6 +302,11 @@ ANALYSIS = (
     Links("User", "ANALYSED", "Analysis"),
 )
 """What every stage leaves with a person's results."""
+
+
+def labelling(codebook: str | None) -> Stage:
+    """Return the stage that labels posts with the main set, or with a codebook."""
+    return TOPICS if codebook is None else CODEBOOKS
 
 
 def with_needs(names: Iterable[str]) -> list[Stage]:

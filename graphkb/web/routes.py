@@ -1,4 +1,4 @@
-"""The explorer's routes. Pages only read; the two forms that write are corrections of places and marks on posts."""
+"""The explorer's routes. Pages only read; the forms that write correct places, and mark or code posts."""
 
 import re
 
@@ -45,8 +45,21 @@ def application(kb: KnowledgeBase, pages: Pages, guard: Guard) -> Flask:
     @app.post("/mark")
     def mark() -> AnyResponse:
         verdict, _, topic = request.form["mark"].partition(":")
-        kb.mark(request.form["post"], verdict, topic or None)
+        kb.mark(request.form["post"], verdict, topic or None, topics=pages.codebook(request.form.get("topics")))
         return redirect(_own_address(request.form.get("next")), 303)
+
+    @app.post("/code")
+    def code() -> AnyResponse:
+        form = request.form
+        labels = ["none"] if "none" in form else form.getlist("label")
+        kb.code(
+            form["sample"],
+            form.get("position", 0, int),
+            labels,
+            pages.codebook(request.form.get("topics")),
+            form.get("coder"),
+        )
+        return redirect(_own_address(form.get("next")), 303)
 
     @app.errorhandler(GraphkbError)
     def explain(error: GraphkbError) -> Response:

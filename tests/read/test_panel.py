@@ -16,7 +16,7 @@ from graphkb import GraphkbError
 from graphkb.core.progress import Reporter
 from graphkb.demo.cohort import iso
 from graphkb.demo.tracks import Stop
-from graphkb.read.comparison import compare, groups_of
+from graphkb.read.comparison import compare, groups_of, note_small
 from graphkb.stages.days.local_days import by_day
 
 
@@ -202,7 +202,7 @@ def test_intervals_are_over_people_and_cover_the_truth():
 
 def test_a_small_group_is_named_as_such_and_a_tiny_one_has_no_interval(notes):
     arms = ["a"] * 2 + ["b"] * 10
-    groups_of(pl.DataFrame({"user": list("abcdefghijkl"), "arm": arms}), notes)
+    note_small(groups_of(pl.DataFrame({"user": list("abcdefghijkl"), "arm": arms}), notes), notes)
     assert notes.notes == ["The group 'a' is too small to tell: it has 2 people."]
     assert grouped(np.arange(12.0), arms).select("too_small", pl.col("low").is_null()).rows() == [
         (True, True),

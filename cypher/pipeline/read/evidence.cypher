@@ -6,7 +6,7 @@
 
 MATCH (user:User WHERE user.name IN $users)
 CALL (user) {
-  MATCH (user)-[:POSTED]->(post WHERE all(label IN $quoted WHERE label IN labels(post)))-[about:ABOUT {rank: 1}]->(topic)
+  MATCH (user)-[:POSTED]->(post WHERE all(label IN $quoted WHERE label IN labels(post)))-[about:ABOUT]->(topic)
   WITH topic, post, about ORDER BY about.score DESC, post.time DESC, post.key
   RETURN topic, collect({post: post, score: about.score})[..$top] AS best
 }

@@ -1,6 +1,7 @@
 // A user's posts in order, with their topics.
 // Parameter $user: a user's name. Example: "ada"
 // Parameter $readable: the labels that a post needs for its text to be shown. Example: ["Public", "KnownAudience"]
+// Parameter $codebook: a codebook's name; null for the main set. Default: null
 // Returns: id, user, time, utc_offset_min, text, repost, public, language, source, lat, lon, audience_unknown, reply_to, repost_of, author_replied_to, author_reposted, topics
 
 MATCH (:User {name: $user})-[:POSTED]->(post WHERE all(label IN $readable WHERE label IN labels(post)))
@@ -12,9 +13,10 @@ RETURN coalesce(post.id, post.key) AS id, $user AS user, post.time.epochMillis A
        toStringOrNull(post.reply_to) AS reply_to, toStringOrNull(post.repost_of) AS repost_of,
        toStringOrNull(post.author_replied_to) AS author_replied_to, toStringOrNull(post.author_reposted) AS author_reposted,
        COLLECT {
-         MATCH (post)-[about:ABOUT]->(topic)
-         OPTIONAL MATCH (post)-[:MATCHES {topic: topic.name}]->(evidence)
-         RETURN {topic: topic.name, score: about.score, evidence: evidence.title, words: about.words}
+         MATCH (post)-[about:ABOUT|CODED]->(topic WHERE coalesce(topic.set = $codebook, about:ABOUT))
+         OPTIONAL MATCH (post)-[:MATCHES {topic: topic.name}]->(evidence) WHERE about:ABOUT
+         RETURN {topic: topic.name, score: about.score, evidence: coalesce(evidence.title, about.path[0]),
+                 words: about.words}
          ORDER BY about.rank
        } AS topics
 ORDER BY post.time, post.key

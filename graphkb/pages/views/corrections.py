@@ -2,15 +2,16 @@
 
 from graphkb.core.types import Row
 from graphkb.pages.listing import Question, page_of
+from graphkb.pages.marking import own_marks
 from graphkb.pages.posts import with_cards
 from graphkb.pages.scope import Scope
-from graphkb.store.marks import marked_posts
+from graphkb.store.post_tables import with_posts
 
 
 def corrections(scope: Scope) -> Row:
     """The latest come first."""
     question = Question(scope, ["read/corrections"])
-    keys = marked_posts(scope.store, scope.store.home.topic_set(), scope.users)["post"].unique(maintain_order=True)
+    keys = with_posts(scope.store, own_marks(scope, scope.users))["post"].unique(maintain_order=True)
     return {
         "title": "Corrections",
         "places": page_of(scope, question.rows()[::-1], "places_page", cypher=question.shown),

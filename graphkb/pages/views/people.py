@@ -42,7 +42,7 @@ def _shown_attributes(scope: Scope) -> list[str]:
 def _people(scope: Scope, activity: Activity) -> Listing:
     sort, attributes = scope.arguments.get("sort", "user"), scope.attributes
     measures = activity.rows.group_by("user").agg(**MEASURES)
-    firsts = activity.first_topics(pl.col("user")).rename({"key": "user"})
+    firsts = activity.topics_by(pl.col("user")).rename({"key": "user"})
     table = pl.DataFrame({"user": scope.users}, {"user": pl.String}).with_row_index()
     table = table.join(measures, on="user", how="left").join(firsts, on="user", how="left").sort("index")
     name = one_of("column", sort.removeprefix("-"), ["topic", *MEASURES, *attributes.columns])
@@ -70,7 +70,7 @@ def _groups(scope: Scope, activity: Activity) -> Listing:
     for row in listing.rows:
         values = attributes[row["attribute"]]
         people = pl.DataFrame({"user": attributes["user"], "key": grouped(values), "value": values})
-        topics = activity.first_topics(pl.col("user").replace_strict(people["user"], people["key"]))
+        topics = activity.topics_by(pl.col("user").replace_strict(people["user"], people["key"]))
         sizes = people.group_by("key").agg(pl.col("value").min(), people=pl.len())
         row["groups"] = sizes.join(topics, on="key", how="left").sort(pl.col("key") == NO_VALUE, "value").to_dicts()
     return listing

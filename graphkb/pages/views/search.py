@@ -19,7 +19,10 @@ def search(scope: Scope) -> Row:
     text = " ".join(scope.arguments.get("q", "").split())[:_LONGEST]
     if not text:
         return {"title": "Search", "text": text}
-    known = {"user": scope.users, "topic": [row["topic"] for row in scope.store.graph.read("read/topic_tree")]}
+    known = {
+        "user": scope.users,
+        "topic": [row["topic"] for row in scope.store.graph.read("read/topic_tree", codebook=scope.codebook)],
+    }
     fitting = [
         {"kind": kind, "name": name}
         for kind, names in known.items()

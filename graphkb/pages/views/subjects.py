@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graphkb.core.errors import NotFound
 from graphkb.core.types import Row
-from graphkb.pages.activity import MEASURES, Activity, posts_by_day
+from graphkb.pages.activity import LABELLED, MEASURES, Activity, posts_by_day
 from graphkb.pages.charts import Calendar
 from graphkb.pages.listing import Question, page_of
 from graphkb.pages.posts import cards, chosen_posts, listed_posts, with_cards
@@ -15,21 +15,23 @@ from graphkb.pages.views.places import stored_place
 def topic(scope: Scope) -> Row:
     """Who writes about a topic, when, and what."""
     name, activity = scope.given("topic"), Activity(scope)
-    stored = {row["topic"]: row["anchors"] for row in scope.store.graph.read("read/topic_tree")}
+    stored = {
+        row["topic"]: row["anchors"] for row in scope.store.graph.read("read/topic_tree", codebook=scope.codebook)
+    }
     if name not in stored:
         raise NotFound(f"no post has been labelled with a topic {name!r}")
     own = activity.posts.filter(name=name)
-    people = own.group_by("user").agg(posts=MEASURES["posts"]).sort("posts", "user", descending=[True, False])
+    people = own.group_by("user").agg(posts=LABELLED).sort("posts", "user", descending=[True, False])
     calendar = Calendar.of(activity.posts["day"])
     return {
         "title": name.replace("_", " "),
         "kind": "topic",
         "name": name,
-        "lead": None,
+        "lead": next(("; ".join(each.description) for each in scope.topic_set.topics if each.name == name), None),
         "above": stored[name],
         "holders": page_of(scope, people.to_dicts(), "people_page", 10, activity.question.shown),
         "calendar": calendar,
-        "trend": calendar and calendar.series(own, MEASURES["posts"]),
+        "trend": calendar and calendar.series(own, LABELLED),
         "members": None,
         "posts": listed_posts(scope),
     }

@@ -17,7 +17,7 @@ _COLUMNS = {
 
 
 def resources_of(posts: pl.DataFrame, facets: Iterable[str]) -> dict[str, list[list[str]]]:
-    """Return, for each facet, each post's entities. Tags and names need the `entities` stage, and `place` its columns."""
+    """Return each post's entities, by facet. Tags and names need the `entities` stage, and `place` its columns."""
     found: dict[str, list[list[str]]] = {}
     entities = values_of(posts["entities"])
     for facet in facets:

@@ -17,11 +17,12 @@ _PEOPLE_A_QUERY = 10
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
     """Work out and store each user's days."""
+    codebooks = list(store.home.codebooks())
     with store.reporter.task("Adding up days", len(users)) as advance:
         for some in in_batches(users, _PEOPLE_A_QUERY):
             for row in store.graph.read("stages/days/records", users=some):
                 user, posts = row["user"], posts_of(store, row["user"]).with_columns(own=having(OWNER.counted))
                 visits, legs = list(map(Visit._make, row["visits"])), list(map(Leg._make, row["legs"]))
-                write_days(store.home, user, days_of(posts, row["places"], visits, legs))
+                write_days(store.home, user, days_of(posts, codebooks, row["places"], visits, legs))
                 advance(1)
             store.graph.transaction(partial(record_all, fingerprints={user: users[user] for user in some}))

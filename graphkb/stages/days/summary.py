@@ -10,6 +10,7 @@ import polars as pl
 
 from graphkb.core.sphere import to_points
 from graphkb.core.types import Row
+from graphkb.read.context import labels_in
 from graphkb.stages.days.local_days import by_day, clock_at
 from graphkb.store.days import SCHEMA
 
@@ -38,16 +39,26 @@ class Leg(NamedTuple):
     """Its first latitude and longitude, if its trip starts at no visit."""
 
 
-def days_of(posts: pl.DataFrame, places: Sequence[Row], visits: Sequence[Visit], legs: Sequence[Leg]) -> pl.DataFrame:
-    """`posts` have their `local` time, whether they are `own`, and their first `topic`. `places` have roles."""
+def days_of(
+    posts: pl.DataFrame, codebooks: Sequence[str], places: Sequence[Row], visits: Sequence[Visit], legs: Sequence[Leg]
+) -> pl.DataFrame:
+    """`posts` are from `posts_of`, and say whether they are `own`. `places` have roles."""
     clocks = [clock_at(each.lat, each.lon, each.start, each.utc_offset_min) for each in visits]
     stays = _stays(visits, clocks).with_columns(what=pl.lit("visit"), role=_role(places))
-    day = pl.col("local").dt.date().alias("day")
-    written = posts.group_by(day, name="topic").agg(what=pl.lit("posts"), amount=pl.col("own").sum().cast(pl.Float64))
+    written = [_posts(posts, codebook) for codebook in (None, *codebooks)]
     columns = {name: SCHEMA[name] for name in ("day", "what", "name", "seconds", "amount")}
     travel = pl.DataFrame(list(_travel(legs, [each.start for each in visits], clocks)), columns, orient="row")
-    rows = pl.concat([stays.drop("from", "to"), travel, written, _routine(stays)], how="diagonal")
-    return rows.select(list(SCHEMA)).sort("day", "what", "name", maintain_order=True)
+    rows = pl.concat([stays.drop("from", "to"), travel, *written, _routine(stays)], how="diagonal")
+    return rows.select(list(SCHEMA)).sort("day", "what", "codebook", "name", maintain_order=True)
+
+
+def _posts(posts: pl.DataFrame, codebook: str | None) -> pl.DataFrame:
+    topics = labels_in(codebook).list.eval(pl.element().struct.field("topic"))
+    rows = posts.select("own", day=pl.col("local").dt.date(), name=topics)
+    firsts = rows.with_columns(pl.col("name").list.first(), what=pl.lit("posts"))
+    others = rows.with_columns(pl.col("name").list.slice(1), what=pl.lit("topic")).explode("name").drop_nulls("name")
+    counts = pl.concat([firsts, others]).group_by("day", "what", "name").agg(amount=pl.sum("own").cast(pl.Float64))
+    return counts.with_columns(codebook=pl.lit(codebook, pl.String))
 
 
 def _stays(visits: Sequence[Visit], clocks: Sequence[tzinfo]) -> pl.DataFrame:

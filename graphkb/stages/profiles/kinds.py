@@ -8,13 +8,14 @@ import polars as pl
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
+from graphkb.core.times import PERIOD_LENGTHS
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles.routine import routine
-from graphkb.stages.runner import analysed
+from graphkb.stages.runner import analysed, before_reading
 from graphkb.store.files import PROFILE
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.queries import catalogue
-from graphkb.store.stages import PLACES, PROFILES
+from graphkb.store.stages import CODEBOOKS, PLACES, PROFILES
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 
@@ -35,7 +36,7 @@ KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     },
 }
 ROUTINE = "routine"
-PERIODS = {"week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
+PERIODS = {name: length for name, length in PERIOD_LENGTHS.items() if name != "day"}
 _TERMS: Schema = {"term": pl.String, "weight": pl.Float64, "sampled": pl.Boolean}
 _EVIDENCE: Schema = {"kind": pl.String, "posts": pl.Int64, "articles": pl.List(pl.String), "path": pl.List(pl.String)}
 
@@ -47,6 +48,8 @@ def kind_named(name: str, *others: str) -> str:
 
 def profiled(store: Store, user: str | None, selection: Selection, routine: bool) -> dict[str, Fingerprint]:
     """Bring up to date what profiles need, and return the people who have one, each with a fingerprint of it."""
+    if selection.codebook is not None:
+        before_reading(store, [CODEBOOKS], user)
     found = analysed(store, PROFILES, user)
     placed = analysed(store, PLACES, user) if routine or selection.at else {}
     for name, places in placed.items() if routine else ():
@@ -87,12 +90,17 @@ def _columns(kind: str) -> Schema:
 def _chosen(store: Store, user: str, kind: str, selection: Selection, period: str | None) -> Sequence[pl.DataFrame]:
     posts = selection.posts(store, user)
     if period is None:
-        return [terms(store, user, kind, posts)]
+        return [terms(store, user, kind, posts, selection.codebook)]
     groups = posts.sort("local").group_by(pl.col("local").dt.truncate(period).dt.date(), maintain_order=True)
-    return [terms(store, user, kind, some).select(pl.lit(day).alias("period"), pl.all()) for (day,), some in groups]
+    return [
+        terms(store, user, kind, some, selection.codebook).select(pl.lit(day).alias("period"), pl.all())
+        for (day,), some in groups
+    ]
 
 
-def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None) -> pl.DataFrame:
+def terms(
+    store: Store, user: str, kind: str, posts: pl.DataFrame | None = None, codebook: str | None = None
+) -> pl.DataFrame:
     """Return the terms and weights of one profile, from these posts or else from the usual ones."""
     if kind == ROUTINE:
         return to_frame(routine(store.graph.read("stages/profiles/routine", user=user)), _TERMS)
@@ -103,6 +111,10 @@ def terms(store: Store, user: str, kind: str, posts: pl.DataFrame | None = None)
         if posts is None
         else {key: weight for key, weight in posts.select("key", "weight").iter_rows() if weight > 1e-12}
     )
+    if codebook is not None:
+        return to_frame(
+            store.graph.read("stages/profiles/codebook_topics", user=user, posts=chosen, codebook=codebook), _TERMS
+        )
     parameters = catalogue()[name].bind({"user": user, "posts": chosen, **fixed})
     if "graph" in parameters:
         del parameters["graph"]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from graphkb.core.progress import Advance
-from graphkb.core.times import DAY_MS
 from graphkb.core.settings import Settings
+from graphkb.core.times import DAY_MS
 from graphkb.stages.method import RecordMethod
 from graphkb.stages.post import Post
 from graphkb.stages.texts.reading import find_words

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 _BATCH = 5000
 MEMBER_STEPS = 3
 """Further down, categories drift off their topic."""
-MEMBERS_OF_EACH_KIND = 300
+MEMBERS_OF_EACH_KIND = 100
+"""Three times as many label no better, and take as much longer to embed and to compare."""
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class Evidence:
             }
             best = max(sorted(titled) or self._anchors[name], key=lambda member: self._vectors[member] @ vector)
             path, kind, match = self._members[best].path, self._members[best].kind, self._vectors[best] @ vector
-        return Label(name, round(score, 3), path, kind, round(float(match), 3), words)
+        return Label(name, round(score, 3), () if kind == "name" else path, kind, round(float(match), 3), words)
 
     @staticmethod
     def _referred(topic: str, references: Sequence[Reference]) -> Reference | None:

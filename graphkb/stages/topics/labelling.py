@@ -10,6 +10,7 @@ from graphkb.stages.post import Post
 from graphkb.stages.texts.embeddings import by_author
 from graphkb.stages.topics.enrichment import Enricher
 from graphkb.stages.topics.fitted import fitted_classifier
+from graphkb.stages.topics.labels import Label
 from graphkb.stages.topics.neighbours import Context
 from graphkb.stages.topics.news import NewsFilter, NewsSearch
 from graphkb.stages.topics.readings import Readings, read, readable
@@ -44,23 +45,21 @@ class Labeller:
         ).enrich(posts)
         if self._thesis is None:
             self.references.link(posts)
-        self.label(posts, advance)
+        for post, labels in zip(posts, self.label(posts, advance), strict=True):
+            post.labels = labels
 
     def label(
         self, posts: Sequence[Post], advance: Advance, contexts: Callable[[Readings], Sequence[Context]] | None = None
-    ) -> None:
-        """Fill in the labels of posts that have their words and links. By default, they are each other's context."""
-        for post in posts:
-            post.labels = ()
+    ) -> list[tuple[Label, ...]]:
+        """Return the labels of posts that have their words and links. By default, they are each other's context."""
         if thesis := self._thesis:
             self._unread.update(post.language for post in posts if post.language != thesis.language)
             words = [self._searched_words(post) if post.language == thesis.language else () for post in posts]
-            found = thesis.label([post.text for post in posts], words, advance)
-        else:
-            readings = self.read(posts)
-            posts, found = readings.posts, self.classifier.label(readings, contexts(readings) if contexts else None)
-        for post, labels in zip(posts, found, strict=True):
-            post.labels = tuple(labels)
+            return list(map(tuple, thesis.label([post.text for post in posts], words, advance)))
+        readings = self.read(posts)
+        labels = self.classifier.label(readings, contexts(readings) if contexts else None)
+        found = dict(zip(map(id, readings.posts), labels, strict=True))
+        return [tuple(found.get(id(post), ())) for post in posts]
 
     def read(self, posts: Sequence[Post]) -> Readings:
         """Return the readings of those of some posts that the `semantic` method can read."""

@@ -15,9 +15,9 @@ class Label:
     score: float
     """The probability that the text is about the topic. With the `thesis` method, the topic's share of the weight."""
     path: tuple[str, ...]
-    """From the evidence up through categories to one of the topic's anchors."""
+    """From the evidence up through categories to one of the topic's anchors. Empty if the wiki has none of those."""
     kind: EvidenceKind
-    """What the path starts with. A `name` is an anchor that the wiki does not have."""
+    """What the path starts with. It is `name` where there is no path."""
     match: float
     """How well the post matches that evidence."""
     words: tuple[str, ...]
@@ -27,3 +27,10 @@ class Label:
     def category(self) -> str | None:
         """The first category on the path."""
         return None if self.kind == "name" else self.path[self.kind == "article"]
+
+
+@dataclass(frozen=True)
+class Code(Label):
+    """A label in one of the codebooks."""
+
+    codebook: str

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from typing import Literal, TypedDict
 
 from graphkb.core.hashing import digest_of
-from graphkb.core.times import DAY_MS
 from graphkb.core.settings import TopicSettings
+from graphkb.core.times import DAY_MS
 from graphkb.core.types import Row
 from graphkb.stages.post import Post
 from graphkb.stages.topics.search import ensure_index, quoted

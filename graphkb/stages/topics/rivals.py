@@ -1,6 +1,5 @@
 """Everything else that people write about, which each topic must beat."""
 
-import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphkb.core.topic_sets import Topic
+from graphkb.stages.topics.descriptions import parts_of
 from graphkb.stages.topics.semantic import Embed, as_named, as_posted, names_of
 from graphkb.text.embedding import Vectors, products, unit
 
@@ -49,10 +49,10 @@ def fit_rivals(topics: Sequence[Topic], embed: Embed, embed_own: Embed) -> Rival
     subjects = as_named(names, embed_own)
     covered, phrases = [], []
     for topic in topics:
-        cosines = subjects @ as_named(names_of(topic), embed).T
+        phrases.append(as_named([*names_of(topic), *parts_of(topic)], embed))
+        # Anchors say which subjects a topic is. Without any, the items of its description do.
+        cosines = subjects @ (as_named(names_of(topic), embed) if topic.categories else phrases[-1]).T
         same = ((cosines == cosines.max(axis=0)) & (cosines > _SAME_SUBJECT)).any(axis=1)
         covered.append(same | same[field_of])
-        parts = [part for text in topic.description for part in re.split(r", and |, | and ", text)]
-        phrases.append(as_named([*names_of(topic), *parts], embed))
     phrase_topics = np.repeat(np.arange(len(topics)), list(map(len, phrases)))
     return Rivals(unit(subjects + as_posted(names, embed_own)), np.array(covered).T, np.vstack(phrases), phrase_topics)

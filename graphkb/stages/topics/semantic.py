@@ -76,7 +76,7 @@ def nearest_cosines(vectors: Vectors, points: Vectors, topics: NDArray[np.int64]
 def fit_space(
     topics: Sequence[Topic], found: Sequence[Member], embed: Embed, embed_own: Embed
 ) -> tuple[TopicSpace, list[Member]]:
-    """Returns the space, and the members in its order. A topic with none in the wiki gets its anchors' names.
+    """Returns the space, and the members in its order. A topic with none in the wiki gets its names.
 
     `embed_own` is for graphkb's own texts, which are the same in every home.
     """
@@ -84,7 +84,7 @@ def fit_space(
         member
         for topic in topics
         for member in [each for each in found if each.topic == topic.name]
-        or [Member(topic.name, "name", (title,), title) for title in topic.categories]
+        or [Member(topic.name, "name", (title,), title) for title in topic.categories or names_of(topic)]
     ]
     numbers = {topic.name: number for number, topic in enumerate(topics)}
     member_topics = np.array([numbers[member.topic] for member in members])
@@ -131,10 +131,14 @@ def as_posted(names: Sequence[str], embed: Embed) -> Vectors:
     return _SUBJECT_PULL * unit(chosen @ (vectors - vectors.mean(axis=0)))
 
 
+def spoken(topic: Topic) -> str:
+    """Return a topic's name as words."""
+    return topic.name.replace("_", " ").replace("&", "and")
+
+
 def names_of(topic: Topic) -> list[str]:
     """Return everything that names the topic, once each."""
-    spoken = topic.name.replace("_", " ").replace("&", "and")
     names: dict[str, str] = {}
-    for name in (*topic.categories, spoken, *topic.description):
+    for name in (*topic.categories, spoken(topic), *topic.description):
         names.setdefault(name.lower(), name)
     return list(names.values())

@@ -88,13 +88,13 @@ def _is_public() -> pl.Expr:
 def read_texts(source: Source, options: Options) -> tuple[pl.DataFrame, list[tuple[int, str]]]:
     """Read texts to classify or to learn from, which need no time, and list the records that were skipped.
 
-    Columns: `id` (else the line number), `user`, `time`, `text`, `language`, the list `labels`, and a grading
-    sheet's `topic` and `grade`.
+    Columns: `line`, `id` (else the line), `user`, `time`, `text`, `language`, the list `labels`, a grading sheet's
+    `topic` and `grade`, and a coding sheet's `sample`, if the table has that.
     """
     table = open_table(source, options)
     if table is None or not table.has("text"):
         raise InputError("no text column; head it `text`, or name it with --column text=HEADING")
-    frames = list(table.timed_rows(["id", "user", "text", "language", "labels", "topic", "grade"]))
+    frames = list(table.timed_rows(["id", "user", "text", "language", "labels", "topic", "grade", "sample"]))
     if not frames:
         raise InputError("no rows below the header")
     frame = pl.concat(frames)
@@ -105,6 +105,8 @@ def read_texts(source: Source, options: Options) -> tuple[pl.DataFrame, list[tup
         .str.split(LIST_SEPARATOR)
     )
     rows = frame.filter(~bad).select(
+        "line",
+        *["sample"] * table.has("sample"),
         pl.coalesce(identifier("id"), pl.col("line").cast(pl.String)),
         "user",
         "time",

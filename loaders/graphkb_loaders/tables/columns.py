@@ -66,6 +66,7 @@ HEADINGS = {
     "section": "section",
     "kind": "kind media_type",
     "labels": "labels label",
+    "sample": "sample",
     "topic": "topic term concept",
     "context": "context",
     "focus": "focus",

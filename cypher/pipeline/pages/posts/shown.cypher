@@ -2,6 +2,7 @@
 // Parameter $keys: posts' keys. Example: ["9a1f"]
 // Parameter $readable: the labels that a post needs for its text to be shown. Example: ["Public", "KnownAudience"]
 // Parameter $title: a category, of which `gathered` has the author's articles; or null. Example: "Jazz"
+// Parameter $codebook: a codebook's name; null for the main set. Default: null
 // Returns: key, user, time, local, known, repost, text, topics, links, gathered, place
 
 UNWIND $keys AS key
@@ -13,13 +14,15 @@ RETURN post.key AS key, user.name AS user, post.time.epochMillis AS time,
        coalesce([(post)-[at:POSTED_AT]->() | at.local][0], post.utc_offset_min IS NOT NULL) AS known,
        post.repost AS repost, CASE WHEN shown THEN post.text END AS text,
        COLLECT {
-         MATCH (post)-[about:ABOUT]->(topic) WHERE shown
-         OPTIONAL MATCH (post)-[matched:MATCHES {topic: topic.name}]->(evidence)
+         MATCH (post)-[about:ABOUT|CODED]->(topic) WHERE shown AND coalesce(topic.set = $codebook, about:ABOUT)
+         OPTIONAL MATCH (post)-[matched:MATCHES {topic: topic.name}]->(evidence) WHERE about:ABOUT
          OPTIONAL MATCH path = (:Category {title: matched.via})
            ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
            ()<-[:ANCHORED_AT]-(top WHERE top = topic)
-         RETURN about {.score, .words, topic: topic.name, article: CASE WHEN evidence:Article THEN evidence.title END,
-                       path: coalesce([node IN nodes(path)[..-1] | node.title], [])}
+         WITH about, topic, coalesce(about.kind = 'article', evidence:Article, false) AS from_article,
+              coalesce(about.path, [node IN [evidence] WHERE node:Article | node.title] + [node IN nodes(path)[..-1] | node.title], []) AS titles
+         RETURN about {.score, .words, topic: topic.name, article: CASE WHEN from_article THEN titles[0] END,
+                       path: titles[toInteger(from_article)..]}
          ORDER BY about.rank
        } AS topics,
        [(post)-[link:REFERS_TO WHERE shown]->(article) | link {.start, .end, .score, title: article.title}] AS links,

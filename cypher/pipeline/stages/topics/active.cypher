@@ -1,5 +1,5 @@
-// Which topic set are posts labelled with?
-// Returns: keys
+// Which topic set is the main one, and which are codebooks?
+// Returns: keys, codebooks
 
-MATCH (topic:Topic {active: true})
-RETURN collect(DISTINCT topic.key) AS keys
+RETURN COLLECT { MATCH (topic:Topic {active: true}) RETURN DISTINCT topic.key } AS keys,
+       COLLECT { MATCH (topic:Topic WHERE topic.codebook IS NOT NULL) RETURN DISTINCT topic.key } AS codebooks

@@ -5,9 +5,9 @@
 CALL () {
   CALL () {
     MATCH (topic:Topic WHERE topic.key IS NOT NULL)
-    SET topic.active = false, topic.wiki = CASE WHEN topic.key = $keep THEN topic.wiki END
+    SET topic.active = false, topic.codebook = null, topic.wiki = CASE WHEN topic.key = $keep THEN topic.wiki END
   }
-  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles'])
+  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'codebooks', 'profiles'])
   DETACH DELETE analysis
 } IN TRANSACTIONS
 WITH count(*) AS done
@@ -18,7 +18,7 @@ CALL (user) {
   DELETE interest
 } IN TRANSACTIONS OF 200 ROWS
 WITH count(*) AS done
-MATCH (:Post)-[link:ABOUT|MATCHES]->(:Topic|Article|Category)
+MATCH (:Post)-[link:ABOUT|CODED|MATCHES]->(:Topic|Article|Category)
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
 MATCH (topic:Topic WHERE topic.key <> coalesce($keep, ''))<-[link:NEAREST_TOPIC]-()

@@ -1,6 +1,6 @@
 // Start with the posts on a topic.
 // Parameter $topic: a topic's name. Example: "music"
-// Parameter $rank: 1 for posts whose first topic it is, or 3 for all that have it. Example: 1
+// Parameter $codebook: a codebook's name; null for the main set. Default: null
 
-MATCH (:Topic {active: true, name: $topic})<-[about:ABOUT WHERE about.rank <= $rank]-(post:PublicOwnPost)
+MATCH (topic:Topic {name: $topic})<-[about:ABOUT|CODED WHERE coalesce(topic.set = $codebook, about:ABOUT)]-(post:PublicOwnPost)
 WITH post, about.score AS score

@@ -1,0 +1,1 @@
+"""Content analysis: samples, their coders, and shares that the coded posts correct."""

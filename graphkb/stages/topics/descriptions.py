@@ -1,0 +1,67 @@
+"""Topics as their descriptions and examples put them, which is all there is of one that is no subject of a wiki."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphkb.core.topic_sets import Topic
+from graphkb.stages.topics.semantic import Embed, as_named, names_of, spoken
+from graphkb.stages.topics.subjects import invented_posts, posts_by_subject
+from graphkb.text.embedding import Vectors, products, unit
+from graphkb.text.words import content_words
+
+_EXAMPLES_PULL, _FEW_EXAMPLES = 4.0, 3
+"""How far examples move a topic, beside the three readings of its wording; and how many count half."""
+
+
+@dataclass(frozen=True)
+class Descriptions:
+    """Each topic's own wording, in the space of one model."""
+
+    prototypes: Vectors
+    levels: Vectors
+    """Each prototype's mean cosine with invented posts on all kinds of subject."""
+    terms: Vectors
+    """The single words of each topic's wording, grouped by topic."""
+    term_topics: NDArray[np.int64]
+    posted: NDArray[np.bool_]
+    """Whether `subjects.txt` shows how people write about each topic."""
+    described: NDArray[np.bool_]
+    """Whether each is known by its description or examples, since it has those, and is not `posted`."""
+
+    def likeness(self, vectors: Vectors) -> Vectors:
+        """Return how much more like each topic each text is than posts are at large, shaped (texts, topics)."""
+        return products(vectors, self.prototypes) - self.levels
+
+
+def parts_of(topic: Topic) -> list[str]:
+    """Return the sentences of a topic's description, and the items that those list."""
+    sentences = [each for text in topic.description for each in re.split(r"(?<=\w\w[.;!?]) ", text)]
+    return list(dict.fromkeys([*sentences, *(part for text in sentences for part in re.split(r",? and |, ", text))]))
+
+
+def fit_descriptions(topics: Sequence[Topic], embed: Embed, embed_own: Embed) -> Descriptions:
+    """`embed_own` is for graphkb's own texts."""
+    usual, prototypes, terms = embed_own(invented_posts()).mean(axis=0), [], []
+    for topic in topics:
+        wording = f"{spoken(topic)}: {'; '.join(topic.description or topic.categories)}".removesuffix(": ")
+        readings = (names_of(topic), [*topic.categories, spoken(topic), *parts_of(topic)])
+        prototype = embed([wording])[0] + sum(unit(as_named(names, embed).mean(axis=0)) for names in readings)
+        if count := len(topic.examples):
+            prototype += (
+                _EXAMPLES_PULL * count / (count + _FEW_EXAMPLES) * unit(embed(topic.examples).mean(axis=0) - usual)
+            )
+        prototypes.append(unit(prototype))
+        terms.append(embed(list(dict.fromkeys(content_words(" ".join(names_of(topic))))) or [spoken(topic)]))
+    posted = np.array([any(name.lower() in posts_by_subject() for name in names_of(topic)) for topic in topics])
+    return Descriptions(
+        np.array(prototypes),
+        np.array(prototypes) @ usual,
+        np.vstack(terms),
+        np.repeat(np.arange(len(topics)), list(map(len, terms))),
+        posted,
+        ~posted & np.array([bool(topic.description or topic.examples) for topic in topics]),
+    )
