@@ -1,5 +1,6 @@
 """Narrow topic sets, each with real texts and people's labels of them: for development, and for the figures."""
 
+import hashlib
 import tomllib
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,7 +15,7 @@ from graphkb.core.topic_sets import load_topic_set
 from graphkb.stages.topics import descriptions, semantic
 
 LANGUAGES = ("en", "es", "ja", "el")
-NEWS_ITEMS = 12_000
+NEWS_ITEMS, POSTS_AN_ACCOUNT = 12_000, 12
 
 
 class Task(NamedTuple):
@@ -31,6 +32,9 @@ class Task(NamedTuple):
 
 def _task(file, source, rows):
     book = tomllib.loads(file.read_text(encoding="utf-8"))
+    if "rows" in book:
+        labels = [[name for name, some in book["rows"].items() if row in some] for row in range(len(rows))]
+        rows = rows.with_columns(labels=pl.Series(labels, dtype=pl.List(pl.String)))
     truth = book.get("truth") or {name: [name] for name in book["topics"]}
     topic_of = {label.lower(): name for name, labels in truth.items() for label in labels}
     topics = pl.element().str.to_lowercase().replace_strict(topic_of, default=None).drop_nulls().unique()
@@ -48,7 +52,10 @@ def development(data):
         ~pl.col("id").is_in(tested), pl.col("keywords").list.len() > 0
     )
     news = news.sample(NEWS_ITEMS, seed=0).select(text=pl.col("title") + ". " + pl.col("text"), labels="keywords")
+    posts = _read(data, "posts/timelines")
+    posts = posts.sort(pl.Series(hashlib.sha256(id.encode()).hexdigest() for id in posts["id"]))
     sources = {
+        "accounts": {"accounts": posts.filter(pl.int_range(pl.len()).over("user") < POSTS_AN_ACCOUNT)},
         "nyt": {"nyt": news},
         "xtopic": {f"xtopic_{language}": _read(data, f"posts/xtopic_{language}") for language in LANGUAGES},
         "tweettopic": {"train_2020": _read(data, "posts/tweettopic_single").filter(split="train_2020")},

@@ -61,12 +61,13 @@ SHARED = "match_nearby rival rival_nearby pull word article graph behind"
 FEATURES = {
     "anchored": f"match {SHARED} pull_lead field field_lead field_word posted bare_field foreign foreign_match".split(),
     "described": f"{SHARED} likeness likeness_nearby phrase terms close length field field_lead".split(),
+    "act": ["likeness", "likeness_nearby", "word", "terms", "behind", "close"],
 }
 FOREIGN_WEIGHT = 0.05
 """These sets are there for the two coefficients of their own, and should hardly move the others."""
 ALONE_WEIGHT = 0.5
 POSTS_WEIGHT = 3
-"""For anchored topics. Most of their labels are of news, whose keywords often leave a broad subject out."""
+"""Most labels are of news, whose keywords often leave a broad subject out."""
 
 
 def remembering(known):
@@ -125,10 +126,11 @@ def fit_kind(kind, every):
     rows, answers, weights = [], [], []
     for task, form, signs, truth, weight in every:
         near = signs.features["behind"] < scoring.MOST_BEHIND
-        if kind == "described":
-            near &= signs.described
+        if kind != "anchored":
+            near &= signs.kinds == kind
+            weight *= POSTS_WEIGHT if task.source == "accounts" else 1
         else:
-            near &= task.file.parent.name == "topic_sets" and not form.startswith("described")
+            near &= task.source not in ("accounts", "disasters", "policy") and not form.startswith("described")
             weight *= 1 if task.source == "nyt" else POSTS_WEIGHT
         rows.append(np.column_stack([signs.features[name][near] for name in FEATURES[kind]]))
         answers.append(truth[near])

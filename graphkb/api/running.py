@@ -116,11 +116,14 @@ class Running(Loading, Analysis, Sharing, Consent):
         Returns:
             What `run` does.
         """
-        from graphkb.demo.files import PARTICIPANTS, write_demo
+        from graphkb.demo.files import CODEBOOK, PARTICIPANTS, write_demo
+        from graphkb.ingest.codebooks import add_codebook
         from graphkb.store.files import DEMO_STUDY
 
-        report = self.run(write_demo(self._store))
-        self.set_attributes(self._store.home.file(DEMO_STUDY) / PARTICIPANTS)
+        folder, study = write_demo(self._store), self._store.home.file(DEMO_STUDY)
+        add_codebook(self._store, study / CODEBOOK)
+        report = self.run(folder)
+        self.set_attributes(study / PARTICIPANTS)
         return report
 
     def _write(self, path: Path, make: Callable[[], str]) -> str:

@@ -16,7 +16,7 @@ from graphkb.store.files import DEMO_INPUT, DEMO_STUDY
 from graphkb.store.home import Home
 from graphkb.store.store import Store
 
-PARTICIPANTS = "participants.csv"
+PARTICIPANTS, CODEBOOK = "participants.csv", "tone.toml"
 
 
 def write_demo(store: Store) -> Path:
@@ -62,13 +62,14 @@ def write_demo(store: Store) -> Path:
 
 
 def _write_study(home: Home, lives: list[Life], tracks: list[pl.DataFrame]) -> None:
-    """The same people as a study would get them: a folder of donations from each, and a table of participants."""
+    """The same people as a study would get them: donations from each, its participants and a codebook."""
     for life, track in zip(lives, tracks, strict=True):
         own = home.folder(f"{DEMO_STUDY.name}/donations/{life.name}")
         write_text(own / "locations.csv", track.drop("user").write_csv(datetime_format="%Y-%m-%dT%H:%M:%SZ"))
         write_text(own / "posts.jsonl", _posts([life]).drop("user").write_ndjson())
     people = [{"user": life.name, "arm": life.person["arm"], "age": life.person["age"]} for life in lives]
     write_text(home.file(DEMO_STUDY) / PARTICIPANTS, pl.DataFrame(people).write_csv())
+    write_text(home.file(DEMO_STUDY) / CODEBOOK, resources.files("graphkb.demo").joinpath(CODEBOOK).read_text("utf-8"))
 
 
 def _posts(lives: list[Life]) -> pl.DataFrame:

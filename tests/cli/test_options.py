@@ -62,6 +62,7 @@ def test_every_method_but_a_few_has_a_command():
         "merge_users",
         "stream",
         "pages",
+        "code",
     }
 
 

@@ -29,6 +29,8 @@ CREATE (ada:User {name: 'ada', fixes: 9}), (ben:User {name: 'ben'}),
       enriched: false}]-(secret),
   (one)-[:USES {weight: 1.0, enriched: true}]->(:Word {text: 'tour'}), (two)-[:USES {weight: 0.5,
       enriched: false}]->(word),
+  (one)-[:CODED {score: 0.7, rank: 1, words: ['solo'], kind: 'name', path: []}]
+    ->(:Topic {name: 'enjoys', set: 'tone', codebook: 'tone', active: false})<-[:CODED {score: 0.9, rank: 1}]-(secret),
   (one)-[:ENRICHED_BY {score: 0.7}]->(:News {title: 'Tour announced'}),
   (one)-[:WRITTEN_IN]->(:Language {code: 'en'}), (two)-[:WRITTEN_IN]->(:Language {code: 'it'}),
   (one)-[:MENTIONS]->(tag:Entity:Hashtag {key: 'hashtag:#jazz', name: '#jazz', kind: 'hashtag'})<-[:MENTIONS]-(secret),
@@ -66,6 +68,8 @@ ANSWERS = {
     "betweenness": [("saxophone", "Word", 1, False), ("tour", "Word", 0, False)],
     "category_contents": [("Category", "Pianists"), ("Article", "Saxophone")],
     "category_path": [(2, ["Jazz", "Music", "Musical instruments"])],
+    "codebook_posts": [("ada", "ada-1", FIRST, "sax solo", 0.7, ["solo"], [])],
+    "codebook_topics": [("tone", "enjoys", 1, 1)],
     "distinctive_interests": [("Mara Quill", "article", 0.75, 1, 1), ("Jazz", "category", 0.5, 0.5, 0)],
     # The leading eigenvector of the path tour - one - saxophone - two, with weights 1, 1 and 0.5.
     "eigenvector": [("saxophone", "Word", 1), ("tour", "Word", pytest.approx(0.8828, abs=1e-4))],
@@ -125,7 +129,7 @@ ANSWERS = {
         ("ada", "sax solo", "sports", 0.3, None, None, None),
     ],
     "word_posts": [("ada", SECOND, "ciao"), ("ada", FIRST, "sax solo")],
-    "written_at": [("music", 1, "sax solo")],
+    "written_at": [("music", 1, "sax solo"), ("sports", 1, "sax solo")],
 }
 
 

@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+from crawling import get
 from helpers import GOAL, JAZZ, posts
 
 from graphkb import GraphkbError
@@ -14,7 +15,7 @@ def marked(kb, two, write):
 
 
 def examples(counts):
-    return dict(counts.iter_rows())
+    return dict(counts.select("topic", "examples").iter_rows())
 
 
 def test_marks_take_effect_at_the_next_train_and_stop_to_once_they_are_undone(kb, marked, write):
@@ -56,3 +57,16 @@ def test_a_mark_that_makes_no_sense_is_refused(kb, marked):
     for command in (kb.train, kb.evaluate.topics):
         with pytest.raises(GraphkbError, match="first mark some posts"):
             command()
+
+
+def test_a_card_says_whether_its_mark_has_been_learned(kb, marked):
+    def states():
+        page = get(kb.pages(), "/corrections")
+        return "next <code>" in page, "has been learned" in page
+
+    kb.mark(marked[0], "wrong", "music")
+    assert states() == (True, False)
+    kb.train()
+    assert states() == (False, True)
+    kb.mark(marked[0], "right", "music")
+    assert states() == (True, False)

@@ -45,6 +45,7 @@ ONLOOKERS = {"name", "text", "place", *UNKNOWN_SUBJECTS}
 STRANGERS = {"name"}
 CHANGE_OR_RUN = {
     *("load", "fetch", "unload", "forget", "set_attributes", "analyze", "run", "demo", "train", "correct", "mark"),
+    *("add_codebook", "remove_codebook", "code"),
     *("merge_users", "rename_user", "set_timezone", "accept", "close", "home", "read_parameters"),
     *("db.start", "db.stop", "db.status", "db.backup", "db.restore", "db.connect"),
 }
@@ -98,6 +99,14 @@ def plant(kb, write):
     keys = column(kb, "MATCH (p:Post) WHERE p.text =~ '.*(hush|cousin|#encore).*' RETURN min(p.key), p.text")
     for key in keys:
         kb.mark(key, "right", "music")
+    kb.add_codebook(
+        write("book.toml", '[topics.law]\ndescription = "divorce"\n[topics.cars]\ncategories = "Motor racing"')
+    )
+    drawn = kb.sample(topics="book", size=999, purpose="check", unknown_audience=True)
+    for coder, label in (("a", "law"), ("b", "none")):
+        kb.mark(
+            file=write("sheet.csv", drawn.with_columns(labels=pl.lit(label)).write_csv()), topics="book", coder=coder
+        )
     kb.analyze()
     return keys
 
@@ -120,6 +129,10 @@ def every_page(pages, keys):
         *(f"/neighbours.json?kind=user&name=quillon&since=2025-03-04&until=2025-03-04&page={page}" for page in (1, 2)),
         *(f"/neighbours.json?kind=topic&name={name}" for name in ("music", "cars")),
     ]
+    sample = re.search(r"check-\w+", get(pages, "/codebooks"))[0]
+    tried += [f"/code?topics=book&sample={sample}&post={row}" for row in range(1, 120, 4)]
+    tried += [f"/topic?topics=book&topic={name}" for name in ("law", "cars")]
+    tried += ["/query?name=codebook_posts&p.codebook=book&p.topic=law"]
     shown = [*crawl(pages, "/search?q=saxophone", "/person?user=quillon", "/corrections"), *forms(pages)]
     for address in tried:
         try:
@@ -193,6 +206,10 @@ def walk(tmp_path, endpoint, keys):
     yield "stream", streamed, OWNER
     yield "evaluate.concepts", call(), STRANGERS
     yield "evaluate.topics", call(), set()
+    yield "codebooks", call(), set()
+    yield from ((name, call(topics="book"), OWNER) for name in ("posts", "marks", "users", "panel"))
+    yield from ((name, call(topics="book"), set()) for name in ("agreement", "estimate"))
+    yield "sample", call(topics="book", size=999, purpose="check", **unknown), ONLOOKERS | {"unknown"}
 
     for options, more in (({}, set()), (unknown, {"unknown"})):
         yield (
@@ -201,6 +218,7 @@ def walk(tmp_path, endpoint, keys):
             ONLOOKERS | {"attribute", "device"} | more,
         )
         yield from (("report", call(user, **options), ONLOOKERS | more) for user in (None, "quillon"))
+        yield "agreement", call(topics="book", disputes=True, **options), ONLOOKERS | more
         yield "discover", file("save", **options), ONLOOKERS | more
         yield from (
             (f"evaluate.{name}", file("out", sample=999, **options), ONLOOKERS | more)
@@ -251,7 +269,10 @@ def test_each_viewer_sees_what_is_theirs_and_no_more(kb, write, tmp_path):
     } == {}
     assert operations(kb) - CHANGE_OR_RUN - raw == {name for name, _, _ in ways}
     taking = {name for name in answered if "pseudonymise" in inspect.signature(attrgetter(name)(kb)).parameters}
-    assert answered - taking == {"classify", "link", "classifier", "dictionary", "evaluate.topics"}
+    assert answered - taking == {
+        *("classify", "link", "classifier", "dictionary", "evaluate.topics"),
+        *("codebooks", "agreement", "estimate"),
+    }
 
 
 def secrets_in(answer):

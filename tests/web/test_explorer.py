@@ -5,9 +5,10 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from helpers import HOSTILE, command_line
+from helpers import GOAL, HOSTILE, JAZZ, command_line, posts
 from maps import write_map
 from playwright.sync_api import expect
+from studying import BOOK
 
 from graphkb import Explorer
 
@@ -139,3 +140,43 @@ def test_a_person_corrects_a_place_and_a_topic_and_undoes_both_and_text_stays_te
         assert {(urlsplit(each.url).hostname, each.headers["referer"]) for each in page.outside} == {
             ("tile.openstreetmap.org", f"{origin_of(explorer)}/")
         }
+
+
+def test_a_sample_is_coded_by_keyboard_and_without_seeing_any_answer(kb, write, page):
+    kb.load(write("p.jsonl", posts("ada", f"{JAZZ} {HOSTILE}", GOAL, "Nothing much")))
+    kb.add_codebook(write("book.toml", BOOK))
+    kb.add_codebook(write("single.toml", "exhaustive = true" + BOOK))
+    kb.analyze()
+    texts, others = (kb.sample(topics=name, size=3, purpose="check")["text"] for name in ("book", "single"))
+    with Explorer(kb) as explorer:
+        page.goto(explorer.address)
+
+        def press(shown, *keys):
+            expect(page.locator(".coding")).to_contain_text(shown)
+            page.wait_for_load_state()
+            for key in keys:
+                page.keyboard.press(key)
+
+        page.click("nav >> text=Codebooks")
+        page.get_by_label("Your name").first.fill("Kim")
+        page.keyboard.press("Enter")
+        press(texts[0])
+        assert page.locator(":checked").count() == 0 and "sure" not in page.content()
+        press(texts[0], "Enter", "1", "2", "Enter")
+        press(texts[1], "ArrowRight")
+        press(texts[2], "0")
+        press("the 1 post that you skipped", "ArrowLeft")
+        press("You gave it no topic", "3", "Enter")
+        press("the 1 post that you skipped")
+        page.click("nav >> text=Codebooks")
+        page.get_by_role("button", name="Code it").last.click()
+        press(others[0], "2")
+        press(others[1])
+        assert (page.evaluate("window.pwned"), page.outside, page.errors) == (None, [], [])
+    marks = [row for name in ("book", "single") for row in kb.marks(topics=name).rows]
+    assert [(row["text"], row["topic"], row["coder"]) for row in marks] == [
+        (texts[0], "concerts", "kim"),
+        (texts[0], "football", "kim"),
+        (texts[2], "secret", "kim"),
+        (others[0], "football", "me"),
+    ]

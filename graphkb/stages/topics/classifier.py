@@ -119,10 +119,13 @@ class Classifier:
                     raise GraphkbError(f"{path} was saved by a newer graphkb; upgrade graphkb")
                 members = [Member(topic, kind, tuple(titles), "") for topic, kind, titles in about.pop("members")]
                 older = partial(_refitted, about=about, members=members)
+                rivals = Rivals(*_fields(Rivals, arrays)) if version > 1 else older(fit_rivals)
                 return cls(
                     space=TopicSpace(*_fields(TopicSpace, arrays)),
-                    rivals=Rivals(*_fields(Rivals, arrays)) if version > 1 else older(fit_rivals),
-                    wording=Descriptions(*_fields(Descriptions, arrays)) if version > 2 else older(fit_descriptions),
+                    rivals=rivals,
+                    wording=Descriptions(*_fields(Descriptions, arrays))
+                    if version > 2
+                    else older(partial(fit_descriptions, subjects=rivals.subjects)),
                     members=members,
                     residual=ResidualModel(*_fields(ResidualModel, arrays)) if "weights" in arrays else None,
                     **about,

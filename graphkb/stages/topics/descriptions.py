@@ -9,12 +9,18 @@ from numpy.typing import NDArray
 
 from graphkb.core.topic_sets import Topic
 from graphkb.stages.topics.semantic import Embed, as_named, names_of, spoken
-from graphkb.stages.topics.subjects import invented_posts, posts_by_subject
+from graphkb.stages.topics.subjects import invented_posts, posts_by_act, posts_by_subject
 from graphkb.text.embedding import Vectors, products, unit
 from graphkb.text.words import content_words
 
-_EXAMPLES_PULL, _FEW_EXAMPLES = 4.0, 3
-"""How far examples move a topic, beside the three readings of its wording; and how many count half."""
+_EXAMPLES_PULL, _FEW_EXAMPLES = 2.0, 3
+"""How far examples move a topic, and how many count half."""
+_SAME_ACT, _ACT_PULL = 0.68, 1.5
+"""From this cosine a topic is an act of `acts.txt`, and is moved so far towards its invented posts."""
+_LEAST_SUBJECT = 0.6
+"""A topic whose cosine with every subject is less is no subject."""
+ANCHORED, DESCRIBED, ACT = KINDS = ("anchored", "described", "act")
+"""A topic is known by its anchors or invented posts; or else by its wording, as a subject or as something else."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,8 @@ class Descriptions:
     term_topics: NDArray[np.int64]
     posted: NDArray[np.bool_]
     """Whether `subjects.txt` shows how people write about each topic."""
-    described: NDArray[np.bool_]
-    """Whether each is known by its description or examples, since it has those, and is not `posted`."""
+    kinds: NDArray[np.str_]
+    """Each one's among the `KINDS`."""
 
     def likeness(self, vectors: Vectors) -> Vectors:
         """Return how much more like each topic each text is than posts are at large, shaped (texts, topics)."""
@@ -43,25 +49,35 @@ def parts_of(topic: Topic) -> list[str]:
     return list(dict.fromkeys([*sentences, *(part for text in sentences for part in re.split(r",? and |, ", text))]))
 
 
-def fit_descriptions(topics: Sequence[Topic], embed: Embed, embed_own: Embed) -> Descriptions:
-    """`embed_own` is for graphkb's own texts."""
-    usual, prototypes, terms = embed_own(invented_posts()).mean(axis=0), [], []
-    for topic in topics:
+def fit_descriptions(topics: Sequence[Topic], embed: Embed, embed_own: Embed, subjects: Vectors) -> Descriptions:
+    """`embed_own` is for graphkb's own texts, and `subjects` are those that people write about."""
+    usual, acts = embed_own(invented_posts()).mean(axis=0), as_named(list(posts_by_act()), embed_own)
+    posted = [any(name.lower() in posts_by_subject() for name in names_of(topic)) for topic in topics]
+    prototypes, terms, kinds = [], [], []
+    for topic, is_posted in zip(topics, posted, strict=True):
         wording = f"{spoken(topic)}: {'; '.join(topic.description or topic.categories)}".removesuffix(": ")
         readings = (names_of(topic), [*topic.categories, spoken(topic), *parts_of(topic)])
-        prototype = embed([wording])[0] + sum(unit(as_named(names, embed).mean(axis=0)) for names in readings)
-        if count := len(topic.examples):
-            prototype += (
-                _EXAMPLES_PULL * count / (count + _FEW_EXAMPLES) * unit(embed(topic.examples).mean(axis=0) - usual)
+        prototype = unit(embed([wording])[0] + sum(unit(as_named(names, embed).mean(axis=0)) for names in readings))
+        as_act, as_subject = acts @ prototype, (subjects @ prototype).max()
+        if is_posted or not (topic.description or topic.examples):
+            kinds.append(ANCHORED)
+        elif as_act.max() >= _SAME_ACT:
+            kinds.append(ACT)
+            prototype += _ACT_PULL * unit(
+                embed_own(list(posts_by_act().values())[as_act.argmax()]).mean(axis=0) - usual
             )
+        else:
+            kinds.append(DESCRIBED if as_subject >= _LEAST_SUBJECT else ACT)
+        if count := len(topic.examples):
+            pull = _EXAMPLES_PULL * count / (count + _FEW_EXAMPLES)
+            prototype = unit(prototype) + pull * unit(embed(topic.examples).mean(axis=0) - usual)
         prototypes.append(unit(prototype))
         terms.append(embed(list(dict.fromkeys(content_words(" ".join(names_of(topic))))) or [spoken(topic)]))
-    posted = np.array([any(name.lower() in posts_by_subject() for name in names_of(topic)) for topic in topics])
     return Descriptions(
         np.array(prototypes),
         np.array(prototypes) @ usual,
         np.vstack(terms),
         np.repeat(np.arange(len(topics)), list(map(len, terms))),
-        posted,
-        ~posted & np.array([bool(topic.description or topic.examples) for topic in topics]),
+        np.array(posted),
+        np.array(kinds),
     )

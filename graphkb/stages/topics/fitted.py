@@ -93,7 +93,7 @@ def _fit(
     with store.reporter.task(f"Fitting {topic_set.name}"):
         space, ordered = fit_space(topic_set.topics, found, embed, embed_own)
         rivals = fit_rivals(topic_set.topics, embed, embed_own)
-        wording = fit_descriptions(topic_set.topics, embed, embed_own)
+        wording = fit_descriptions(topic_set.topics, embed, embed_own, rivals.subjects)
     return Classifier(
         settings.model, topic_set.names, space, rivals, wording, ordered, topic_set.exhaustive, settings.other_languages
     )

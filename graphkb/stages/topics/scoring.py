@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit, softmax
 
-from graphkb.stages.topics.descriptions import Descriptions
+from graphkb.stages.topics.descriptions import ANCHORED, Descriptions
 from graphkb.stages.topics.neighbours import Context, smooth
 from graphkb.stages.topics.readings import Readings, Way
 from graphkb.stages.topics.rivals import Rivals
@@ -41,8 +41,8 @@ class Signs:
 
     features: Mapping[str, Vectors]
     """Each is shaped (texts, topics). `coefficients.toml` says what they are."""
-    described: NDArray[np.bool_]
-    """For each topic, whether the coefficients `described` hold, and not `anchored`."""
+    kinds: NDArray[np.str_]
+    """For each topic, which coefficients hold."""
     words: Vectors
     """The cosine of each word with each topic."""
     articles: Mapping[str, Vectors]
@@ -53,8 +53,9 @@ class Signs:
         behind = self.features["behind"]
         if exhaustive:
             return -_SHARPNESS * behind
-        odds = np.where(
-            self.described, *(_weighed(self.features, shipped()[kind]) for kind in ("described", "anchored"))
+        kinds = sorted(set(self.kinds))
+        odds = np.select(
+            [self.kinds == kind for kind in kinds], [_weighed(self.features, shipped()[kind]) for kind in kinds]
         )
         odds = np.where(behind < MOST_BEHIND, odds, np.minimum(odds, logit(LEAST_SCORE)) - _BEHIND_COST)
         # No topic is likelier than one that is nearer to the text.
@@ -74,7 +75,7 @@ def probabilities(log_odds: Vectors, exhaustive: bool) -> Vectors:
 
 @cache
 def shipped() -> dict[str, dict[str, float]]:
-    """Return, for either kind of topic, the coefficients that `benchmarks/fit_topics.py` has fitted."""
+    """Return, for each kind of topic, the coefficients that `benchmarks/fit_topics.py` has fitted."""
     return tomllib.loads(resources.files(__package__).joinpath("coefficients.toml").read_text(encoding="utf-8"))
 
 
@@ -135,14 +136,14 @@ def signs_of(
         "foreign": foreign,
         "foreign_match": foreign * match,
     }
-    share = np.float32(wording.described.mean())
+    share = np.float32((wording.kinds != ANCHORED).mean())
     nearness = (1 - share) * _weighed(features, _NEARNESS["anchored"]) + share * _weighed(
         features, _NEARNESS["described"]
     )
     behind = features["behind"] = nearness.max(axis=1, keepdims=True) - nearness
     second = np.sort(np.hstack([behind, ones[:, :1]]), axis=1)[:, 1:2]
     features["close"] = (_CLOSE - np.where(behind == 0, second, 0)).clip(0)
-    return Signs(features, wording.described, words, articles)
+    return Signs(features, wording.kinds, words, articles)
 
 
 def closeness(way: Way) -> float:
