@@ -12,7 +12,13 @@ description = "football matches and goals"
 description = "zqx"
 """
 BOTH = "A jazz concert with a saxophone solo, and then the football match with a penalty goal"
-TRUTH = {JAZZ: "concerts", GOAL: "football", BOTH: "concerts;football", "Nothing much": "none", "The usual": "secret"}
+TRUTH = {
+    JAZZ: "concerts",
+    GOAL: "football",
+    BOTH: "concerts;football",
+    "Nothing came in the post": "none",
+    "The printer is out of paper": "secret",
+}
 """No classifier can tell the last."""
 
 
@@ -22,7 +28,7 @@ def load_study(kb, write, people=8, each=20):
     for number in range(people):
         own = (texts + [texts[3]] * 3 + [texts[3 + number % 2]] * 2) * (each // 10)
         rows += posts(
-            f"p{number}", *(f"{text} #{n}x{number}" for n, text in enumerate(own)), start=MONDAY, step=2 * DAY
+            f"p{number}", *(f"{text} #{chr(97 + number)}{n}" for n, text in enumerate(own)), start=MONDAY, step=2 * DAY
         )
     kb.load(write("study.jsonl", rows))
     kb.set_attributes(write("arms.csv", "user,arm\n" + "".join(f"p{n},{'ab'[n % 2]}\n" for n in range(people))))

@@ -13,6 +13,8 @@ _WRITTEN = regex.compile(r"&#?\w+;|([#@]?)(\w+(?:['’]\w+)*)")
 # Chinese and Japanese have no spaces. A change of script mostly ends a word, and hiragana is mostly grammar.
 _RUN = regex.compile(r"\p{Han}{1,4}|[\p{Katakana}ー]{2,}|[^\p{Han}\p{Katakana}\p{Hiragana}ー]{2,}")
 _ALWAYS_STOP = frozenset({"rt", "via", "amp"})
+_COURTESIES = frozenset({"thank", "thanks", "please"})
+"""Stop words that say nothing about a post's subject, but tell what it does."""
 # The stop lists also hold words like "computer" and "research". Only those that are this frequent in a language count.
 _STOP_FREQUENCY = 2.5e-4
 
@@ -36,13 +38,15 @@ def tokens(text: str) -> list[str]:
 
 
 def spelled_words(text: str, language: str) -> list[tuple[str, str]]:
-    """Return each content word, and how the text spells it. A part of a hashtag or @name is spelled as the whole."""
+    """Return each content word or courtesy, with its spelling. A part of a hashtag or @name is spelled as the whole."""
     written = _WRITTEN.findall(without_markup(text))
     return list(dict.fromkeys(pair for sign, each in written for pair in _spelled(each, bool(sign), language)))
 
 
 @lru_cache(100_000)
 def _spelled(written: str, is_tag: bool, language: str) -> list[tuple[str, str]]:
+    if written.lower() in _COURTESIES:
+        return [(written.lower(), written)]
     return [
         (word, run)
         for run in _RUN.findall(written)

@@ -54,8 +54,8 @@ def test_only_the_codebook_that_changed_is_labelled_again_and_a_removed_one_leav
     kb.add_codebook(write("book.toml", BOOK))
     assert kb.codebooks().rows[0] == {"name": "book", "topics": 3, "marks": 1}
     # Another main set replaces every topic in the graph, and a codebook may become the main set.
-    kb.analyze("codebooks", topics="other")
-    kb.analyze("topics")
+    kb.analyze("codebooks")
+    kb.analyze(topics="other")
     assert [firsts(kb.posts(topics=name))[0] for name in (None, "book")] == ["jazz", "concerts"]
     assert [row["name"] for row in kb.codebooks().rows] == ["book"]
 

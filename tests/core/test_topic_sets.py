@@ -8,7 +8,7 @@ from graphkb.core.topic_sets import load_topic_set, parse_topic_set
     ("text", "cause"),
     [
         ("", "no topics"),
-        ("[topics.a]", "no categories"),
+        ("[topics.a]", "no description, categories or examples"),
         ("[topics.a]\ncategorys=[]", "choose from"),
         ("[topics.a]\ncategories=[1]", "text"),
     ],

@@ -11,7 +11,8 @@ from graphkb.core.topic_sets import Topic
 from graphkb.stages.topics.semantic import Embed, as_named, names_of, spoken
 from graphkb.stages.topics.subjects import invented_posts, posts_by_act, posts_by_subject
 from graphkb.text.embedding import Vectors, products, unit
-from graphkb.text.words import content_words
+from graphkb.text.language import ENGLISH
+from graphkb.text.words import spelled_words
 
 _EXAMPLES_PULL, _FEW_EXAMPLES = 2.0, 3
 """How far examples move a topic, and how many count half."""
@@ -59,9 +60,10 @@ def fit_descriptions(topics: Sequence[Topic], embed: Embed, embed_own: Embed, su
         readings = (names_of(topic), [*topic.categories, spoken(topic), *parts_of(topic)])
         prototype = unit(embed([wording])[0] + sum(unit(as_named(names, embed).mean(axis=0)) for names in readings))
         as_act, as_subject = acts @ prototype, (subjects @ prototype).max()
-        if is_posted or not (topic.description or topic.examples):
+        is_act = as_act.max() >= _SAME_ACT and not (is_posted and topic.categories)
+        if (is_posted and not is_act) or not (topic.description or topic.examples):
             kinds.append(ANCHORED)
-        elif as_act.max() >= _SAME_ACT:
+        elif is_act:
             kinds.append(ACT)
             prototype += _ACT_PULL * unit(
                 embed_own(list(posts_by_act().values())[as_act.argmax()]).mean(axis=0) - usual
@@ -72,7 +74,7 @@ def fit_descriptions(topics: Sequence[Topic], embed: Embed, embed_own: Embed, su
             pull = _EXAMPLES_PULL * count / (count + _FEW_EXAMPLES)
             prototype = unit(prototype) + pull * unit(embed(topic.examples).mean(axis=0) - usual)
         prototypes.append(unit(prototype))
-        terms.append(embed(list(dict.fromkeys(content_words(" ".join(names_of(topic))))) or [spoken(topic)]))
+        terms.append(embed(list(dict(spelled_words(" ".join(names_of(topic)), ENGLISH))) or [spoken(topic)]))
     return Descriptions(
         np.array(prototypes),
         np.array(prototypes) @ usual,

@@ -19,11 +19,11 @@ from graphkb.text.embedding import Vectors, products
 _LEVEL, _MEANING, _WORDS, _NEAR = 0.1, 0.6, 0.6, 1.0
 """The variance of each kind of weight, before any label is seen."""
 _FEW = 30
-"""With so many texts known not to have a topic, its weights have a quarter of that variance, but for `_NEAR`."""
+"""With so many texts judged for a topic, its weights have a quarter of that variance, but for `_NEAR`."""
 _TEMPER = 0.5
 """With many labels, the untrained log odds count for this much."""
-_LEAST_NEAR = 0.5
-"""The cosine from which a labelled text speaks for another by itself."""
+_LEAST_NEAR, _FULLY_NEAR = 0.5, 0.8
+"""The cosines from which a labelled text speaks for another by itself, and does so in full."""
 _MOST_NEAR = 300
 """So many texts do that, the latest first. With more, the other weights have taken over."""
 _SMALLEST_TOPIC = 5
@@ -111,14 +111,18 @@ def learn(examples: Readings, log_odds: Vectors, answers: Answers, exhaustive: b
     spread = (counts > 0).sum(axis=0)
     rarity, used = (np.log((1 + len(has)) / (1 + spread)) + 1).astype(np.float32), np.flatnonzero(spread)
     words = _weighed(counts, rarity)[:, used]
-    centre = (examples.vectors.sum(axis=0) + _FEW * usual) / (len(has) + _FEW)
+    # Examples of a topic alone say what it is like, but not how common it is, or what posts at large are like.
+    grown, sure = (
+        each.sum(axis=0, dtype=np.float32) / (each.sum(axis=0, dtype=np.float32) + _FEW)
+        for each in (judged, judged & ~has)
+    )
+    centre = usual + sure.min() * (examples.vectors.mean(axis=0) - usual)
     dense = np.hstack([np.ones_like(log_odds[:, :1]), examples.vectors - centre, _nearness(examples.vectors, nearby)])
     # Each weight is fitted in units of its standard deviation.
-    against = (judged & ~has).sum(axis=0, dtype=np.float32)
-    grown, sizes = against / (against + _FEW), [1, len(centre), len(nearby), len(used)]
-    deviations = [_LEVEL**0.5 * grown, _MEANING**0.5 * grown, _NEAR**0.5 * (1 - grown), _WORDS**0.5 * grown]
+    sizes = [1, len(centre), len(nearby), len(used)]
+    deviations = [_LEVEL**0.5 * sure, _MEANING**0.5 * grown, _NEAR**0.5 * (1 - sure), _WORDS**0.5 * grown]
     scales, balance = np.repeat(deviations, sizes, axis=0), _balance(has)[:, None] * judged
-    temper = 1 - (1 - _TEMPER) * (np.full_like(grown, grown.max()) if exhaustive else grown) ** 2
+    temper = 1 - (1 - _TEMPER) * (np.full_like(sure, sure.max()) if exhaustive else sure) ** 2
     # In an exhaustive set, a text's topic was chosen among those that there were.
     offered = judged | ~has.any(axis=1, keepdims=True) | (not exhaustive)
     errors = has - probabilities(np.where(offered, log_odds * temper, -np.inf), exhaustive)
@@ -160,7 +164,7 @@ def _hash(text: str) -> int:
 
 
 def _nearness(vectors: Vectors, nearby: Vectors) -> Vectors:
-    return np.asarray((products(vectors, nearby) - _LEAST_NEAR).clip(0) / (1 - _LEAST_NEAR), np.float32)
+    return np.asarray(((products(vectors, nearby) - _LEAST_NEAR) / (_FULLY_NEAR - _LEAST_NEAR)).clip(0, 1), np.float32)
 
 
 def _counts(readings: Readings, letters: int | None) -> sparse.csr_array:

@@ -1,13 +1,14 @@
-// Remove every label and interest, and every topic set but one. The records of analysis go first, so that an
-// interruption leaves nothing that passes for current.
-// Parameter $keep: the key of the set to keep, or null. Example: "5e1b"
+// Remove every label and interest, and every topic set but one and the codebooks. The records of analysis go first, so
+// that an interruption leaves nothing that passes for current.
+// Parameter $keep: the key of the set to keep; or null, for the codebooks' topics to go too. Example: "5e1b"
 
 CALL () {
   CALL () {
     MATCH (topic:Topic WHERE topic.key IS NOT NULL)
-    SET topic.active = false, topic.codebook = null, topic.wiki = CASE WHEN topic.key = $keep THEN topic.wiki END
+    SET topic.active = false, topic.codebook = CASE WHEN $keep IS NOT NULL THEN topic.codebook END
+    SET topic.wiki = CASE WHEN topic.key = $keep OR topic.codebook IS NOT NULL THEN topic.wiki END
   }
-  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'codebooks', 'profiles'])
+  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles'] OR analysis.stage = 'codebooks' AND $keep IS NULL)
   DETACH DELETE analysis
 } IN TRANSACTIONS
 WITH count(*) AS done
@@ -18,11 +19,11 @@ CALL (user) {
   DELETE interest
 } IN TRANSACTIONS OF 200 ROWS
 WITH count(*) AS done
-MATCH (:Post)-[link:ABOUT|CODED|MATCHES]->(:Topic|Article|Category)
+MATCH (:Post)-[link:ABOUT|MATCHES]->(:Topic|Article|Category)
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
-MATCH (topic:Topic WHERE topic.key <> coalesce($keep, ''))<-[link:NEAREST_TOPIC]-()
+MATCH (topic:Topic WHERE topic.key <> coalesce($keep, '') AND topic.codebook IS NULL)<-[link:NEAREST_TOPIC|CODED]-()
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
-MATCH (topic:Topic WHERE topic.key <> coalesce($keep, ''))
+MATCH (topic:Topic WHERE topic.key <> coalesce($keep, '') AND topic.codebook IS NULL)
 DETACH DELETE topic
