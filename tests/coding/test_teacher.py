@@ -89,4 +89,6 @@ def test_only_an_answer_that_is_all_in_the_codebook_counts():
         "none;secret",
     ]
     assert [topics_in(each, book) for each in answers] == [["football"], [], ["football", "secret"], None, None, None]
+    as_json = ['```json\n{"categories": ["secret"]}\n```', '{"categories": []}', '{"categories": ["golf"]}', '{"a": 1}']
+    assert [topics_in(each, book) for each in as_json] == [["secret"], [], None, None]
     assert [topics_in(each, single) for each in answers[:3]] == [["football"], None, None]
