@@ -29,13 +29,13 @@ def _train(kb, book, rows):
 
 
 def accuracy(args):
-    """Macro-F1 of first labels, on the last rows. The labels are from the others."""
+    """Macro-F1 of first labels. After training, it is on the rows that no draw has."""
     for wiki, home in (("no wiki", fresh_home()), ("core", core_home(args))):
         with home as kb:
-            for task in categories(args.data, 10_000):
+            for task in categories(args.data):
                 (book := kb.home.with_name(f"{task.source}-{wiki}.toml")).write_bytes(task.file.read_bytes())
-                tested, scores = task.rows.tail(TESTED), []
-                show(f"{task.source}, {wiki}: no labels", f"{_score(kb, book, tested):.3f}")
+                tested, scores = task.rows.slice(DRAWS * LABELS), []
+                show(f"{task.source}, {wiki}: no labels", f"{_score(kb, book, task.rows):.3f}")
                 for draw in range(DRAWS):
                     _train(kb, book, task.rows.slice(draw * LABELS, LABELS))
                     scores.append(_score(kb, book, tested))

@@ -27,9 +27,17 @@ _ARTICLE_SLACK = 0.1
 """An article speaks for a topic if the topic's rivals lead it by less than this."""
 _NEARNESS = {
     "anchored": {"match_nearby": 1, "graph": 0.05, "article": 0.15},
-    "described": {"likeness": 0.3, "likeness_nearby": 0.23, "word": 0.13, "phrase": 0.11, "article": 0.09},
+    "described": {
+        "likeness": 0.3,
+        "likeness_nearby": 0.23,
+        "word": 0.13,
+        "phrase": 0.11,
+        "terms": 0.04,
+        "article": 0.09,
+    },
 }
-"""What ranks a set's topics. The two are mixed as the set's topics are of either kind."""
+"""What ranks a set's topics. The more of them are known by their wording, the more the second counts."""
+_MOSTLY = 2 / 3
 _CLOSE = 0.1
 _LEAST_TERM_COSINE = 0.55
 _SHARPNESS = 25.0
@@ -136,7 +144,7 @@ def signs_of(
         "foreign": foreign,
         "foreign_match": foreign * match,
     }
-    share = np.float32((wording.kinds != ANCHORED).mean())
+    share = np.float32(min((wording.kinds != ANCHORED).mean() / _MOSTLY, 1))
     nearness = (1 - share) * _weighed(features, _NEARNESS["anchored"]) + share * _weighed(
         features, _NEARNESS["described"]
     )
