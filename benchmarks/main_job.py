@@ -16,6 +16,7 @@ from graphkb.text.clean import for_embedding
 from graphkb.text.embedding import load_embedder
 
 CENTRALITIES = ("strength", "eigenvector", "betweenness")
+EVERY = 5
 
 
 def demo(_):
@@ -86,8 +87,9 @@ def beside(args):
         line = [version.python, "-P", "-c", WARM, home, *(more(home, number) for number in range(2, 6))]
         times = subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()
         show("the same in a warm process: the median of three", f"{statistics.median(map(float, times[1:])):.2f} s")
-    texts = [for_embedding(text) for text in posts["text"]]
-    show("embedding those posts alone", f"{timed(lambda: load_embedder(TopicSettings.model).embed(texts))[1]:.1f} s")
+    texts, embedder = list(dict.fromkeys(map(for_embedding, posts["text"]))), load_embedder(TopicSettings.model)
+    seconds = EVERY * timed(lambda: embedder.embed(texts[::EVERY]))[1]
+    show(f"embedding their different texts alone, from one in {EVERY}", f"{seconds:.1f} s")
 
 
 def queries(args):

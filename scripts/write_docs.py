@@ -48,7 +48,7 @@ Every command that prints rows takes `--format csv`, `json` or `parquet`, which 
 to a file, as in `graphkb panel --format parquet > panel.parquet`. It keeps the types below. In the answer to a query,
 lists and maps become JSON text.
 
-A column's sensitivity says what [`--pseudonymise`](studies.md#pseudonyms) does with it.
+A column's sensitivity says what [`--pseudonymise`](participants.md#pseudonyms) does with it.
 
 | Sensitivity | With pseudonyms |
 |---|---|

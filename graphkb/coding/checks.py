@@ -13,7 +13,7 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.read.context import labels_in
 from graphkb.store.marks import consensus, judgements, marks_on
 from graphkb.store.post_tables import POST
-from graphkb.store.samples import IS_CHECK, SAMPLED, TRAINING
+from graphkb.store.samples import IS_CHECK, SAMPLED, TRAINING, checking
 from graphkb.store.store import Store
 
 
@@ -38,7 +38,7 @@ def checks_of(store: Store, topic_set: TopicSet, users: list[str]) -> Checks:
     home, note, names = store.home, store.reporter.note, topic_set.names
     marks = marks_on(home, users, topic_set).remove("by_model")
     samples = SAMPLED.of(home, users, topic_set.name)
-    truth = _by_topic(marks.filter(IS_CHECK), topic_set)
+    truth = _by_topic(checking(marks), topic_set)
     posts = population(store, users, ["local", labels_in(home.codebook_name(topic_set)).alias("labels")])
     chances, blank = _chances(samples.filter(IS_CHECK), truth)
     posts = posts.join(chances, on=POST, how="left", maintain_order="left")

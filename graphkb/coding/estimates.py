@@ -45,6 +45,8 @@ def estimate(store: Store, topic_set: TopicSet, by: str | None, every: str | Non
             rows += [row | cell | {"topic": name} for name, row in zip(topic_set.names, _rows(columns), strict=False)]
     order = {"topic": topic_set.names, "group": [] if groups is None else groups["group"].unique(maintain_order=True)}
     table = _table(rows, "estimate").sort(*(pl.col(name).cast(pl.Enum(each)) for name, each in order.items()), "period")
+    if uncounted := store.graph.read("read/uncounted_posts")[0]["posts"]:
+        store.reporter.note(f"Only people's own public posts count, and not {counted(uncounted, 'other post')}.")
     if not table["checked"].sum():
         store.reporter.note(
             "No post is checked, so these shares cannot be told; machine_share is the classifier's own. "

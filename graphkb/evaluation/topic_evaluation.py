@@ -21,7 +21,7 @@ from graphkb.stages.topics.labelling import Labeller
 from graphkb.store.files import MARKS
 from graphkb.store.marks import RIGHT, by_post, consensus, judgements, marks_on
 from graphkb.store.post_tables import with_posts
-from graphkb.store.samples import IS_CHECK
+from graphkb.store.samples import checking
 from graphkb.store.stages import TOPICS
 from graphkb.store.stages import labelling as stage_of
 from graphkb.store.store import Store
@@ -52,7 +52,7 @@ def evaluate_marks(store: Store, topics: StrPath | None) -> Scores:
     """
     home, topic_set = store.home, store.home.topic_set(topics)
     marks = marks_on(home, store.users() if home.files(MARKS) else [], topic_set).remove("by_model")
-    checks = marks.filter(IS_CHECK)
+    checks = checking(marks)
     if (judged := by_post(consensus(judgements(checks if len(checks) else marks, topic_set)))).is_empty():
         raise GraphkbError("give a file to score against, or --sample N, or first mark some posts in `explore`")
     analyse(store, [stage_of(codebook := home.codebook_name(topic_set))])

@@ -19,7 +19,7 @@ from graphkb.store.store import Store
 from graphkb.store.training_set import training_version
 from graphkb.text.embedding import load_embedder
 
-SEEDS = {"betweenness": 1, "tucker": 0, "bootstrap": 0, "sheets": 0, "topic_models": 0}
+SEEDS = {"betweenness": 1, "tucker": 0, "bootstrap": 0, "sheets": 0, "cross_validation": 0, "topic_models": 0}
 
 
 def manifest(store: Store, viewer: Viewer) -> dict[str, Any]:
@@ -48,6 +48,10 @@ def manifest(store: Store, viewer: Viewer) -> dict[str, Any]:
         "model": model,
         "wiki": graph.read("store/wiki")[0]["wiki"],
         "topics": {"set": topic_set.name, "key": topic_set.key, "training": training_version(store.home, topic_set)},
+        "codebooks": [
+            {"set": name, "key": each.key, "training": training_version(store.home, each)}
+            for name, each in store.home.codebooks().items()
+        ],
         "stages": {stage.name: stage.version for stage in STAGES.values()},
         "settings": {name: values for name, values in dataclasses.asdict(settings).items() if name != "server"},
         "seeds": SEEDS,

@@ -68,7 +68,9 @@ def answer(scope: Scope) -> Document:
     if scope.page not in PAGES:
         raise NotFound("there is no such page")
     view, template = PAGES[scope.page]
-    shared = {"stale": _stale(scope), "topic_names": scope.topic_set.names}
+    # Coding shows no result, so it does not matter there whether any is out of date.
+    shared: Row = {"stale": {"users": []} if view.__module__ == coding.__name__ else _stale(scope)}
+    shared |= {"topic_names": scope.topic_set.names}
     return Document(render(template, scope, shared | view(scope)))
 
 

@@ -47,14 +47,16 @@ class PostTable:
             return self.schema.to_frame()
         return pl.scan_parquet(file, glob=False, schema=self.schema, missing_columns="insert").collect()
 
-    def of(self, home: Home, users: Sequence[str], topic_set: str) -> pl.DataFrame:
-        """Return the rows on one topic set, each with its `user`."""
-        parts = (
-            self.read(home, user).filter(set=topic_set).with_columns(user=pl.lit(user))
-            for user in users
-            if home.file(self.file, user=user).exists()
+    def of(self, home: Home, users: Sequence[str], topic_set: str, *conditions: pl.Expr) -> pl.DataFrame:
+        """Return the rows on one topic set that meet any conditions, each with its `user`."""
+        files = {str(file): user for user in users if (file := home.file(self.file, user=user)).exists()}
+        if not files:
+            return self.schema.to_frame().with_columns(user=pl.lit(None, pl.String))
+        rows = pl.scan_parquet(
+            list(files), glob=False, schema=self.schema, missing_columns="insert", include_file_paths="user"
         )
-        return pl.concat([self.schema.to_frame().with_columns(user=pl.lit(None, pl.String)), *parts])
+        rows = rows.filter(*conditions, set=topic_set).collect()
+        return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String))
 
     def write(self, home: Home, user: str, rows: pl.DataFrame) -> None:
         """Replace a user's rows. Hold the home's lock `marks`."""

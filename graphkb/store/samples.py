@@ -3,7 +3,8 @@
 import polars as pl
 
 from graphkb.store.files import SAMPLES
-from graphkb.store.post_tables import PostTable, with_posts
+from graphkb.store.marks import ADJUDICATOR
+from graphkb.store.post_tables import POST, PostTable, with_posts
 from graphkb.store.store import Store
 
 CHECK, TRAINING = PURPOSES = ("check", "training")
@@ -25,9 +26,14 @@ SAMPLED = PostTable(
 IS_CHECK = pl.col("sample").str.starts_with(f"{CHECK}-").fill_null(False)
 
 
+def checking(marks: pl.DataFrame) -> pl.DataFrame:
+    """Return the marks that were given in check samples, and any others by which the adjudicator settles those."""
+    return marks.filter(IS_CHECK | ((pl.col("coder") == ADJUDICATOR) & IS_CHECK.any().over(POST)))
+
+
 def drawn(store: Store, topic_set: str) -> pl.DataFrame:
     """Return the rows of the posts that a set's samples have drawn, in the order of their sheets."""
-    return SAMPLED.of(store.home, store.users(), topic_set).drop_nulls("position").sort("sample", "position")
+    return SAMPLED.of(store.home, store.users(), topic_set, pl.col("position").is_not_null()).sort("sample", "position")
 
 
 def held_out(store: Store, topic_set: str) -> pl.Series:

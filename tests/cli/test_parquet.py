@@ -21,7 +21,8 @@ def parquet(capsysbinary):
     return run
 
 
-@pytest.mark.parametrize("table", declared())
+# Nobody has coded the demo's posts.
+@pytest.mark.parametrize("table", [table for table in declared() if table != "agreement"])
 def test_each_table_has_the_columns_and_types_that_the_dictionary_gives(demo, parquet, table):
     words = {
         "compare": "compare arm",

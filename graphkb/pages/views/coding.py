@@ -24,7 +24,7 @@ def codebooks(scope: Scope) -> Row:
         for sample in samples:
             sample["coders"] = done.filter(sample=sample["sample"]).select("coder", "len").rows()
         sets.append({"set": topic_set, "codebook": home.codebook_name(topic_set), "samples": samples})
-    return {"title": "Codebooks", "sets": sets, "stale": {"users": []}}
+    return {"title": "Codebooks", "sets": sets}
 
 
 def code(scope: Scope) -> Row:
@@ -43,7 +43,6 @@ def code(scope: Scope) -> Row:
     before = posts.filter(position < post["position"]) if post else posts.filter(position <= (after or 10**9))
     return {
         "title": f"Coding {topic_set.name}",
-        "stale": {"users": []},
         "named": {"sample": name, "coder": coder},
         "coded": len(posts) - len(left),
         "size": len(posts),
