@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
-from graphkb.core.errors import GraphkbError
+from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.results import Rows
 from graphkb.core.types import StrPath
 
@@ -42,10 +42,14 @@ class Coding(Methods):
         from graphkb.ingest.codebooks import remove_codebook
         from graphkb.stages.topics.codebooks import keep_codebooks
 
-        self._store.require_home()
-        with self._store.writing("codebook remove"):
-            remove_codebook(self._store, name)
-            keep_codebooks(self._store)
+        store = self._store
+        store.require_home()
+        with store.writing("codebook remove"):
+            others = store.home.codebooks()
+            del others[one_of("codebook", name, others)]
+            # Its labels go first, so that an interruption leaves none that nothing would take away.
+            keep_codebooks(store, others.values())
+            remove_codebook(store, name)
 
     def codebooks(self) -> Rows:
         """List the topic sets that are stored beside the main one.

@@ -1,6 +1,6 @@
 """Storing topic sets beside the main one, and taking them away."""
 
-from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import write_text
 from graphkb.core.topic_sets import BUILT_IN, TopicSet, load_topic_set
 from graphkb.core.types import StrPath
@@ -27,5 +27,4 @@ def add_codebook(store: Store, file: StrPath) -> TopicSet:
 
 def remove_codebook(store: Store, name: str) -> None:
     """Delete a codebook's file. People's work on it stays, and holds again if it is added again."""
-    one_of("codebook", name, store.home.codebooks())
     store.home.file(CODEBOOK, f"{name}.toml").unlink()

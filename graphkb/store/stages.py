@@ -72,6 +72,8 @@ class Stage:
     """The settings that its results depend on. They are stored with the results, and shown in exports."""
     files: Callable[[Home, Settings], str | None] = lambda home, settings: None
     """A fingerprint of the home's files that its results depend on."""
+    in_use: Callable[[Home], bool] = lambda home: True
+    """If not, it works on nobody."""
     reset: str | None = None
     """The query that removes its results for everyone, where they hang on the wiki's nodes."""
 
@@ -179,6 +181,7 @@ CODEBOOKS = Stage(
     needs=(WORDS, EMBEDDINGS, LINKS),
     settings=lambda home, settings: {name: each.key for name, each in home.codebooks().items()},
     files=lambda home, settings: " ".join(str(training_version(home, each)) for each in home.codebooks().values()),
+    in_use=lambda home: bool(home.codebooks()),
     writes=(Links("Post", "CODED", "Topic", "score rank words kind path"),),
 )
 ENTITIES = Stage(

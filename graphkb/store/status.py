@@ -61,6 +61,7 @@ class Status:
         self._only = None if only is None else [only]
         self.refresh()
         home, settings = store.home, store.home.settings()
+        self._in_use = {name for name, stage in STAGES.items() if stage.in_use(home)}
         self._settings: dict[str, str] = {}
         self.bases: dict[str, str] = {}
         """For each stage, a hash of its method, its settings and the wiki, and of those of the stages that it needs."""
@@ -136,7 +137,7 @@ class Status:
         return self._stale[stage.name, user]
 
     def _concerns(self, stage: Stage, user: str) -> bool:
-        return any(self._of(kind, user) is not None for kind in stage.subjects)
+        return stage.name in self._in_use and any(self._of(kind, user) is not None for kind in stage.subjects)
 
     def _stored(self, stage: Stage, user: str) -> list[str | None]:
         return list(self._users[user]["analysed"].get(stage.name, (None, None)))

@@ -160,4 +160,4 @@ def test_forgetting_names_the_topic_files_in_the_home(kb, write, two, notes, for
     kb.load(write("p.jsonl", posts("ada", JAZZ)))
     kb.analyze("places", topics=two)
     kb.forget("ada")
-    assert "so check two.toml" in notes
+    assert "so check topics/two.toml" in notes

@@ -54,7 +54,7 @@ def test_a_post_takes_its_embeddings_its_marks_and_its_copies_along(kb, write, t
     kept = np.fromfile(embeddings, [("key", "<u8"), ("vector", "<f2", 384)])["key"]
     assert set(kept) == set(text_keys([JAZZ, GOAL]))
     assert len(pl.read_parquet(kb._store.home.file(files.MARKS, user="ada"))) == 1
-    assert kb.train().rows() == [("music", 1), ("sports", 1)]
+    assert kb.train().select("topic", "examples").rows() == [("music", 1), ("sports", 1)]
     assert kb.search("saxophone")["text"].to_list() == [JAZZ, GOAL]
 
 

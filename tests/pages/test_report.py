@@ -104,7 +104,7 @@ def test_a_saved_report_keeps_the_explorer_s_group_and_period(kb, write):
     rows = [
         row
         for user in ("ada", "ben", "outsider")
-        for texts, start in (([*march, "@outsider hello"], MONDAY), (may, later))
+        for texts, start in (([*march, "@outsider thank you"], MONDAY), (may, later))
         for row in posts(user, *texts, start=start, step=DAY)
     ]
     visits = [

@@ -2,13 +2,14 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
 from graphkb.core.hashing import digest_of
 from graphkb.core.progress import Advance
 from graphkb.core.settings import Settings
+from graphkb.core.topic_sets import TopicSet
 from graphkb.stages.method import RecordMethod
 from graphkb.stages.post import Post
 from graphkb.stages.timelines import Timelines
@@ -39,23 +40,23 @@ class Codebooks(RecordMethod):
             )
             for name, each in self._sets.items()
         }
-        self.cost = 8 * len(self._sets) + 0.1
-        keep_codebooks(store)
+        self.cost = 8 * len(self._sets)
+        keep_codebooks(store, self._sets.values())
 
     def inputs(self, timelines: Timelines) -> pl.DataFrame:
         """A column for each codebook."""
-        own = label_inputs(timelines, self._settings) if self._sets else timelines.table.select("digest")
+        own = label_inputs(timelines, self._settings)
         hashes = (own.hash_rows(version).alias(f"{_OWN}inputs {name}") for name, version in self._versions.items())
-        return timelines.table.select("digest", *hashes)
+        return pl.DataFrame(list(hashes))
 
     def pending(self, timelines: Timelines, changed: pl.Series) -> pl.Series:
         """The voices of a context are worked out together."""
-        return with_contexts(timelines, changed, self._settings) if self._sets else changed
+        return with_contexts(timelines, changed, self._settings)
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """Label the posts with each codebook whose inputs have changed."""
         posts, fresh = timelines.posts(rows), dict[str, Sequence[Sequence[Code]]]()
-        for name, hashes in zip(self._sets, inputs.drop("digest"), strict=True):
+        for name, hashes in zip(self._sets, inputs, strict=True):
             if hashes.name not in timelines.table.columns or not timelines.table[hashes.name][rows].equals(hashes):
                 found = self._labeller(name).label_rows(timelines, rows, advance)
                 fresh[name] = [[Code(**vars(label), codebook=name) for label in labels] for labels in found]
@@ -88,9 +89,8 @@ class Codebooks(RecordMethod):
         return self._labellers[name]
 
 
-def keep_codebooks(store: Store) -> None:
-    """Have the graph hold the topics of the stored codebooks, and of no others."""
-    sets = store.home.codebooks().values()
+def keep_codebooks(store: Store, sets: Collection[TopicSet]) -> None:
+    """Have the graph hold the topics of these codebooks, and of no others."""
     keys = [each.key for each in sets]
     if set(store.graph.read("stages/topics/active")[0]["codebooks"]) != set(keys):
         store.graph.write_in_batches("stages/topics/keep_codebooks", keys=keys)

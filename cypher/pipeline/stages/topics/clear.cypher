@@ -5,7 +5,7 @@
 CALL () {
   CALL () {
     MATCH (topic:Topic WHERE topic.key IS NOT NULL)
-    SET topic.active = false, topic.codebook = CASE WHEN $keep IS NOT NULL THEN topic.codebook END
+    SET topic.active = false, topic.codebook = CASE WHEN topic.key <> $keep THEN topic.codebook END
     SET topic.wiki = CASE WHEN topic.key = $keep OR topic.codebook IS NOT NULL THEN topic.wiki END
   }
   MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles'] OR analysis.stage = 'codebooks' AND $keep IS NULL)
@@ -22,7 +22,8 @@ WITH count(*) AS done
 MATCH (:Post)-[link:ABOUT|MATCHES]->(:Topic|Article|Category)
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
-MATCH (topic:Topic WHERE topic.key <> coalesce($keep, '') AND topic.codebook IS NULL)<-[link:NEAREST_TOPIC|CODED]-()
+MATCH (topic:Topic WHERE topic.key IS NOT NULL AND topic.codebook IS NULL)<-[link:NEAREST_TOPIC|CODED]-()
+WHERE link:CODED OR topic.key <> coalesce($keep, '')
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
 MATCH (topic:Topic WHERE topic.key <> coalesce($keep, '') AND topic.codebook IS NULL)
