@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
@@ -26,8 +26,8 @@ class Topic:
     description: tuple[str, ...]
     wikis: Mapping[str, tuple[str, ...]]
     """Anchors that take the place of `categories` in the wiki of that name or language."""
-    examples: tuple[str, ...] = ()
-    counterexamples: tuple[str, ...] = ()
+    examples: tuple[str, ...] = field(default=(), repr=False)
+    counterexamples: tuple[str, ...] = field(default=(), repr=False)
 
     def anchors(self, wiki: Mapping[str, Any] | None) -> tuple[str, ...]:
         """Return the titles of the topic's anchors in this wiki."""
@@ -49,7 +49,9 @@ class TopicSet:
     @property
     def key(self) -> str:
         """Changes with the set's meaning, but not with its comments or layout."""
-        return key_of(self.name, self.topics, *["exhaustive"] * self.exhaustive)[:16]
+        shown = [(each.name, each.examples, each.counterexamples) for each in self.topics]
+        shown = [each for each in shown if any(each[1:])]
+        return key_of(self.name, self.topics, *["exhaustive"] * self.exhaustive, *shown)[:16]
 
     @property
     def names(self) -> list[str]:

@@ -52,10 +52,10 @@ class PostTable:
         files = {str(file): user for user in users if (file := home.file(self.file, user=user)).exists()}
         if not files:
             return self.schema.to_frame().with_columns(user=pl.lit(None, pl.String))
-        rows = pl.scan_parquet(
+        scan = pl.scan_parquet(
             list(files), glob=False, schema=self.schema, missing_columns="insert", include_file_paths="user"
         )
-        rows = rows.filter(*conditions, set=topic_set).collect()
+        rows = scan.filter(*conditions, set=topic_set).collect()
         return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String))
 
     def write(self, home: Home, user: str, rows: pl.DataFrame) -> None:

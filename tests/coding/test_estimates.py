@@ -44,7 +44,9 @@ def test_checked_posts_correct_what_the_classifier_cannot_see(study, give, notes
     widths = rows.filter(group="b").select(pl.col("high") - pl.col("low")).to_series()
     assert widths[0] < widths[2] and "unchecked" not in notes
     assert "the classifier alone" in (tmp_path / "arms.svg").read_text()
-    assert study.evaluate.topics(topics="book").details["topics"]["recall"].to_list() == pytest.approx([1, 1, 0], abs=0.1)
+    assert study.evaluate.topics(topics="book").details["topics"]["recall"].to_list() == pytest.approx(
+        [1, 1, 0], abs=0.1
+    )
     by_day = cli(study, "estimate", "--topics", "book", "--every", "day", "--by", "arm", "--format", "json").json
     assert sum(row["posts"] for row in by_day) == 3 * 160
     assert {(row["checked"] == 0, row["share"] is None) for row in by_day} <= {(True, True), (False, False)}

@@ -100,7 +100,10 @@ def plant(kb, write):
     for key in keys:
         kb.mark(key, "right", "music")
     kb.add_codebook(
-        write("book.toml", '[topics.law]\ndescription = "lawyers and separation"\n[topics.cars]\ncategories = "Motor racing"')
+        write(
+            "book.toml",
+            '[topics.law]\ndescription = "lawyers and separation"\n[topics.cars]\ncategories = "Motor racing"',
+        )
     )
     drawn = kb.sample(topics="book", size=999, purpose="check", unknown_audience=True)
     for coder, label in (("a", "law"), ("b", "none")):

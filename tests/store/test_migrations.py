@@ -195,7 +195,8 @@ def test_a_home_of_format_2_opens_whole_and_keeps_its_promises(spare, cli, write
         archive.extractall(spare.home)
     assert_format_2_is_whole(spare, cli)
     assert column(spare, "MATCH (u:User)-[:CODED_AS]->(:Code) RETURN u.arm") == ["control"]
-    assert (spare.train().rows(), "misread" in notes) == ([("music", 1), ("sports", 2)], False)
+    assert spare.train().select("topic", "examples").rows() == [("music", 1), ("sports", 1)]
+    assert "misread" not in notes
     spare.load(write("late.jsonl", posts("cyril", "Long after her consent", start=MONDAY + 30 * DAY)))
     assert len(spare.posts("cy")) == 2
     spare.unload(*spare.loads("ada").filter(kind="posts")["load"])

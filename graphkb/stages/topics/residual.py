@@ -20,6 +20,8 @@ _LEVEL, _MEANING, _WORDS, _NEAR = 0.1, 0.6, 0.6, 1.0
 """The variance of each kind of weight, before any label is seen."""
 _FEW = 30
 """With so many texts judged for a topic, its weights have a quarter of that variance, but for `_NEAR`."""
+_EXAMPLE = 2
+"""A text that has the topic counts for so many there."""
 _TEMPER = 0.5
 """With many labels, the untrained log odds count for this much."""
 _LEAST_NEAR, _FULLY_NEAR = 0.5, 0.8
@@ -112,15 +114,13 @@ def learn(examples: Readings, log_odds: Vectors, answers: Answers, exhaustive: b
     rarity, used = (np.log((1 + len(has)) / (1 + spread)) + 1).astype(np.float32), np.flatnonzero(spread)
     words = _weighed(counts, rarity)[:, used]
     # Examples of a topic alone say what it is like, but not how common it is, or what posts at large are like.
-    grown, sure = (
-        each.sum(axis=0, dtype=np.float32) / (each.sum(axis=0, dtype=np.float32) + _FEW)
-        for each in (judged, judged & ~has)
-    )
+    against = (judged & ~has).sum(axis=0, dtype=np.float32)
+    grown, sure = (each / (each + _FEW) for each in (against + _EXAMPLE * has.sum(axis=0, dtype=np.float32), against))
     centre = usual + sure.min() * (examples.vectors.mean(axis=0) - usual)
     dense = np.hstack([np.ones_like(log_odds[:, :1]), examples.vectors - centre, _nearness(examples.vectors, nearby)])
     # Each weight is fitted in units of its standard deviation.
     sizes = [1, len(centre), len(nearby), len(used)]
-    deviations = [_LEVEL**0.5 * sure, _MEANING**0.5 * grown, _NEAR**0.5 * (1 - sure), _WORDS**0.5 * grown]
+    deviations = [_LEVEL**0.5 * sure, _MEANING**0.5 * grown, _NEAR**0.5 * (1 - grown), _WORDS**0.5 * grown]
     scales, balance = np.repeat(deviations, sizes, axis=0), _balance(has)[:, None] * judged
     temper = 1 - (1 - _TEMPER) * (np.full_like(sure, sure.max()) if exhaustive else sure) ** 2
     # In an exhaustive set, a text's topic was chosen among those that there were.
