@@ -3,6 +3,7 @@
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
 
 import numpy as np
 import polars as pl
@@ -16,6 +17,12 @@ from graphkb.core.topic_sets import load_topic_set
 
 LABELS, DRAWS, TESTED = 300, 3, 3000
 STUDIES = 500
+
+
+def _untrained(kb, task):
+    """A copy of the codebook under a new name, since a home that is kept remembers its training."""
+    (book := kb.home.with_name(f"{task.source}-{uuid4().hex[:8]}.toml")).write_bytes(task.file.read_bytes())
+    return book
 
 
 def _score(kb, book, rows):
@@ -33,8 +40,8 @@ def accuracy(args):
     for wiki, home in (("no wiki", fresh_home()), ("core", core_home(args))):
         with home as kb:
             for task in categories(args.data):
-                (book := kb.home.with_name(f"{task.source}-{wiki}.toml")).write_bytes(task.file.read_bytes())
-                tested, scores = task.rows.slice(DRAWS * LABELS), []
+                book, scores = _untrained(kb, task), []
+                tested = task.rows.join(task.rows.head(DRAWS * LABELS), on="text", how="anti")
                 show(f"{task.source}, {wiki}: no labels", f"{_score(kb, book, task.rows):.3f}")
                 for draw in range(DRAWS):
                     _train(kb, book, task.rows.slice(draw * LABELS, LABELS))
@@ -130,9 +137,7 @@ def speed(args):
     """As commands, on the main job's posts."""
     with analysed_home(args) as kb:
         for task in categories(args.data, LABELS):
-            name = f"{task.source}-timed"
-            (book := kb.home.with_name(f"{name}.toml")).write_bytes(task.file.read_bytes())
-            kb.add_codebook(book)
+            name = kb.add_codebook(_untrained(kb, task))
             show(f"label all posts with {task.source}", command(kb.home, "analyze", "--only", "codebooks"))
             task.rows.write_ndjson(file := kb.home.with_name("labels.jsonl"))
             show(

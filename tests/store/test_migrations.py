@@ -200,7 +200,7 @@ def test_a_home_of_format_2_opens_whole_and_keeps_its_promises(spare, cli, write
     spare.load(write("late.jsonl", posts("cyril", "Long after her consent", start=MONDAY + 30 * DAY)))
     assert len(spare.posts("cy")) == 2
     spare.unload(*spare.loads("ada").filter(kind="posts")["load"])
-    assert spare.train().rows() == [("music", 0), ("sports", 1)]
+    assert spare.train().select("topic", "examples").rows() == [("music", 0), ("sports", 1)]
 
 
 def test_a_backup_and_a_classifier_of_format_2_open_whole(spare, cli):
