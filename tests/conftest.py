@@ -58,8 +58,11 @@ def _no_home_of_the_developer(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def _quick_java():
-    """The servers do too little for Java's optimising compiler to pay."""
-    java.OPTIONS += ["-XX:TieredStopAtLevel=1"]
+    """The servers do too little for Java's optimising compiler to pay.
+
+    Without it, Java keeps a fifth of its usual room for compiled code, which a shared server fills.
+    """
+    java.OPTIONS += ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]
 
 
 @pytest.fixture(scope="session")
