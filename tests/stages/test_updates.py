@@ -140,6 +140,7 @@ def test_a_later_post_is_all_that_is_worked_on_until_the_context_takes_a_step(kb
         )
 
     kb.load(write("ben.jsonl", posts("ben", JAZZ, GOAL)))
+    kb.add_codebook(write("book.toml", '[topics.tunes]\ndescription = "jazz, bands and concerts"'))
     add("first", 0, 110)
     before, reports = stored(), add("few", 110, 3)
     assert {reports[name].records for name in ON_POSTS} == {3}
@@ -147,7 +148,8 @@ def test_a_later_post_is_all_that_is_worked_on_until_the_context_takes_a_step(kb
     assert {report.analysed for report in reports.values()} == {0, 1}
     assert before < stored()
     reports = add("step", 113, 12)
-    assert {name: reports[name].records for name in ON_POSTS} == dict.fromkeys(ON_POSTS, 12) | {"topics": 125}
+    again = {"topics": 125, "codebooks": 125}
+    assert {name: reports[name].records for name in ON_POSTS} == dict.fromkeys(ON_POSTS, 12) | again
 
 
 def test_the_context_grows_in_steps_of_a_quarter():
