@@ -9,10 +9,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
 from graphkb.core.settings import TopicSettings
+from graphkb.read.interests import STORED_INTERESTS
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Vectors
-from graphkb.stages.profiles.kinds import KINDS, STORED_INTERESTS, terms
+from graphkb.stages.profiles.kinds import KINDS, terms
 from graphkb.stages.profiles.similarity import COMBINED, combined
 from graphkb.store.stages import STAGES
 from graphkb.store.status import Status
@@ -139,7 +140,9 @@ def cohort(args):
                     {"term": name, "weight": weight / weights.max(), "posts": 1}
                     for name, weight in zip(names, weights.tolist(), strict=True)
                 ]
-                run("stages/profiles/write_interests", user=user, topics=topics, categories=[], interests=[])
+                run(
+                    "stages/profiles/write_interests", user=user, topics=topics, categories=[], interests=[], phrases={}
+                )
                 mean_embeddings.keep(store, user, random.normal(size=(2, 384)).astype(np.float32))
                 status.fingerprint(STAGES["profiles"], user).record(run, user)
 

@@ -1,13 +1,16 @@
-// Why does a user have an interest? Each post behind it, the words that refer to an article, and the path from there.
+// Why does a user have an interest? Each post behind it, the words that refer to it, and the path from there.
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $interest: an article's or a category's title. Example: "Mara Quill"
-// Returns: id, time, text, words, score, path
+// Parameter $interest: a phrase, or an article's or a category's title. Example: "Mara Quill"
+// Returns: id, time, text, words, score, weight, path
 // Its answer quotes posts, or their words.
 
 MATCH (user:User {name: $user})
 CALL (user) {
   MATCH (user)-[:INTERESTED_IN]->(article:Article {title: $interest})
   RETURN article, [article.title] AS path
+  UNION
+  MATCH (user)-[:HAS_PHRASE]->(article:Phrase {text: $interest})
+  RETURN article, [] AS path
   UNION
   MATCH (user)-[interest:ACTIVATES]->(category:Category {title: $interest})
   MATCH (article:Article WHERE article.title IN interest.articles)
@@ -17,10 +20,10 @@ CALL (user) {
   WITH article, [node IN nodes(path) | node.title] AS path ORDER BY size(path), path
   RETURN article, collect(path)[0] AS path
 }
-MATCH (user)-[:POSTED]->(post:PublicOwnPost)-[link:REFERS_TO]->(article)
+MATCH (user)-[:POSTED]->(post:PublicOwnPost)-[link:REFERS_TO|SAYS WHERE link.weight > 0]->(article)
 WITH post, link, path ORDER BY link.score DESC, link.start, size(path)
 WITH post, collect({link: link, path: path})[0] AS best
 RETURN post.id AS id, post.time AS time, post.text AS text,
        substring(post.text, best.link.start, best.link.end - best.link.start) AS words, best.link.score AS score,
-       best.path AS path
+       best.link.weight AS weight, best.path AS path
 ORDER BY score DESC, time DESC, post.key

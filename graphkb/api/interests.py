@@ -54,8 +54,9 @@ class Interests(Methods):
 
         Returns:
             The columns user, term and weight, which is 1 for each profile's first term. With `every`, also period.
-            Interests also have their kind (article or category), their number of posts, the articles that they gather,
-            and the path from the strongest of those.
+            Interests also have their kind (article, phrase or category), their number of posts, the articles that they
+            gather, the path from the strongest of those, and the time of their first and last post. With `every`,
+            their change says which are new, rising or fading.
         """
         import polars as pl
 
@@ -72,9 +73,11 @@ class Interests(Methods):
         _check_top(top)
         rows = profiles(self._store, profiled(self._store, user, selection, kind == ROUTINE), kind, selection, every)
         if kind == INTERESTS and current_wiki(self._store) is None:
-            self._store.reporter.note("Interests are articles of a wiki; run `fetch simplewiki`, or `load` a wiki.")
+            self._store.reporter.note("With no wiki, all interests are phrases; `fetch simplewiki` adds articles.")
         if top is not None:
-            rows = rows.filter(pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top)
+            # What has faded away is the news of its period, though it has no rank there.
+            faded = (pl.col("weight") == 0) & ("change" in rows.columns)
+            rows = rows.filter(faded | (pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top))
         return viewer.table("profile", rows, kind=kind)
 
     def similar(
@@ -108,7 +111,7 @@ class Interests(Methods):
 
         Returns:
             The columns user, other, score, by, shared and interests. `shared` lists the terms that add most to the
-            score, and `interests` those of them that are articles, or categories that gather articles.
+            score, and `interests` those of them that are interests.
         """
         from graphkb.read.selection import Selection
         from graphkb.stages.profiles import similarity

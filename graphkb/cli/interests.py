@@ -35,7 +35,7 @@ def profile(
         import polars as pl
 
         gathered = pl.when(kind="category").then(pl.col("articles").list.head(_SHOWN_ARTICLES))
-        rows = rows.drop("path").with_columns(gathered)
+        rows = rows.drop("path").with_columns(gathered, pl.col("first", "last").dt.date())
     print_rows(rows, format)
 
 

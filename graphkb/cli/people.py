@@ -8,9 +8,11 @@ from graphkb.cli.app import app, helped_by
 from graphkb.cli.options import Format, Kb, Several
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
+from graphkb.core.errors import GraphkbError
 
+_DONE = "Done. It holds for new data and later analyses too; `correct list` shows what can be undone."
 users = app[tables.users.__name__]
-correct = app.command(App(name="correct", help=KnowledgeBase.correct.__doc__))
+correct = app.command(App(name="correct", help="Put places, links and interests right."))
 
 
 @users.command(name="merge")
@@ -68,6 +70,38 @@ def ignore(place: str, /, *, kb: Kb) -> None:
 
 
 @correct.command
+def link(user: str, words: str, article: str | None = None, /, *, nothing: bool = False, kb: Kb) -> None:
+    """Say what a person means by some words, or that they mean nothing.
+
+    Args:
+        user: Whose words.
+        words: As the posts have them, in any case or as a hashtag.
+        article: An article's title, in quotes.
+        nothing: The words are neither a link nor a phrase.
+    """
+    if nothing != (article is None):
+        raise GraphkbError("give either the article that the words mean, or --nothing")
+    kb.correct_link(user, words, article)
+    say(_DONE)
+
+
+@correct.command
+def interest(user: str, interest: str, /, *, hide: bool = False, join: str | None = None, kb: Kb) -> None:
+    """Hide one of a person's interests, or join it to another.
+
+    Args:
+        user: Whose interest.
+        interest: A term from `profile --by interests`.
+        hide: Leave it out of their interests.
+        join: The article or phrase that it is the same as.
+    """
+    if hide != (join is None):
+        raise GraphkbError("give either --hide, or --join with the other interest")
+    kb.correct_interest(user, interest, join=join)
+    say(_DONE)
+
+
+@correct.command
 def undo(key: str, /, *, kb: Kb) -> None:
     """Take a correction back.
 
@@ -79,7 +113,7 @@ def undo(key: str, /, *, kb: Kb) -> None:
 
 def _correct(kb: KnowledgeBase, action: str, place: str, value: str | None = None) -> None:
     kb.correct(action, place, value)
-    say("Done. It holds for new data and later analyses too; `correct list` shows what can be undone.")
+    say(_DONE)
 
 
 @correct.command(name="list")

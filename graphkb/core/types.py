@@ -26,6 +26,21 @@ class Link(NamedTuple):
     score: float
 
 
+class Subject(NamedTuple):
+    """Where a post refers to an article or uses one of its author's phrases, as their other posts bear out."""
+
+    start: int
+    end: int
+    title: str | None
+    phrase: str | None
+    score: float
+    weight: float
+    """How much it tells of the author's interests, from 0 to 1."""
+    key: str
+    plain: bool
+    """With `key`, how the words are known again in a later post."""
+
+
 class Wiki(TypedDict):
     """The properties of the Wiki node."""
 

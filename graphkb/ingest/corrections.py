@@ -6,11 +6,12 @@ from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.progress import counted, some_of
 from graphkb.core.types import Row
+from graphkb.ingest.clarifications import unsaid
 from graphkb.ingest.leftovers import stayed_at
 from graphkb.ingest.options import checked_name
 from graphkb.store.fingerprints import settle, unsettle
 from graphkb.store.graph import Run
-from graphkb.store.records import CORRECTIONS
+from graphkb.store.records import CLARIFICATIONS, CORRECTIONS, RecordKind
 from graphkb.store.store import Store
 
 
@@ -33,20 +34,21 @@ def correct(store: Store, action: str, place: str, other: str | None = None, nam
     return user
 
 
-def undo(store: Store, key: str) -> str:
-    """Delete a correction, and return whose it was."""
+def undo(store: Store, key: str) -> tuple[str, RecordKind]:
+    """Delete a correction of any kind, and return whose it was, and of which."""
 
-    def write(run: Run) -> str:
+    def write(run: Run) -> tuple[str, RecordKind]:
         if not (found := run("ingest/corrections/undo", key=key)):
             raise GraphkbError(f"there is no correction {key!r}; `correct list` shows them")
-        unsettle(run, CORRECTIONS, [found[0]["user"]])
-        return str(found[0]["user"])
+        kind = CORRECTIONS if found[0]["of_place"] else CLARIFICATIONS
+        unsettle(run, kind, [found[0]["user"]])
+        return found[0]["user"], kind
 
     return store.graph.transaction(write)
 
 
 def remove_groundless(store: Store, users: Sequence[str], keep: bool) -> bool:
-    """Delete these users' corrections of places that no record shows any more, and say whether there were any.
+    """Delete these users' corrections of places and words that no record shows, and say whether there were any.
 
     With `keep` they are only named, since they hold again if the records come back.
     """
@@ -54,7 +56,8 @@ def remove_groundless(store: Store, users: Sequence[str], keep: bool) -> bool:
     for row in store.graph.read("ingest/corrections/spots", users=list(users)):
         stayed = stayed_at(store, row["user"], [(lat, lon) for _, lat, lon in row["spots"]])
         keys += dict.fromkeys(key for (key, _, _), stays in zip(row["spots"], stayed, strict=True) if not stays)
-    what = f"{counted(len(keys), 'correction')} of places that no record shows any more"
+    keys += unsaid(store, users)
+    what = f"{counted(len(keys), 'correction')} of places or words that no record shows any more"
     if keys and keep:
         store.reporter.note(f"Kept {what}, with their positions and names; `correct undo` deletes {some_of(keys)}.")
     elif keys:

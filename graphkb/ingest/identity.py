@@ -30,7 +30,7 @@ from graphkb.store.fingerprints import settle, unsettle
 from graphkb.store.fixes import add_fixes
 from graphkb.store.graph import Run
 from graphkb.store.loads import read_loads
-from graphkb.store.records import CORRECTIONS, FIXES, FROM_LOADS, USERS
+from graphkb.store.records import CLARIFICATIONS, CORRECTIONS, FIXES, FROM_LOADS, USERS
 from graphkb.store.results import clear_results
 from graphkb.store.stages import STAGES
 from graphkb.store.store import Store
@@ -129,7 +129,8 @@ def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
     def finish(run: Run) -> None:
         carry_additions(run, USERS.label, [run("ingest/identity/elements", old=old, new=new)[0]["elements"]])
         run("ingest/identity/finish_move", old=old, new=new, remember=old != NOBODY)
-        unsettle(run, CORRECTIONS, [new])
+        for kind in (CORRECTIONS, CLARIFICATIONS):
+            unsettle(run, kind, [new])
 
     graph.transaction(begin)
     for file in home.files(files.FIXES, old):

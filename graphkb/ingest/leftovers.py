@@ -9,11 +9,12 @@ from graphkb.core.batching import in_batches
 from graphkb.core.settings import TopicSettings
 from graphkb.core.sphere import distances, to_points
 from graphkb.store.embeddings import embedding_file, keep_only
+from graphkb.store.facts import has_facts, read_facts
 from graphkb.store.files import PLACE_IDS, POST_EMBEDDINGS
 from graphkb.store.fixes import read_fixes
 from graphkb.store.place_ids import recall_ids, remember_ids
 from graphkb.store.store import Store
-from graphkb.text.clean import for_embedding
+from graphkb.text.clean import for_embedding, own_words
 from graphkb.text.embedding import (
     MULTILINGUAL_DIMENSIONS,
     MULTILINGUAL_MODEL,
@@ -38,9 +39,14 @@ def confine_embeddings(store: Store, users: Sequence[str]) -> None:
     for some in in_batches(users, _PEOPLE_A_QUERY):
         for row in store.graph.read("store/texts", users=some, among=None):
             used = {embedding_file(home, POST_EMBEDDINGS, name, row["user"]): size for name, size in dimensions.items()}
+            texts = [for_embedding(own_words(text)) for text in row["texts"]]
+            if has_facts(home, row["user"]):
+                # Only these tell what is left of a post without its stock sentences.
+                facts = read_facts(home, row["user"], ["text", "cleaned"])
+                texts += facts.filter(pl.col("text").is_in(row["texts"]))["cleaned"].drop_nulls()
             for file in home.files(POST_EMBEDDINGS, row["user"]):
-                if file in used and row["texts"]:
-                    keep_only(file, used[file], list(map(for_embedding, row["texts"])))
+                if file in used and texts:
+                    keep_only(file, used[file], texts)
                 else:
                     file.unlink()
 

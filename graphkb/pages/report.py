@@ -10,10 +10,9 @@ from graphkb.pages.rendering import render
 from graphkb.pages.scope import Scope
 from graphkb.pages.views import people
 from graphkb.pages.views.places import places_section, whereabouts
-from graphkb.read.interests import Interests
+from graphkb.read.interests import STORED_INTERESTS, Interests
 from graphkb.read.selection import Selection
 from graphkb.read.viewer import Viewer
-from graphkb.stages.profiles.kinds import STORED_INTERESTS
 
 _MOST_WITH_INTERESTS = 200
 _SHOWN_INTERESTS, _EXAMPLES, _CANDIDATES = 12, 3, 100

@@ -5,8 +5,12 @@ from dataclasses import replace
 
 from graphkb.core.types import Row
 from graphkb.read.selection import Selection
+from graphkb.read.values import plain
 from graphkb.read.viewer import KNOWN_AUDIENCE
+from graphkb.store.columns import Sensitivity
 from graphkb.store.store import Store
+
+STORED_INTERESTS = 200
 
 
 class Interests:
@@ -21,17 +25,26 @@ class Interests:
             self._afresh = set(viewer.withheld(store, users) if KNOWN_AUDIENCE in viewer.counted else ())
 
     def specific(self, top: int, examples: int) -> dict[str, list[Row]]:
-        """Return each user's first articles and gathering categories, each with some posts as its `examples`."""
-        found = self._stored("read/specific_interests", {"top": top})
+        """Return each user's first articles, phrases and gathering categories, each with some posts as `examples`."""
+        viewer = self._selection.viewer
+        withheld = viewer.withheld_phrases(self._store, self._users)
+        every = viewer.sees(Sensitivity.WORD) and not any(withheld.values())
+        found = self._stored("read/specific_interests", {"top": top if every else STORED_INTERESTS})
         for user in self._users:
             posts = self._posts(user)
             if posts is not None:
-                found[user] = self._store.graph.read("catalogue/user_interests", user=user, posts=posts)[:top]
-            titles = sorted({title for row in found[user] for title in row["articles"][:examples]})
+                found[user] = self._store.graph.read("catalogue/user_interests", user=user, posts=posts)
+            shown = [
+                row
+                for row in found[user]
+                if row["kind"] != "phrase" or (viewer.sees(Sensitivity.WORD) and row["term"] not in withheld[user])
+            ]
+            found[user] = plain(shown[:top])
+            titles = sorted({title for row in found[user] for title in _named_in(row)[:examples]})
             best = self._examples(user, titles, posts, examples) if titles else {}
             for row in found[user]:
-                each = [best.get(title, []) for title in row["articles"][:examples]]
-                row["examples"] = [post for some in each for post in (some if row["kind"] == "article" else some[:1])]
+                each = [best.get(title, []) for title in _named_in(row)[:examples]]
+                row["examples"] = [post for some in each for post in (some[:1] if row["kind"] == "category" else some)]
         return found
 
     def categories(self) -> dict[str, list[Row]]:
@@ -58,3 +71,8 @@ class Interests:
             "read/interest_examples", user=user, titles=titles, posts=posts, quoted=quoted, top=top
         )
         return {row["title"]: row["posts"] for row in rows}
+
+
+def _named_in(row: Row) -> list[str]:
+    """What the posts behind an interest name."""
+    return list(row["articles"] or [row["term"]])

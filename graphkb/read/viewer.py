@@ -32,8 +32,9 @@ class Viewer:
     unknown_audience: bool = False
     """Posts whose export does not say who could see them. The owner need not ask."""
     post_text: bool = False
-    """Only strangers need to ask for this, and for `exact_places`."""
+    """Only strangers need to ask for this, for `exact_places` and for `local_interests`."""
     exact_places: bool = False
+    local_interests: bool = False
     attributes: Sequence[str] | None = ()
     """The study's own columns that are shown, or None for all."""
     pseudonyms: Pseudonyms | None = None
@@ -66,6 +67,11 @@ class Viewer:
         labels = [label for label in self.quoted if label != KNOWN_AUDIENCE]
         rows = store.graph.read("read/unknown_audience", users=list(users), labels=labels)
         return {row["user"]: row["posts"] for row in rows}
+
+    def withheld_phrases(self, store: Store, users: Sequence[str]) -> dict[str, list[str]]:
+        """Return each of these users' phrases that would give away the words of a post which is not readable."""
+        rows = store.graph.read("read/withheld_phrases", users=list(users), readable=self.readable)
+        return {user: [] for user in users} | {row["user"]: row["phrases"] for row in rows}
 
     def note_withheld(self, store: Store, users: Sequence[str], result: str) -> None:
         """Say how many of these users' posts a result leaves out, and how to ask for them."""

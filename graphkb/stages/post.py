@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 import polars as pl
 
-from graphkb.core.types import Link
+from graphkb.core.types import Link, Subject
 from graphkb.stages.topics.labels import Code, Label
 from graphkb.text.language import ENGLISH
 
@@ -24,6 +24,8 @@ class Post(msgspec.Struct, gc=False):
     """Empty for a text that is not stored."""
     key: str = ""
 
+    said: str = ""
+    """The text, with blanks in the place of all that is not its author's own words. Later stages read this."""
     cleaned: str = ""
     """What is embedded."""
     shows: str | None = None
@@ -41,6 +43,8 @@ class Post(msgspec.Struct, gc=False):
     news: tuple[tuple[str, float], ...] = ()
     """The key and score of each item that the terms came from."""
     links: tuple[Link, ...] = ()
+    """Those that its text shows by itself."""
+    subjects: tuple[Subject, ...] = ()
     labels: tuple[Label, ...] = ()
     codes: tuple[Code, ...] = ()
     entities: tuple[tuple[str, str], ...] = ()

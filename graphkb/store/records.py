@@ -68,7 +68,7 @@ HOME = RecordKind(
 USERS = RecordKind(
     "users",
     "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest "
-    "legs_digest:long accounts_digest:long",
+    "legs_digest:long accounts_digest:long clarifications_digest:long",
     "User",
     fingerprint="timezone",
     personal=True,
@@ -139,6 +139,15 @@ CORRECTIONS = RecordKind(
     fingerprint="corrections_digest",
     personal=True,
 )
+CLARIFICATIONS = RecordKind(
+    "clarifications",
+    "key action words meaning number:long",
+    "Clarification",
+    "CLARIFIED",
+    fingerprint="clarifications_digest",
+    personal=True,
+)
+"""The corrections of what a person's words mean, and of their interests."""
 NEWS = RecordKind(
     "news",
     "key id time:datetime day title text url source kind",
@@ -158,7 +167,7 @@ WIKI_TABLES = (
 )
 
 _PEOPLE = (USERS, AWAITED, LOADS, LOADED, ACCOUNTS)
-_ALL = (HOME, *_PEOPLE, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, CORRECTIONS, NEWS, WIKI)
+_ALL = (HOME, *_PEOPLE, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, CORRECTIONS, CLARIFICATIONS, NEWS, WIKI)
 KINDS = {kind.name: kind for kind in (*_ALL, *WIKI_TABLES)}
 IN_GRAPH = [kind for kind in KINDS.values() if kind.columns]
 FROM_LOADS = [kind for kind in KINDS.values() if kind.key]

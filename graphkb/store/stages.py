@@ -11,7 +11,19 @@ from graphkb.core.topic_sets import load_topic_set
 from graphkb.core.types import Row
 from graphkb.store.files import MAP
 from graphkb.store.home import Home
-from graphkb.store.records import ACCOUNTS, CHECKINS, CORRECTIONS, FIXES, LEGS, NEWS, POSTS, USERS, WIKI, RecordKind
+from graphkb.store.records import (
+    ACCOUNTS,
+    CHECKINS,
+    CLARIFICATIONS,
+    CORRECTIONS,
+    FIXES,
+    LEGS,
+    NEWS,
+    POSTS,
+    USERS,
+    WIKI,
+    RecordKind,
+)
 from graphkb.store.training_set import training_version
 from graphkb.text.bundle import PINNED, version_of
 
@@ -101,7 +113,7 @@ def _model_version(home: Home, settings: Settings) -> str | None:
     return None if settings.topics.model in PINNED else version_of(settings.topics.model)
 
 
-TEXTS = Stage("texts", 1, Grain.RECORD, "graphkb.stages.texts.stages:Texts")
+TEXTS = Stage("texts", 2, Grain.RECORD, "graphkb.stages.texts.stages:Texts")
 LANGUAGES = Stage(
     name="languages",
     version=1,
@@ -142,17 +154,31 @@ EMBEDDINGS = Stage(
     settings=_chosen("model", "other_languages"),
     files=_model_version,
 )
-LINKS = Stage(
-    name="links",
-    version=4,
+CANDIDATES = Stage(
+    name="candidates",
+    version=1,
     grain=Grain.RECORD,
-    run="graphkb.stages.links.stage:Linking",
+    run="graphkb.stages.links.stage:Candidates",
     reads=(WIKI,),
     needs=(LANGUAGES,),
     settings=_chosen("model"),
     files=_model_version,
+)
+LINKS = Stage(
+    name="links",
+    version=5,
+    grain=Grain.RECORD,
+    run="graphkb.stages.links.stage:Linking",
+    reads=(WIKI, ACCOUNTS, CLARIFICATIONS),
+    needs=(EMBEDDINGS, CANDIDATES),
+    settings=_chosen("model"),
     reset="stages/links/clear",
-    writes=(Links("Post", "REFERS_TO", "Article", "start end score"),),
+    writes=(
+        Nodes("Phrase", "key text", personal=True),
+        Links("User", "HAS_PHRASE", "Phrase"),
+        Links("Post", "REFERS_TO", "Article", "start end score weight"),
+        Links("Post", "SAYS", "Phrase", "start end weight"),
+    ),
 )
 TOPICS = Stage(
     name="topics",
@@ -160,7 +186,7 @@ TOPICS = Stage(
     grain=Grain.RECORD,
     run="graphkb.stages.topics.stage:Topics",
     reads=(WIKI,),
-    needs=(WORDS, EMBEDDINGS, LINKS),
+    needs=(WORDS, EMBEDDINGS, CANDIDATES),
     settings=_topic_settings,
     files=_training_set,
     reset="stages/topics/clear",
@@ -178,7 +204,7 @@ CODEBOOKS = Stage(
     grain=Grain.RECORD,
     run="graphkb.stages.topics.codebooks:Codebooks",
     reads=(WIKI,),
-    needs=(WORDS, EMBEDDINGS, LINKS),
+    needs=(WORDS, EMBEDDINGS, CANDIDATES),
     settings=lambda home, settings: {name: each.key for name, each in home.codebooks().items()},
     files=lambda home, settings: " ".join(str(training_version(home, each)) for each in home.codebooks().values()),
     in_use=lambda home: bool(home.codebooks()),
@@ -244,13 +270,14 @@ WHEREABOUTS = Stage(
 )
 PROFILES = Stage(
     name="profiles",
-    version=3,
+    version=4,
     grain=Grain.PERSON,
     run="graphkb.stages.profiles.stage:run",
+    reads=(CLARIFICATIONS,),
     needs=(CLOCK, LINKS, TOPICS),
     writes=(
-        Links("User", "INTERESTED_IN", "Topic Category Article", "weight posts"),
-        Links("User", "ACTIVATES", "Category", "weight posts articles"),
+        Links("User", "INTERESTED_IN", "Topic Category Article Phrase", "weight posts first last"),
+        Links("User", "ACTIVATES", "Category", "weight posts articles first last"),
     ),
 )
 CONCEPTS = Stage(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from graphkb.text.clean import LINK, split_tag
+from graphkb.text.words import WITH_SIGNS
 
 MOST_WORDS = 7
 MOST_CHARS = 20_000
@@ -12,7 +13,7 @@ MOST_CHARS = 20_000
 # In scripts without spaces, each character is a word here, so that every run of them is a phrase.
 _UNSPACED = r"\p{Han}\p{Hiragana}"
 _LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}--[{_UNSPACED}\p{{Katakana}}\x{{FE0F}}]]"
-_WORD = rf"[{_UNSPACED}]|[\p{{Katakana}}ー]+|{_LETTER}+(?:['’](?i:t|m|d|ll|re|ve)\b)?"
+_WORD = rf"{WITH_SIGNS}|[{_UNSPACED}]|[\p{{Katakana}}ー]+|{_LETTER}+(?:['’](?i:t|m|d|ll|re|ve)\b)?"
 _MARKUP = rf"{LINK.pattern}|\w[\w.+-]*@[\w-]+\.[\w.]+|@\w+@[\w.-]+\w|\{{\{{\w+\}}\}}|&#?\w{{2,6}};|</?[a-z][^<>]*>"
 _PIECE = rf"(?s){_MARKUP}|[#@]\w+|{_WORD}|."
 _JOINING = r"^ ?([-–.'’&:,/!+]|&amp;)? ?$"

@@ -1,5 +1,6 @@
 """The words of a text that carry meaning."""
 
+import math
 from functools import cache, lru_cache
 
 import regex
@@ -7,9 +8,11 @@ import regex
 from graphkb.text.clean import plain, split_tag, without_markup, without_mentions
 
 MAX_WORD_CHARS = 40
-WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]+)*")
+WITH_SIGNS = r"\b[A-Za-z]{1,9}\+\+\B|\b[A-Za-z]#\B"
+"""Names such as C++ and F#, which are other words without their signs."""
+WORD = regex.compile(WITH_SIGNS + r"|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]+)*")
 _ELIDED = regex.compile(r"^\p{L}{1,5}'(?=\p{L}{3})|'s$")
-_WRITTEN = regex.compile(r"&#?\w+;|([#@]?)(\w+(?:['’]\w+)*)")
+_WRITTEN = regex.compile(rf"&#?\w+;|(?<=\w)@[\w.-]+|([#@]?)({WITH_SIGNS}|\w+(?:['’]\w+)*)")
 # Chinese and Japanese have no spaces. A change of script mostly ends a word, and hiragana is mostly grammar.
 _RUN = regex.compile(r"\p{Han}{1,4}|[\p{Katakana}ー]{2,}|[^\p{Han}\p{Katakana}\p{Hiragana}ー]{2,}")
 _ALWAYS_STOP = frozenset({"rt", "via", "amp"})
@@ -30,6 +33,17 @@ def stop_words(language: str) -> frozenset[str]:
         frequency = wordfreq.get_frequency_dict(language, "small")
         listed = {word for word in listed if frequency.get(word, 0) >= _STOP_FREQUENCY or "'" in word}
     return frozenset(listed) | _ALWAYS_STOP
+
+
+def zipf(word: str, language: str) -> float:
+    """Return how often people at large write a word: 3 is once in a million words, and 6 once in a thousand.
+
+    It is 0 for a rarer word, and in a language whose frequencies are not known.
+    """
+    import wordfreq
+
+    known = language in wordfreq.available_languages("small")
+    return math.log10(wordfreq.get_frequency_dict(language, "small").get(word, 1e-9)) + 9 if known else 0
 
 
 def tokens(text: str) -> list[str]:

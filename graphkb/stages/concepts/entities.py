@@ -6,6 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from graphkb.core.progress import Advance
+from graphkb.core.types import Link
 from graphkb.read.articles import described
 from graphkb.stages.links.linker import lexicon_of
 from graphkb.stages.method import RecordMethod
@@ -27,14 +28,14 @@ class Entities(RecordMethod):
     fills = shown = ("entities",)
 
     def inputs(self, timelines: Timelines) -> pl.DataFrame:
-        """A post's entities do not depend on any other."""
-        return timelines.table.select("digest", "links")
+        """They follow the post's links."""
+        return timelines.table.select("said", "subjects")
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """Find the tags and the names."""
         posts = timelines.posts(rows)
         for post, names in zip(posts, self.names_in(posts), strict=True):
-            tagged = ((facet, tag) for facet, find in TAGS.items() for tag in find(post.text))
+            tagged = ((facet, tag) for facet, find in TAGS.items() for tag in find(post.said))
             post.entities = tuple(sorted({*tagged, *((each.kind, each.name) for each in names)}))
 
     def names_in(self, posts: Sequence[Post]) -> list[list[Name]]:
@@ -42,10 +43,13 @@ class Entities(RecordMethod):
         if self.settings.concepts.entities == "neural":
             from graphkb.text.neural_names import find_names_neurally
 
-            return find_names_neurally([plain(post.text) for post in posts])
-        new = {link.title for post in posts for link in post.links} - self._kinds.keys()
+            return find_names_neurally([plain(post.said) for post in posts])
+        links = list(map(_names_linked, posts))
+        new = {link.title for some in links for link in some} - self._kinds.keys()
         self._kinds.update((title, article["kind"]) for title, article in described(self.store, new).items())
-        return [find_names(post.text, post.links, self._kinds, self._first_names) for post in posts]
+        return [
+            find_names(post.said, some, self._kinds, self._first_names) for post, some in zip(posts, links, strict=True)
+        ]
 
     def write(self, run: Run, posts: Sequence[Post]) -> None:
         """Link the posts to their entities."""
@@ -65,3 +69,13 @@ class Entities(RecordMethod):
     def _first_names(self) -> frozenset[str]:
         wiki = current_wiki(self.store)
         return lexicon_of(self.store, wiki).first_names() if wiki else frozenset()
+
+
+def _names_linked(post: Post) -> list[Link]:
+    """A common noun that is linked only since its author keeps using it is no name."""
+    alone = {link.start for link in post.links}
+    return [
+        Link(each.start, each.end, each.title, each.score)
+        for each in post.subjects
+        if each.title and (each.start in alone or not post.said[each.start : each.end].islower())
+    ]

@@ -103,11 +103,15 @@ class Lexicon:
         The most popular article has rank 1. A name is `stated` if it is an alias or a redirect. The `total` is the sum
         of the key's weights, with those for pages that the wiki lacks.
         """
-        names = self._matching("names", "key", keys)
+        names = self.names(keys)
         totals = names.group_by("key", "title").agg(total=pl.col("weight").max()).group_by("key").agg(pl.sum("total"))
         names = names.join(totals, on="key")
         articles = self.articles(names["title"]).with_columns(pl.col("popularity").fill_null(0))
         return names.join(articles.join(self._scan("ranks").collect(), on="popularity"), on="title")
+
+    def names(self, keys: pl.Series) -> pl.DataFrame:
+        """Return the `NAMES` that have these keys, each with its `key` and whether it is `stated`."""
+        return self._matching("names", "key", keys)
 
     def articles(self, titles: pl.Series) -> pl.DataFrame:
         """Return the `ARTICLES` that have these titles."""

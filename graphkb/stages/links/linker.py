@@ -29,7 +29,7 @@ from graphkb.text.phrases import MOST_CHARS
 CHARS_A_BATCH = 1_200_000
 LINK = pl.Struct({"start": pl.Int64, "end": pl.Int64, "title": pl.String, "score": pl.Float64})
 _PART_ROWS = 200_000
-_LEXICON_VERSION = 3
+_LEXICON_VERSION = 4
 
 
 class Linker:
@@ -62,7 +62,7 @@ class Linker:
 
     def candidates(self, posts: Sequence[Post]) -> pl.DataFrame:
         """Return a row for each phrase of these posts and each article that it may mean."""
-        return candidates(self.lexicon, [each.text for each in posts], [each.language for each in posts], self.language)
+        return candidates(self.lexicon, [each.said for each in posts], [each.language for each in posts], self.language)
 
     def with_cosines(self, found: pl.DataFrame, posts: Sequence[Post]) -> pl.DataFrame:
         """Add the `cosine` of each candidate's text and the start of its article, where the model can read the text."""

@@ -12,7 +12,7 @@ MENTION = ["first", "size"]
 """The columns that tell one phrase from another. Its rows are its possible meanings."""
 COMMON_ZIPF = 5.6
 """Words such as `the` and `with` are at least this frequent. 3 is once in a million words, and 6 once in a thousand."""
-_NO_NAME = (
+NO_NAME = (
     r"^\d*((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?)(day)?|sunday|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?"
     r"|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|utc|gmt|[ap]m|rt|lol|omg|wtf)(\d+(st|nd|rd|th)?)?$"
 )
@@ -22,7 +22,8 @@ _PASSAGE_WORDS = 80
 
 
 @cache
-def _frequencies(language: str) -> pl.DataFrame:
+def frequencies(language: str) -> pl.DataFrame:
+    """Return the `frequency` of each folded `word` that people at large write at least once in a million words."""
     import wordfreq
 
     known = wordfreq.get_frequency_dict(language, "small") if language in wordfreq.available_languages("small") else {}
@@ -37,11 +38,11 @@ def described_words(
 ) -> pl.DataFrame:
     """Add how common each word is, how the wiki writes it, and how its text uses capitals."""
     general = pl.concat(
-        _frequencies(code).with_columns(language=pl.lit(code)) for code in {*languages, wiki_language}
+        frequencies(code).with_columns(language=pl.lit(code)) for code in {*languages, wiki_language}
     ).join(words, on="word", how="semi")
     in_wiki = general.filter(language=wiki_language).select("word", usual="frequency")
     # Where no frequencies of the language are known, the wiki's own serve.
-    own = pl.when(pl.col("uses") >= 5).then("share") if _frequencies(wiki_language).is_empty() else pl.lit(None)
+    own = pl.when(pl.col("uses") >= 5).then("share") if frequencies(wiki_language).is_empty() else pl.lit(None)
     upper, gap = pl.col("written").str.contains(r"^\p{Lu}"), pl.col("gap")
     plain = pl.col("sign").is_null()
     opens = gap.str.contains(r'[.!?:\n"“|]') | (plain.cum_sum().over("row") <= 1)
@@ -110,7 +111,7 @@ def mentions_of(phrases: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
         .filter(
             pl.col("key").str.contains(r"\p{L}"),
             pl.col("key").str.len_bytes() > 1,
-            ~pl.col("key").str.contains(_NO_NAME),
+            ~pl.col("key").str.contains(NO_NAME),
             # A time zone, as in `8pm ET`.
             ~(pl.col("after_time") & pl.col("key").str.contains(r"^[a-z]{1,3}t$") & (pl.col("size") == 1)),
             (pl.col("zipf") < COMMON_ZIPF) | (pl.col("capitals") > 0),

@@ -1,6 +1,7 @@
 """The eleven profiles of Table 6.2, the interests and the routine: ranked terms, scaled to a maximum of 1."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import polars as pl
@@ -9,7 +10,9 @@ from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
 from graphkb.core.times import PERIOD_LENGTHS
+from graphkb.read.changes import FADING, INTEREST, Changes
 from graphkb.read.selection import Selection
+from graphkb.read.values import plain
 from graphkb.stages.profiles.routine import routine
 from graphkb.stages.runner import analysed, before_reading
 from graphkb.store.files import PROFILE
@@ -18,9 +21,9 @@ from graphkb.store.queries import catalogue
 from graphkb.store.stages import CODEBOOKS, PLACES, PROFILES
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
+from graphkb_loaders.batches import TIME
 
 INTERESTS = "interests"
-STORED_INTERESTS = 200
 # Each kind's query in the catalogue, and its parameters.
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     INTERESTS: ("user_interests", {}),
@@ -38,7 +41,12 @@ KINDS: dict[str, tuple[str, dict[str, Any]]] = {
 ROUTINE = "routine"
 PERIODS = {name: length for name, length in PERIOD_LENGTHS.items() if name != "day"}
 _TERMS: Schema = {"term": pl.String, "weight": pl.Float64, "sampled": pl.Boolean}
-_EVIDENCE: Schema = {"kind": pl.String, "posts": pl.Int64, "articles": pl.List(pl.String), "path": pl.List(pl.String)}
+_EVIDENCE: Schema = {
+    **{"kind": pl.String, "posts": pl.Int64, "articles": pl.List(pl.String), "path": pl.List(pl.String)},
+    **{"first": TIME, "last": TIME},
+}
+_FOLLOWED = 15
+"""So many of a period's first interests have a row in the next period if they fade away."""
 
 
 def kind_named(name: str, *others: str) -> str:
@@ -61,17 +69,18 @@ def profiles(
     store: Store, fingerprints: Mapping[str, Fingerprint], kind: str, selection: Selection, every: str | None = None
 ) -> pl.DataFrame:
     """Columns: user, term, weight; and with `every`, the `period`, in local time. Interests have their evidence."""
-    plain = selection.is_usual and every is None
-    if kind == ROUTINE and not plain:
+    whole = selection.is_usual and every is None
+    if kind == ROUTINE and not whole:
         raise GraphkbError("a routine comes from visits, so the options that choose posts do not apply")
     period = PERIODS[one_of("period", every, PERIODS)] if every else None
     selection.check_place(store, list(fingerprints))
-    frames = [pl.DataFrame(schema={"user": pl.String, **({"period": pl.Date} if every else {}), **_columns(kind)})]
+    columns = {"user": pl.String, **({"period": pl.Date} if every else {}), **_columns(kind)}
+    frames = [pl.DataFrame(schema=columns | ({"change": pl.String} if every and kind == INTERESTS else {}))]
     with store.reporter.task(
-        f"Working out {kind}", len(fingerprints), quiet=len(fingerprints) < 2 or (plain and kind == "topics")
+        f"Working out {kind}", len(fingerprints), quiet=len(fingerprints) < 2 or (whole and kind == "topics")
     ) as advance:
         for user, fingerprint in fingerprints.items():
-            parts = [_kept(store, user, kind, fingerprint)] if plain else _chosen(store, user, kind, selection, period)
+            parts = [_kept(store, user, kind, fingerprint)] if whole else _chosen(store, user, kind, selection, period)
             frames += [part.select(pl.lit(user).alias("user"), pl.all()) for part in parts]
             advance(1)
     frame = pl.concat(frames)
@@ -92,10 +101,26 @@ def _chosen(store: Store, user: str, kind: str, selection: Selection, period: st
     if period is None:
         return [terms(store, user, kind, posts, selection.codebook)]
     groups = posts.sort("local").group_by(pl.col("local").dt.truncate(period).dt.date(), maintain_order=True)
-    return [
+    parts = [
         terms(store, user, kind, some, selection.codebook).select(pl.lit(day).alias("period"), pl.all())
         for (day,), some in groups
     ]
+    if kind != INTERESTS or not parts:
+        return parts
+    changes = Changes(store, user, pl.concat(parts)["term"].unique(), posts)
+    spans = changes.days.to_frame("day").group_by(start=pl.col("day").dt.truncate(period)).max().sort("start")
+    return [
+        _with_changes(part, earlier, changes.between(*span), span[0])
+        for part, earlier, span in zip(parts, [parts[0].clear(), *parts], spans.iter_rows(), strict=False)
+    ]
+
+
+def _with_changes(part: pl.DataFrame, earlier: pl.DataFrame, changes: pl.DataFrame, period: date) -> pl.DataFrame:
+    """An interest that has faded to fewer than two posts gets a row with no weight."""
+    faded = earlier.head(_FOLLOWED).join(part, on=INTEREST, how="anti")
+    faded = faded.join(changes.filter(change=FADING), on=INTEREST, how="semi", maintain_order="left")
+    rows = pl.concat([part, faded.select(*INTEREST, "articles", "path", period=period, weight=0.0)], how="diagonal")
+    return rows.join(changes, on=INTEREST, how="left", maintain_order="left")
 
 
 def terms(
@@ -119,7 +144,8 @@ def terms(
     if "graph" in parameters:
         del parameters["graph"]
         return to_frame(store.graph.projecting(f"catalogue/{name}", **parameters), _TERMS)
-    return to_frame(store.graph.read(f"catalogue/{name}", **parameters), _columns(kind))
+    rows = store.graph.read(f"catalogue/{name}", **parameters)
+    return pl.DataFrame(plain(rows) if kind == INTERESTS else rows, _columns(kind))
 
 
 def _kept(store: Store, user: str, kind: str, fingerprint: Fingerprint) -> pl.DataFrame:

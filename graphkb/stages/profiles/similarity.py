@@ -10,9 +10,10 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.settings import Settings
+from graphkb.read.interests import STORED_INTERESTS
 from graphkb.read.selection import Selection
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
-from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, STORED_INTERESTS, kind_named, profiles
+from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, kind_named, profiles
 from graphkb.stages.profiles.mean_embeddings import MeanEmbeddings, kept
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import Schema, to_frame

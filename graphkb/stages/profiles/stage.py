@@ -11,8 +11,8 @@ from graphkb.core.background import in_threads
 from graphkb.core.settings import Settings
 from graphkb.core.types import Row
 from graphkb.read.context import having
+from graphkb.read.interests import STORED_INTERESTS
 from graphkb.read.viewer import OWNER
-from graphkb.stages.profiles.kinds import STORED_INTERESTS
 from graphkb.stages.profiles.mean_embeddings import MeanEmbeddings, keep
 from graphkb.store.facts import read_facts
 from graphkb.store.graph import Run
@@ -49,5 +49,6 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
 
 def _write(user: str, rows: Mapping[str, list[Row]], fingerprint: Fingerprint, run: Run) -> None:
     """One transaction, so that a reader sees the old profile or the new one."""
-    run("stages/profiles/write_interests", user=user, **rows)
+    phrases = {row["term"]: row for row in rows["interests"] if row["kind"] == "phrase"}
+    run("stages/profiles/write_interests", user=user, phrases=phrases, **rows)
     fingerprint.record(run, user)

@@ -28,7 +28,7 @@ class Embeddings(RecordMethod):
 
     def inputs(self, timelines: Timelines) -> pl.DataFrame:
         """The language decides which model reads a post."""
-        return timelines.table.select("digest", "language")
+        return timelines.table.select("cleaned", "language")
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """Embed the texts that each author's file lacks."""

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from graphkb.stages.post import Post
-from graphkb.text.clean import for_embedding
+from graphkb.text.clean import for_embedding, own_words
 from graphkb.text.language import language_of, signs_of_language, usual_language
 from graphkb.text.words import content_words
 
 
-def look_at(post: Post) -> None:
-    """Fill in what a text shows by itself."""
-    post.cleaned = for_embedding(post.text)
-    post.shows, post.may_be = signs_of_language(post.text)
+def look_at(post: Post, stock: Iterable[str] = ()) -> None:
+    """Fill in what a text shows by itself, without these `stock` sentences."""
+    post.said = own_words(post.text, stock)
+    post.cleaned = for_embedding(post.said)
+    post.shows, post.may_be = signs_of_language(post.said)
 
 
 def settle_language(post: Post, usual: str | None) -> None:
@@ -21,7 +22,7 @@ def settle_language(post: Post, usual: str | None) -> None:
 
 def find_words(post: Post) -> None:
     """Fill in a post's own words, and take away any that enrichment gave it."""
-    post.words, post.terms, post.news = tuple(dict.fromkeys(content_words(post.text, post.language))), (), ()
+    post.words, post.terms, post.news = tuple(dict.fromkeys(content_words(post.said, post.language))), (), ()
 
 
 def prepared(posts: Iterable[Post]) -> Sequence[Post]:

@@ -8,6 +8,7 @@ from graphkb.core.progress import Advance
 from graphkb.stages.method import RecordMethod
 from graphkb.stages.post import Post
 from graphkb.stages.texts.reading import look_at, settle_language
+from graphkb.stages.texts.stock import stock_sentences
 from graphkb.stages.timelines import VOICE, Timelines
 from graphkb.store.graph import Run
 
@@ -15,16 +16,16 @@ from graphkb.store.graph import Run
 class Texts(RecordMethod):
     """Cleans each text, and finds what it shows of its language."""
 
-    fills = ("cleaned", "shows", "may_be")
+    fills = ("said", "cleaned", "shows", "may_be")
 
     def inputs(self, timelines: Timelines) -> pl.DataFrame:
         """A post's digest covers its text."""
-        return timelines.table.select("digest")
+        return timelines.table.select("digest", stock=stock_sentences(timelines.table))
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """Look at each text by itself."""
-        for post in timelines.posts(rows):
-            look_at(post)
+        for post, stock in zip(timelines.posts(rows), inputs["stock"], strict=True):
+            look_at(post, stock.split("\n") if stock else ())
 
 
 class Languages(RecordMethod):
@@ -35,7 +36,7 @@ class Languages(RecordMethod):
     def inputs(self, timelines: Timelines) -> pl.DataFrame:
         """The author's usual language is that of their context."""
         usual = pl.col("shows").filter("context").drop_nulls().mode().min().over(VOICE)
-        return timelines.table.select("digest", usual=usual)
+        return timelines.table.select("digest", "said", usual=usual)
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """An unclear post is in the stated language or the usual one."""

@@ -32,7 +32,7 @@ class Words(RecordMethod):
         days = timelines.table["time"] // DAY_MS
         windows = {day: self._news.window(day) for day in days.unique().drop_nulls()} if self._news else {}
         news = days.replace_strict(windows, default=None, return_dtype=pl.Int64)
-        return timelines.table.select("digest", "language", news=news)
+        return timelines.table.select("digest", "said", "language", news=news)
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """Find the words, and search the news with them."""

@@ -1,5 +1,6 @@
 """Labelling stored posts with one topic set, each in the context of its author's other posts."""
 
+import base64
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -23,9 +24,9 @@ from graphkb.store.store import Store
 def label_inputs(timelines: Timelines, settings: TopicSettings) -> pl.DataFrame:
     """Return what each post's labels depend on. Words from the news count only where the strategy uses them."""
     terms = ["terms"] * (settings.enrichment in ("append", "merge"))
-    own = pl.struct("key", "digest", "language", *terms).hash() // 2**20
+    own = pl.struct("key", "digest", "said", "language", *terms).hash() // 2**20
     context = (own * _in_context(settings)).sum().over(VOICE)
-    return timelines.table.select("digest", "language", "links", *terms, context=context)
+    return timelines.table.select("digest", "said", "language", "links", *terms, context=context)
 
 
 def with_contexts(timelines: Timelines, changed: pl.Series, settings: TopicSettings) -> pl.Series:
@@ -54,11 +55,15 @@ class ContextLabeller(Labeller):
             contexts.extend(self._contexts(timelines, [row_of[id(post)] for post in readings.posts], readings))
             return [context for context, _ in contexts]
 
-        labels, kept = self.label(posts, advance, contexts_of), dict[int, bytes]()
+        labels, kept = self.label(posts, advance, contexts_of), dict[int, str]()
         for context, members in contexts:
             voices = dict(zip(context.texts, np.asarray(context.voices), strict=True)) if members else {}
-            kept |= {id(post): voices.pop(text).tobytes() for post, text in members if text in voices}
-        timelines.put(rows, [pl.Series(self._column, [kept.get(id(post)) for post in posts], pl.Binary)])
+            kept |= {
+                id(post): base64.b64encode(voices.pop(text).tobytes()).decode()
+                for post, text in members
+                if text in voices
+            }
+        timelines.put(rows, [pl.Series(self._column, [kept.get(id(post)) for post in posts], pl.String)])
         return labels
 
     def _contexts(
@@ -81,11 +86,13 @@ class ContextLabeller(Labeller):
 
     def _kept(self, timelines: Timelines, author: Sequence[object], rows: list[int]) -> Context:
         theirs = dict(zip(VOICE, author, strict=True))
-        voice = timelines.table.get_column(self._column, default=pl.Series(dtype=pl.Binary).clear(len(timelines.table)))
+        voice = timelines.table.get_column(self._column, default=pl.Series(dtype=pl.String).clear(len(timelines.table)))
         table = timelines.table.select(*VOICE, "context", "cleaned", "terms", "language", voice=voice)
         members = table.filter("context", pl.col("voice").is_not_null(), **theirs)
         texts = list(map(self.embedded_text, members["cleaned"], values_of(members["terms"])))
         embed_with = kept_in(self._store, POST_EMBEDDINGS, str(theirs["user"]))
         vectors = self.encoder.embed(texts, members["language"].to_list(), embed_with)
-        voices = np.frombuffer(b"".join(members["voice"]), np.float32).reshape(len(texts), -1 if texts else 0)
+        voices = np.frombuffer(b"".join(members["voice"].str.decode("base64")), np.float32).reshape(
+            len(texts), -1 if texts else 0
+        )
         return Context(np.array(rows), texts, vectors, voices)

@@ -55,7 +55,7 @@ class Labeller:
         if thesis := self._thesis:
             self._unread.update(post.language for post in posts if post.language != thesis.language)
             words = [self._searched_words(post) if post.language == thesis.language else () for post in posts]
-            return list(map(tuple, thesis.label([post.text for post in posts], words, advance)))
+            return list(map(tuple, thesis.label([post.said for post in posts], words, advance)))
         readings = self.read(posts)
         labels = self.classifier.label(readings, contexts(readings) if contexts else None)
         found = dict(zip(map(id, readings.posts), labels, strict=True))

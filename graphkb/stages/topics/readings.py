@@ -94,7 +94,7 @@ def read(
     words = [
         [
             Word(word, spelling, rows.setdefault((word, post.language), len(rows)))
-            for word, spelling in spelled_words(post.text, post.language)[:MOST_WORDS]
+            for word, spelling in spelled_words(post.said, post.language)[:MOST_WORDS]
         ]
         for post in posts
     ]

@@ -28,7 +28,7 @@ MIGRATIONS = (
         files=(INPUTS,),
         lacks=("loads", "loaded", "deletions", "aliases", "legs"),
     ),
-    Migration(2, "graphkb.store.migrations.from_2:run", lacks=("awaited",)),
+    Migration(2, "graphkb.store.migrations.from_2:run", lacks=("awaited", "clarifications")),
 )
 SCHEMA_VERSION = len(MIGRATIONS) + 1
 

@@ -7,7 +7,7 @@
 // Parameter $second: where the other place of a merge is. Example: {"lat": null, "lon": null}
 
 MATCH (user:User {name: $user})
-WITH user, coalesce(COLLECT { MATCH (user)-[:CORRECTED]->(earlier) RETURN max(earlier.number) }[0], 0) + 1 AS number
+WITH user, coalesce(COLLECT { MATCH (user)-[:CORRECTED|CLARIFIED]->(earlier) RETURN max(earlier.number) }[0], 0) + 1 AS number
 MERGE (user)-[:CORRECTED]->(correction:Correction {key: $key})
 SET correction.action = $action, correction.name = $name, correction.number = number,
     correction.location = point({latitude: $first.lat, longitude: $first.lon}),

@@ -5,6 +5,7 @@
 
 MATCH (old:User {name: $old}), (new:User {name: $new})
 FOREACH (correction IN [(old)-[:CORRECTED]->(each) | each] | CREATE (new)-[:CORRECTED]->(correction))
+FOREACH (said IN [(old)-[:CLARIFIED]->(each) | each] | CREATE (new)-[:CLARIFIED]->(said))
 DETACH DELETE old
 WITH new WHERE $remember
 MERGE (former:Account {key: 'former name:' + $old})

@@ -1,4 +1,4 @@
-// Remove every link to an article, and the interests that rest on them. The records of analysis go first, so that an
+// Remove every link to an article, every phrase, and the interests that rest on them. The records of analysis go first, so that an
 // interruption leaves nothing that passes for current.
 
 MATCH (analysis:Analysis WHERE analysis.stage IN ['links', 'profiles'])
@@ -10,3 +10,6 @@ CALL (interest) { DELETE interest } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
 MATCH (:Post)-[link:REFERS_TO WHERE link.start IS NOT NULL]->(:Article)
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
+WITH count(*) AS done
+MATCH (:User)-[:HAS_PHRASE]->(phrase:Phrase)
+CALL (phrase) { DETACH DELETE phrase } IN TRANSACTIONS OF 2000 ROWS

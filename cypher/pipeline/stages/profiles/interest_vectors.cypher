@@ -1,9 +1,9 @@
-// Every user's stored weights of topics, and of articles and the categories that gather them.
+// Every user's stored weights of topics, and of articles, phrases and gathering categories.
 // Returns: user, topics, interests
 
 MATCH (user:User)
 RETURN user.name AS user,
        [(user)-[interest:INTERESTED_IN]->(topic:Topic) | [topic.name, interest.weight]] AS topics,
-       [(user)-[interest:INTERESTED_IN|ACTIVATES]->(subject WHERE subject:Article OR interest:ACTIVATES)
-        WHERE interest.weight IS NOT NULL | [subject.title, interest.weight]] AS interests
+       [(user)-[interest:INTERESTED_IN|ACTIVATES]->(subject WHERE subject:Article|Phrase OR interest:ACTIVATES)
+        WHERE interest.weight IS NOT NULL | [coalesce(subject.title, subject.text), interest.weight]] AS interests
 ORDER BY user

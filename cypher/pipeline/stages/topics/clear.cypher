@@ -15,7 +15,7 @@ WITH count(*) AS done
 MATCH (user:User)
 // A person's interests go together, so that a reader never sees some of them.
 CALL (user) {
-  MATCH (user)-[interest:INTERESTED_IN|ACTIVATES WHERE interest.weight IS NOT NULL]->(:Topic|Category|Article)
+  MATCH (user)-[interest:INTERESTED_IN|ACTIVATES WHERE interest.weight IS NOT NULL]->(:Topic|Category|Article|Phrase)
   DELETE interest
 } IN TRANSACTIONS OF 200 ROWS
 WITH count(*) AS done

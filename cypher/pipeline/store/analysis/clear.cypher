@@ -9,7 +9,7 @@ FOREACH (analysis IN [(user)-[:ANALYSED]->(each:Analysis) WHERE each.stage IN $s
 WITH user
 MATCH (user)-[link]->(near)
 WITH link, near, $links[type(link)] AS own
-WHERE any(label IN labels(near) WHERE label IN own.ends) AND all(key IN own.properties WHERE link[key] IS NOT NULL)
+WHERE any(label IN labels(near) WHERE label IN own.ends) AND all(key IN own.properties[..1] WHERE link[key] IS NOT NULL)
 WITH link, [node IN [near] WHERE any(label IN labels(node) WHERE label IN $labels)] AS own
 WITH link, own + COLLECT {
   UNWIND own AS near

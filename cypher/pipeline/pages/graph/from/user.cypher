@@ -6,7 +6,7 @@
 
 MATCH (start:User {name: $name})
 CALL (start) {
-  MATCH (start)-[interest:INTERESTED_IN|ACTIVATES]->(node WHERE NOT node:Category OR interest:ACTIVATES)
+  MATCH (start)-[interest:INTERESTED_IN|ACTIVATES]->(node WHERE node:Topic|Article OR interest:ACTIVATES)
   RETURN node, 'interested in' AS link, true AS outgoing, interest.weight AS weight
   UNION ALL
   MATCH (start)-[:MADE]->(visit)-[:AT]->(node)
