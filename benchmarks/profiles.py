@@ -14,7 +14,7 @@ from graphkb.read.selection import Selection
 from graphkb.stages.profiles import mean_embeddings
 from graphkb.stages.profiles.cosines import Vectors
 from graphkb.stages.profiles.kinds import KINDS, terms
-from graphkb.stages.profiles.similarity import COMBINED, combined
+from graphkb.stages.profiles.similarity import COMBINED, SHARES, combined
 from graphkb.store.stages import STAGES
 from graphkb.store.status import Status
 
@@ -69,6 +69,7 @@ def similarity(args):
                 for row, (user, part) in enumerate(halves)
             )
 
+        means = mean_embeddings.MeanEmbeddings(store, TopicSettings())
         for kind in [COMBINED, *KINDS]:
             found = kb.similar(by=kind, top=len(users))
             if found.is_empty():
@@ -80,9 +81,7 @@ def similarity(args):
                 compared = combined(
                     of_halves("topics"),
                     interests,
-                    lambda row, interests=interests: mean_embeddings.mean_embeddings(
-                        store, *halves[int(row)], interests.filter(user=row), TopicSettings()
-                    ),
+                    lambda row, interests=interests: means.of(*halves[int(row)], interests.filter(user=row)),
                 )
                 kept, score = [int(row) for row in compared.users], compared.score
             else:
@@ -104,19 +103,37 @@ def similarity(args):
     )
 
 
-def interests(args):
-    """With the `core` wiki: the first ten of 15 accounts that are drawn by lot, to be read, and the similarity."""
+def core(args):
+    """With the `core` wiki."""
     accounts = pl.read_csv(args.data / "posts/accounts.csv").sort("user")
     users = accounts["user"].to_list()
     with core_home(args) as kb:
         kb.load(args.data / "posts/timelines.jsonl.gz")
-        for user in np.random.default_rng(0).choice(users, 15, replace=False):
-            show(user, "; ".join(kb.profile(str(user), by="interests", top=10)["term"]))
         for kind in (COMBINED, "interests"):
-            show(
-                kind,
-                by_category(score_matrix(kb.similar(by=kind, top=len(users)), users), accounts["category"].to_numpy()),
-            )
+            scores = score_matrix(kb.similar(by=kind, top=len(users)), users)
+            show(kind, by_category(scores, accounts["category"].to_numpy()))
+
+
+def little(args):
+    """With the small wiki and 200 posts each: the default beside its parts, in 150 cohorts of 24 drawn by lot."""
+    categories = dict(pl.read_csv(args.data / "posts/accounts.csv").iter_rows())
+    timelines = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz").sort("time").group_by("user")
+    shares = {"default": SHARES, "meaning": (1, 0, 0), "topics": (0, 1, 0), "interests": (0, 0, 1)}
+    for name, posts in (("last", timelines.tail(200)), ("first", timelines.head(200))):
+        with fresh_home() as kb:
+            posts.write_ndjson(file := kb.home.with_name("posts.jsonl"))
+            kb.load(args.data / "wikipedia/simplewiki", file)
+            topics, interests = kb.profile(), kb.profile(by="interests")
+            means = {user: mean_embeddings.kept(kb._store, user) for user in categories}
+        random, right = np.random.default_rng(0), {part: [] for part in shares}
+        for _ in range(150):
+            some = pl.col("user").is_in(random.choice(sorted(categories), 24, replace=False))
+            for part, each in shares.items():
+                compared = combined(topics.filter(some), interests.filter(some), means.get, each)
+                scores, kinds = compared.score(range(24)), np.array([categories[user] for user in compared.users])
+                np.fill_diagonal(scores, -np.inf)
+                right[part] += list((kinds[scores.argmax(axis=1)] == kinds)[(kinds[:, None] == kinds).sum(axis=1) > 1])
+        show(f"{name} 200 posts", "; ".join(f"{part} {np.mean(each):.2f}" for part, each in right.items()))
 
 
 def cohort(args):
@@ -157,4 +174,4 @@ def cohort(args):
 
 
 if __name__ == "__main__":
-    arguments(__doc__, {"similarity": similarity, "interests": interests, "cohort": cohort})
+    arguments(__doc__, {"similarity": similarity, "core": core, "little": little, "cohort": cohort})

@@ -8,14 +8,14 @@
 MATCH (:User {name: $user})-[:POSTED]->(post)
 WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
-MATCH (post)-[link:REFERS_TO|SAYS WHERE link.weight > 0]->(subject)
-WITH subject, post, max(share * link.weight * coalesce(link.score, 0.7)) AS worth
+MATCH (post)-[link:REFERS_TO|SAYS]->(subject)
+WITH subject, post, max(share * coalesce(link.weight, 1) * coalesce(link.score, 0.7)) AS worth
 WITH subject, date(post.time) AS day, avg(worth) AS worth, collect(post) AS posts
 // However many posts a day has, it counts for less than three days with one each.
 WITH subject, sum(worth * 3 * size(posts) / (size(posts) + 2)) AS activation, collect(posts) AS days, sum(size(posts)) AS count
 // Two or three mentions may be chance.
-WITH subject, days, count, activation * count / (count + 2) AS activation
-ORDER BY activation DESC, subject.title, subject.text LIMIT 500
+WITH subject, days, count, activation * count / (count + 2) AS activation WHERE activation > 0
+WITH subject, days, activation ORDER BY activation DESC, subject.title, subject.text LIMIT 500
 WITH collect({subject: subject, activation: activation, posts: COLLECT { UNWIND days AS some UNWIND some AS post RETURN post }}) AS active
 WITH active, [each IN active WHERE size(each.posts) > 1] AS returning,
      COLLECT { MATCH (:User {name: $user})-[:CLARIFIED]->(said {action: 'hide'}) RETURN said.words } AS hidden

@@ -20,7 +20,7 @@ CALL (user) {
   WITH article, [node IN nodes(path) | node.title] AS path ORDER BY size(path), path
   RETURN article, collect(path)[0] AS path
 }
-MATCH (user)-[:POSTED]->(post:PublicOwnPost)-[link:REFERS_TO|SAYS WHERE link.weight > 0]->(article)
+MATCH (user)-[:POSTED]->(post:PublicOwnPost)-[link:REFERS_TO|SAYS]->(article)
 WITH post, link, path ORDER BY link.score DESC, link.start, size(path)
 WITH post, collect({link: link, path: path})[0] AS best
 RETURN post.id AS id, post.time AS time, post.text AS text,

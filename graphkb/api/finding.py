@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from graphkb.api.base import Methods
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import some_of
+from graphkb.core.times import Moment
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
@@ -25,27 +26,43 @@ class Finding(Methods):
         user: str | None = None,
         top: int = 10,
         language: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        group: str | None = None,
         reposts: bool = False,
         non_public: bool = False,
     ) -> pl.DataFrame:
-        """Find posts by their meaning, in any language.
+        """Find posts by their words, and by their meaning in any language.
 
         Args:
             text: What to look for, in quotes.
             user: One person. The default is everyone.
             top: How many posts.
             language: The text's language, such as de. The default is to detect it, which a word or two may not allow.
+            since: No post from before this local date.
+            until: No post from after this local date.
+            group: Only the people who have a value of an attribute, such as arm=control.
             reposts: Include reposts.
             non_public: Include posts that were not public.
 
         Returns:
-            The columns user, id, time, text and score, which is at most 1. The nearest post comes first.
+            The columns user, id, time, text, score, which is at most 1, and has_words. The posts that hold all the
+            words come first, and then the nearest. A repeated text comes once.
         """
+        from graphkb.read.comparison import members_of
         from graphkb.read.search import Search
+        from graphkb.read.selection import Selection
+        from graphkb.stages.runner import before_reading
+        from graphkb.store.stages import CLOCK
 
         self._not_pseudonymised("a search")
         viewer, users = self._owner(None, reposts=reposts, non_public=non_public), self._labelled(user, top)
-        found, _ = Search(self._store, viewer).nearest(text, language, users, top)
+        users, keys = sorted(set(users) & set(members_of(self._store, group))) if group else users, None
+        if since or until:
+            before_reading(self._store, [CLOCK], user)
+            selection = Selection(since, until, viewer=viewer)
+            keys = [key for name in users for key in selection.posts(self._store, name)["key"]]
+        found, _ = Search(self._store, viewer).nearest(text, language, users, top, keys)
         return viewer.table("search", found.drop("key"))
 
     def discover(

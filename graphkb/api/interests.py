@@ -160,7 +160,7 @@ class Interests(Methods):
             pseudonymise: A key file, made if it is missing. Words become keyed hashes; examples, mentions and links go.
 
         Returns:
-            The columns facet, term, weight, theme and posts. The facets include `concept` and `example`.
+            The columns facet, term, weight, theme, posts and name. The facets include `concept` and `example`.
         """
         from graphkb.read.selection import Selection
         from graphkb.stages.concepts.on_demand import concepts

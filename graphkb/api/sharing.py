@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphkb.api.base import Methods
+from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Rows
+from graphkb.core.times import Moment
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
     from graphkb.export.profiles import Profile
+    from graphkb.read.selection import Selection
+    from graphkb.read.viewer import Viewer
 
 
 class Sharing(Methods):
@@ -48,6 +52,10 @@ class Sharing(Methods):
         base: str | None = None,
         *,
         out: StrPath | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        half_life_days: float | None = None,
+        local_interests: bool = False,
         exact_places: bool = False,
         post_text: bool = False,
         unknown_audience: bool = False,
@@ -63,8 +71,12 @@ class Sharing(Methods):
             format: turtle, jsonld, nt or geojson; or vocabulary or shapes, which describe the export.
             base: What every resource's IRI starts with.
             out: The file to write. The command's default is standard output.
+            since: Give the interests of the posts from this local date on. A period has no places, trips or themes.
+            until: Give those of the posts up to this local date.
+            half_life_days: A post this many days older than the latest counts half.
+            local_interests: Give the interests that may be local places, such as a village, a school or a street.
             exact_places: Give exact positions, what places are and are called, and trips, in place of 10 km cells.
-            post_text: Give three public posts for each topic as evidence, and all the words and names of themes.
+            post_text: Give three public posts for each topic, people's phrases, and all the words of themes.
             unknown_audience: Take posts whose export does not say who could see them for public ones.
             attributes: Give these attributes of each person.
             pseudonymise: A key file, made if it is missing. Names and words become keyed hashes; positions go.
@@ -73,10 +85,14 @@ class Sharing(Methods):
             The document.
         """
         from graphkb.export import documents
+        from graphkb.read.selection import Selection
 
         if format in documents.SCHEMAS:
             return self._written(documents.schema(format), out)
-        people = self._profiles(user, exact_places, post_text, unknown_audience, attributes, pseudonymise)
+        if format == "geojson" and (since or until):
+            raise GraphkbError("a period chooses posts, and GeoJSON has places alone")
+        viewer = self._strangers(local_interests, exact_places, post_text, unknown_audience, attributes, pseudonymise)
+        people = self._profiles(user, Selection(since, until, half_life_days, viewer=viewer))
         return self._written(documents.export(self._store, people, format, base), out)
 
     def publish(
@@ -85,6 +101,10 @@ class Sharing(Methods):
         query_url: str | None = None,
         base: str | None = None,
         *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        half_life_days: float | None = None,
+        local_interests: bool = False,
         exact_places: bool = False,
         post_text: bool = False,
         unknown_audience: bool = False,
@@ -105,9 +125,11 @@ class Sharing(Methods):
         from graphkb.export.endpoint import Endpoint
         from graphkb.export.linked_data import LinkedData
         from graphkb.export.publishing import publish
+        from graphkb.read.selection import Selection
 
         endpoint = Endpoint(url, query_url)
-        people = self._profiles(None, exact_places, post_text, unknown_audience, attributes, pseudonymise)
+        viewer = self._strangers(local_interests, exact_places, post_text, unknown_audience, attributes, pseudonymise)
+        people = self._profiles(None, Selection(since, until, half_life_days, viewer=viewer))
         return publish(self._store, endpoint, LinkedData(self._store, base), people)
 
     def manifest(self, *, pseudonymise: StrPath | None = None) -> dict[str, Any]:
@@ -123,30 +145,34 @@ class Sharing(Methods):
 
         return manifest(self._store, self._owner(pseudonymise))
 
-    def _profiles(
+    def _strangers(
         self,
-        user: str | None,
+        local_interests: bool,
         exact_places: bool,
         post_text: bool,
         unknown_audience: bool,
         attributes: Sequence[str] | None,
         key_file: StrPath | None,
-    ) -> list[Profile]:
-        from graphkb.export.profiles import profiles
+    ) -> Viewer:
         from graphkb.read.viewer import Viewer
-        from graphkb.stages.runner import analyse
-        from graphkb.store.stages import STAGES
 
-        viewer = Viewer(
+        return Viewer(
             "strangers",
             unknown_audience=unknown_audience,
             post_text=post_text,
             exact_places=exact_places,
+            local_interests=local_interests,
             attributes=attributes or (),
             pseudonyms=self._pseudonyms(key_file),
         )
+
+    def _profiles(self, user: str | None, selection: Selection) -> list[Profile]:
+        from graphkb.export.profiles import profiles
+        from graphkb.stages.runner import analyse
+        from graphkb.store.stages import STAGES
+
         analyse(self._store, STAGES.values(), user)
-        return profiles(self._store, viewer, self._store.users(user))
+        return profiles(self._store, selection, self._store.users(user))
 
     def _written(self, text: str, out: StrPath | None) -> str:
         if out is not None:

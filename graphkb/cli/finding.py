@@ -2,7 +2,7 @@
 
 from graphkb import KnowledgeBase
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Count, File, Format, Kb, Name, Text
+from graphkb.cli.options import Count, Date, File, Format, Kb, Name, Text
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
 from graphkb.core.results import Rows
@@ -19,13 +19,26 @@ def search(
     user: str | None = None,
     top: Count = 10,
     language: Name = None,
+    since: Date = None,
+    until: Date = None,
+    group: str | None = None,
     reposts: bool = False,
     non_public: bool = False,
     format: Format = "table",
     kb: Kb,
 ) -> None:
-    found = kb.search(text, user=user, top=top, language=language, reposts=reposts, non_public=non_public)
-    print_rows(found, format, ["user", "time", "text", "score"])
+    found = kb.search(
+        text,
+        user=user,
+        top=top,
+        language=language,
+        since=since,
+        until=until,
+        group=group,
+        reposts=reposts,
+        non_public=non_public,
+    )
+    print_rows(found, format, ["user", "time", "text", "score", "has_words"])
 
 
 @app.command

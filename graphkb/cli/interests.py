@@ -2,6 +2,7 @@
 
 import textwrap
 from itertools import groupby
+from operator import itemgetter
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -76,8 +77,8 @@ def concepts(
     if format != "table":
         print_rows(rows, format)
         return
-    for (number, posts), theme in groupby(rows.to_dicts(), key=lambda row: (row["theme"], row["posts"])):
-        print(f"Theme {number}, {posts:,} posts")
+    for (number, posts, name), theme in groupby(rows.to_dicts(), key=itemgetter("theme", "posts", "name")):
+        print(f"Theme {number}, {posts:,} posts: {printable(name)}")
         for facet, some in groupby(theme, key=lambda row: row["facet"]):
             terms = [" ".join(printable(row["term"]).split()) for row in some]
             for line in terms if facet == "example" else [", ".join(terms)]:

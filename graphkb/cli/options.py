@@ -115,6 +115,10 @@ class PostOptions:
 @dataclass(frozen=True)
 class ShownOptions:
     base: Url = None
+    since: Date = None
+    until: Date = None
+    half_life_days: Annotated[float | None, Parameter(name="--half-life")] = None
+    local_interests: bool = False
     exact_places: bool = False
     post_text: bool = False
     unknown_audience: bool = False

@@ -93,15 +93,19 @@ class LinkedData:
                 graph.add((category, SKOS.broader, self._topic(graph, topic)))
             self._interest(graph, profile, ("category", row["term"].replace(" ", "_")), category, row)
         for row in profile.interests:
-            page, kind = self._page(graph, row["kind"], row), "article" if row["kind"] == "article" else "gathering"
+            page, kind = self._page(graph, row["kind"], row), row["kind"].replace("category", "gathering")
             node = self._interest(graph, profile, (kind, row["term"].replace(" ", "_")), page, row, "links")
+            graph.add((node, GKB.first, Literal(row["first"].date())))
+            graph.add((node, GKB.last, Literal(row["last"].date())))
+            for title in row["categories"]:
+                graph.add((page, SKOS.broader, self._page(graph, "category", {"term": title, "wikidata": None})))
             for post in row["examples"]:
                 self._quote(graph, profile, post, node, page)
 
     def _page(self, graph: Graph, kind: str, row: Row) -> URIRef:
-        """An article or a category, by its own IRI where its wiki has an address."""
+        """An article or a category, by its own IRI where its wiki has an address; or a phrase."""
         title, address = "Category:" * (kind == "category") + row["term"], _address(self._wiki)
-        if row.get("hashed") or not (address or self._in_dbpedia):
+        if row.get("hashed") or kind == "phrase" or not (address or self._in_dbpedia):
             node = self.iri(kind, row["term"].replace(" ", "_"))
         else:
             node = URIRef(page_iri(title, address) if address and not self._in_dbpedia else page_iri(title))

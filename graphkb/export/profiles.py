@@ -2,25 +2,22 @@
 
 import json
 import math
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from graphkb.core.progress import counted
 from graphkb.core.types import Row
 from graphkb.export.geodata import line_wkt
+from graphkb.export.nameable import NameablePages
 from graphkb.read import tables
-from graphkb.read.articles import described
 from graphkb.read.interests import Interests
 from graphkb.read.selection import Selection
 from graphkb.read.themes import quoted
 from graphkb.read.themes import themes as stored_themes
 from graphkb.read.viewer import OWNER, Viewer
-from graphkb.stages.links.linker import wiki_language
 from graphkb.store.columns import Sensitivity, sensitivity_of_terms
-from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
-from graphkb.text.local_places import article_may_be_local, category_may_be_local
 from graphkb.text.ordinary import ordinary_words
 from graphkb.text.words import stop_words, tokens
 
@@ -44,7 +41,7 @@ class Profile:
     topics: list[Row]
     categories: list[Row]
     interests: list[Row]
-    """Articles, and the categories that gather them. The `term` of one that is `hashed` is no page's title."""
+    """Articles, phrases and gathering categories. The `term` of one that is `hashed` is no page's title."""
     evidence: list[Row]
     places: list[Row]
     legs: list[Row]
@@ -61,22 +58,27 @@ def coarse(lat: float, lon: float) -> tuple[float, float]:
     return round((row + 0.5) * COARSE_DEGREES, 2), round((column + 0.5) * 360 / cells - 180, 2)
 
 
-def profiles(store: Store, viewer: Viewer, users: Sequence[str]) -> list[Profile]:
-    """Return the profiles of users whose analysis is up to date."""
+def profiles(store: Store, selection: Selection, users: Sequence[str]) -> list[Profile]:
+    """Return the profiles of users whose analysis is up to date. Those of a period have interests alone."""
+    viewer, whole = selection.viewer, list(users) * (selection.since is selection.until is None)
     graph, exact, texts = store.graph, viewer.sees(Sensitivity.EXACT_PLACE), viewer.sees(Sensitivity.TEXT)
     names = {user: viewer.value(Sensitivity.PERSON, user) for user in users}
     viewer.note_withheld(store, users, "the exported interests and their categories")
-    found = Interests(store, users, Selection(viewer=viewer))
+    found = Interests(store, users, selection)
     categories, interests = found.categories(), found.specific(2 * TOP_INTERESTS, EVIDENCE_POSTS * texts)
-    pages = _Pages(store, [row for each in (interests, categories) for rows in each.values() for row in rows], exact)
-    topics = _by_user(graph.read("read/interests", users=users, layer="Topic"))
-    evidence = _by_user(
-        graph.read("read/evidence", users=users, top=EVIDENCE_POSTS, quoted=viewer.quoted) if texts else []
+    pages = NameablePages(
+        store,
+        [row for each in (interests, categories) for rows in each.values() for row in rows],
+        exact or viewer.local_interests,
     )
-    places = _by_user(_places(store, viewer, users))
-    trips = tables.trips(store, viewer, users, lines=True) if exact else None
+    topics = found.topics()
+    evidence = _by_user(
+        graph.read("read/evidence", users=whole, top=EVIDENCE_POSTS, quoted=viewer.quoted) if texts else []
+    )
+    places = _by_user(_places(store, viewer, whole))
+    trips = tables.trips(store, viewer, whole, lines=True) if exact else None
     legs = _by_user([] if trips is None else trips.with_columns(wkt=line_wkt()).drop("line").to_dicts())
-    themes = _by_user([theme for theme in stored_themes(store, viewer, users) if theme["rank"] <= TOP_THEMES])
+    themes = _by_user([theme for theme in stored_themes(store, viewer, whole) if theme["rank"] <= TOP_THEMES])
     venues = _by_user([] if exact else graph.read("read/venues", users=users))
     attributes = {row.pop("user"): row for row in viewer.attributes_of(store).to_dicts()}
     about = {row["user"]: row for row in graph.read("read/provenance", users=users)}
@@ -97,6 +99,11 @@ def profiles(store: Store, viewer: Viewer, users: Sequence[str]) -> list[Profile
         )
         for user, name in names.items()
     ]
+    kept = {user: pages.shown(interests[user][:TOP_INTERESTS], venues[user]) for user in users}
+    if left_out := sum(len(interests[user][:TOP_INTERESTS]) - len(kept[user]) for user in users):
+        store.reporter.note(
+            f"Left out {counted(left_out, 'interest')} that may be local places; --local-interests includes them."
+        )
     # In the order of their real names, people could be told by their rank.
     return sorted(people, key=lambda person: person.user)
 
@@ -109,8 +116,8 @@ def _by_user(rows: Sequence[Row]) -> defaultdict[str, list[Row]]:
 
 
 def _interest(viewer: Viewer, row: Row) -> Row:
-    term = viewer.value(Sensitivity.TITLE, row["term"])
-    return row if term == row["term"] else row | {"term": term, "hashed": True, "wikidata": None}
+    term = viewer.value(Sensitivity.WORD if row["kind"] == "phrase" else Sensitivity.TITLE, row["term"])
+    return row if term == row["term"] else row | {"term": term, "hashed": True, "wikidata": None, "categories": []}
 
 
 def _places(store: Store, viewer: Viewer, users: Sequence[str]) -> list[Row]:
@@ -155,33 +162,3 @@ def _themes(store: Store, viewer: Viewer, user: str, themes: Sequence[Row], venu
         for theme in themes
     ]
     return [theme for theme in kept if theme["terms"]]
-
-
-class _Pages:
-    """Which of the wiki's pages an export may name."""
-
-    def __init__(self, store: Store, rows: Sequence[Row], local_too: bool) -> None:
-        self._articles = described(store, (title for row in rows for title in (row["term"], *row.get("articles", ()))))
-        language = wiki_language(store, current_wiki(store))
-        self._all = local_too
-        self._local = {title for title, each in self._articles.items() if article_may_be_local(each, language)}
-
-    def shown(self, rows: Sequence[Row], venues: Sequence[Row]) -> list[Row]:
-        """Filter one person's interests or categories, and add each article's `wikidata` id."""
-        visited = {_bare(venue["name"]) for venue in venues}
-        hidden = self._local | {row["term"] for row in rows if _bare(row["term"]) in visited}
-        return [
-            row | {"wikidata": self._articles[row["term"]]["wikidata"] if row.get("kind") == "article" else None}
-            for row in rows
-            if self._all or not (row["term"] in hidden or self._gathers_places(row))
-        ]
-
-    def _gathers_places(self, row: Row) -> bool:
-        if row.get("kind") == "article":
-            return False
-        return category_may_be_local(row["term"]) or ("articles" in row and len(set(row["articles"]) - self._local) < 2)
-
-
-def _bare(name: str) -> tuple[str, ...]:
-    """So that `the ritz` is `The Ritz (London)`."""
-    return tuple(word for word in tokens(re.split(r" \(|, ", name)[0]) if word != "the")

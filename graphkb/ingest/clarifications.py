@@ -21,10 +21,14 @@ def correct_link(store: Store, user: str, words: str, article: str | None) -> No
         raise GraphkbError(f"give one to {MOST_WORDS} words, as the posts have them")
     if article is not None:
         typed = " ".join(article.replace("_", " ").split())
-        titles = store.graph.read(
-            "ingest/corrections/titles", starts=[typed, typed[:1].upper() + typed[1:], typed.title()]
-        )
-        article = _one("article", typed, titles[0]["titles"])
+        starts = {
+            each
+            for start in (typed, typed.partition(" ")[0])
+            for each in (start, start[:1].upper() + start[1:], start.title())
+        }
+        if not (titles := store.graph.read("ingest/corrections/titles", starts=list(starts))[0]["titles"]):
+            raise GraphkbError(f"the wiki has no article {typed!r}; the explorer's search finds titles")
+        article = _one("article", typed, titles)
     _store(store, user, "link", words, article)
 
 

@@ -43,7 +43,7 @@ def confine_embeddings(store: Store, users: Sequence[str]) -> None:
             if has_facts(home, row["user"]):
                 # Only these tell what is left of a post without its stock sentences.
                 facts = read_facts(home, row["user"], ["text", "cleaned"])
-                texts += facts.filter(pl.col("text").is_in(row["texts"]))["cleaned"].drop_nulls()
+                texts += facts.filter(pl.col("text").is_in(row["texts"]))["cleaned"].drop_nulls().to_list()
             for file in home.files(POST_EMBEDDINGS, row["user"]):
                 if file in used and texts:
                     keep_only(file, used[file], texts)

@@ -78,6 +78,7 @@ def _environment() -> jinja2.Environment:
         **{"day": _day, "duration": _length, "distance": _distance, "rounded": _rounded, "cell": _cell},
         **{
             "number": "{:,}".format,
+            "month": "{:%b %Y}".format,
             "counted": counted,
             "some_of": some_of,
             "spoken": lambda name: name.replace("_", " "),

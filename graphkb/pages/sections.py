@@ -11,12 +11,15 @@ from graphkb.pages.activity import LABELLED, MEASURES, Activity
 from graphkb.pages.listing import Listing, Question, page_of
 from graphkb.pages.posts import chosen_posts, count_posts
 from graphkb.pages.scope import Scope
-from graphkb.read.selection import hours_in
+from graphkb.read.changes import CHANGES, Changes
+from graphkb.read.interests import STORED_INTERESTS
+from graphkb.read.selection import Selection, hours_in
 from graphkb.read.themes import themes as stored_themes
+from graphkb.store.facts import has_facts
 
 COLOURED = 8
 """So many topics have a colour."""
-_DRAWN = 6
+_DRAWN = _CHANGED = 6
 _ENTITIES_A_THEME, _WORDS_A_THEME = 4, 7
 
 
@@ -44,9 +47,34 @@ def coverage(activity: Activity, rows: pl.DataFrame) -> dict[str, list[float]]:
     return {name: calendar.series(rows, MEASURES[name]) if calendar else [] for name in ("posts", "hours")}
 
 
+def all_interests(scope: Scope) -> Question:
+    """Return the query for the interests of a scope's person."""
+    return Question(scope, ["pages/interests"], {"user": scope.person(), "withheld": scope.withheld_phrases})
+
+
+def changes(scope: Scope) -> Row | None:
+    """Return what is new, rising and fading `since` the period began, or else in the last quarter of posting days."""
+    if not has_facts(scope.store.home, user := scope.person()):
+        return None
+    interests = all_interests(scope).page("none", STORED_INTERESTS).rows
+    if not interests:
+        return None
+    found = Changes(scope.store, user, (row["term"] for row in interests), Selection().posts(scope.store, user))
+    days = found.days.filter(found.days <= scope.period[1])
+    if days.is_empty():
+        return None
+    since = scope.day("since") or days[len(days) * 3 // 4]
+    changed = {(term, kind): change for term, kind, change in found.between(since, days[-1]).iter_rows()}
+    lists = {
+        name: [row for row in interests if changed.get((row["term"], row["kind"])) == name][:_CHANGED]
+        for name in CHANGES
+    }
+    return {"since": since, "lists": lists} if any(lists.values()) else None
+
+
 def interests(scope: Scope) -> Listing:
     """Return a person's interests, with their posts in the period."""
-    listing = Question(scope, ["pages/interests"], {"user": scope.person()}).page("interests_page", 12)
+    listing = all_interests(scope).page("interests_page", 12)
     for row in listing.rows if scope.has_period else ():
         row["posts"] = count_posts(scope.but({row["kind"]: row["term"]}))
     return listing
@@ -87,11 +115,13 @@ def themes(scope: Scope) -> Listing:
         wanted = {tuple(row.values()) for row in alive}
         stored = [theme for theme in stored if (theme["user"], theme["context"], theme["rank"]) in wanted]
     # Contexts that share a facet often find the same theme.
-    distinct: dict[tuple[str, object], Row] = {}
+    rows, seen = [], set[tuple[str, object]]()
     for theme in sorted(stored, key=lambda theme: (-theme["posts"], theme["user"])):
         words = [term["term"] for term in theme["terms"] if term["facet"] == "concept"]
-        distinct.setdefault((theme["user"], frozenset(words[:2])), theme)
-    rows = list(distinct.values())
+        signs = {(theme["user"], sign) for sign in (frozenset(words[:2]), *theme["name"].split(", ")[:2])}
+        if seen.isdisjoint(signs):
+            rows.append(theme)
+            seen |= signs
     if len(scope.users) > 1:
         firsts = {theme["user"]: theme for theme in reversed(rows)}
         rows.sort(key=lambda theme: firsts[theme["user"]] is not theme)

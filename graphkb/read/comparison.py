@@ -5,7 +5,7 @@ import polars as pl
 from scipy.stats import norm, t
 
 from graphkb.core.arrays import Floats
-from graphkb.core.errors import GraphkbError
+from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.progress import Reporter, counted, some_of
 from graphkb.core.types import Row
 from graphkb.store.attributes import read_attributes
@@ -24,6 +24,18 @@ _WELL_SEEN = 0.5
 def groups_by(store: Store, name: str) -> pl.DataFrame:
     """Return the `groups_of` a stored attribute."""
     return groups_of(read_attributes(store.graph, [name]), store.reporter)
+
+
+def members_of(store: Store, group: str) -> list[str]:
+    """Return the people of a group that is named as `attribute=value`."""
+    name, sign, value = (part.strip() for part in group.partition("="))
+    if not sign:
+        raise GraphkbError(f"name a group as attribute=value, such as arm=control, and not as {group!r}")
+    people = read_attributes(store.graph, [name]).select("user", value=pl.nth(1).cast(pl.String)).drop_nulls()
+    members = people.filter(pl.col("value").str.to_lowercase() == value.lower())
+    if members.is_empty():
+        raise unknown(name, value, people["value"].unique().sort().to_list())
+    return members["user"].to_list()
 
 
 def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:

@@ -47,6 +47,17 @@ class Interests:
                 row["examples"] = [post for some in each for post in (some[:1] if row["kind"] == "category" else some)]
         return found
 
+    def topics(self) -> dict[str, list[Row]]:
+        """Return each user's topics, the strongest first. They give no words away, so any audience counts."""
+        selection = replace(self._selection, viewer=replace(self._selection.viewer, unknown_audience=True))
+        if selection.is_usual:
+            return Interests(self._store, self._users, selection)._stored("read/interests", {"layer": "Topic"})
+        chosen = Interests(self._store, self._users, selection)
+        return {
+            user: self._store.graph.read("catalogue/user_topics", user=user, posts=chosen._posts(user))
+            for user in self._users
+        }
+
     def categories(self) -> dict[str, list[Row]]:
         """Return the categories on the paths of each user's labels, the strongest first."""
         return self._stored("read/interests", {"layer": "Category"}) | {

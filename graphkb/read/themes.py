@@ -32,4 +32,11 @@ def themes(store: Store, viewer: Viewer, users: Sequence[str]) -> list[Row]:
         for row in rows:
             if row["user"] == user:
                 row["terms"] = [term for term in row["terms"] if f"{term['facet']}:{term['term']}" in known]
-    return [row for row in rows if row["terms"]]
+                # Its name may be of any of its posts.
+                row["name"] = None
+    return [row | {"name": row["name"] or _first_words(row["terms"])} for row in rows if row["terms"]]
+
+
+def _first_words(terms: Sequence[Row]) -> str:
+    words = [term["term"] for term in terms if term["facet"] == "concept"] or [term["term"] for term in terms]
+    return ", ".join(words[:2])

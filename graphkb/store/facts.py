@@ -36,6 +36,18 @@ def read_cohort_facts(home: Home, users: Sequence[str], columns: Schema) -> pl.D
     return rows.with_columns(user=names.gather(np.repeat(np.arange(len(runs)), runs["len"])))
 
 
+def keys_having(home: Home, users: Sequence[str], condition: pl.Expr) -> pl.Series:
+    """Return the keys of those of some users' posts whose `cleaned` text meets a condition."""
+    files = [home.file(FACTS, user=user) for user in users]
+    schema = {"key": pl.String, "cleaned": pl.String}
+    rows = (
+        pl.scan_parquet(files, glob=False, schema=schema, extra_columns="ignore")
+        if files
+        else pl.LazyFrame(schema=schema)
+    )
+    return rows.filter(condition).select("key").collect(engine="streaming").to_series()
+
+
 def has_facts(home: Home, user: str) -> bool:
     """Say whether a user has a table, however old."""
     return home.file(FACTS, user=user).exists()
@@ -57,6 +69,10 @@ def confine(store: Store, users: Sequence[str]) -> None:
                 stored = pl.DataFrame(
                     [row["keys"], row["digests"]], {"key": pl.String, "digest": pl.Int64}, orient="col"
                 )
-                write_facts(home, user, read_facts(home, user).join(stored, on=stored.columns, how="semi"))
+                facts = read_facts(home, user).join(stored, on=stored.columns, how="semi")
+                # A post's phrases may be spelled as one that is gone had them.
+                write_facts(
+                    home, user, facts.drop("links inputs", strict=False).with_columns(subjects=pl.lit(None, pl.String))
+                )
             else:
                 home.file(FACTS, user=user).unlink()

@@ -45,7 +45,7 @@ def sweep(store: Store, kind: RecordKind, users: Sequence[str]) -> None:
     for some in in_batches(users, _PEOPLE_A_TRANSACTION):
         store.graph.transaction(partial(clear_results, users=some, stages=stages))
     store.graph.write_in_batches("store/analysis/unused_words")
-    store.graph.write("stages/links/unused_phrases", users=list(users))
+    store.graph.write("store/analysis/unsaid_phrases", users=list(users))
     with_files = store.home.with_folder(users)
     for file in (each for each in HOME_FILES if kind.name in each.made_from.split()):
         if file.confine:

@@ -182,7 +182,7 @@ LINKS = Stage(
 )
 TOPICS = Stage(
     name="topics",
-    version=6,
+    version=7,
     grain=Grain.RECORD,
     run="graphkb.stages.topics.stage:Topics",
     reads=(WIKI,),
@@ -282,13 +282,13 @@ PROFILES = Stage(
 )
 CONCEPTS = Stage(
     name="concepts",
-    version=4,
+    version=5,
     grain=Grain.PERSON,
     run="graphkb.stages.concepts.stage:run",
-    needs=(CLOCK, WORDS, ENTITIES),
+    needs=(CLOCK, WORDS, LINKS, ENTITIES),
     settings=lambda home, settings: dataclasses.asdict(settings.concepts),
     writes=(
-        Nodes("Theme", "context rank posts hours", personal=True),
+        Nodes("Theme", "context rank name posts hours", personal=True),
         Links("User", "HAS_THEME", "Theme"),
         Links("Theme", "INCLUDES", "Word Entity", "weight"),
         Links("Theme", "EXAMPLE", "Post"),
@@ -306,7 +306,7 @@ DAYS = Stage(
 )
 SIMILARITY = Stage(
     name="similarity",
-    version=1,
+    version=2,
     grain=Grain.COHORT,
     run="graphkb.stages.profiles.similarity:run",
     needs=(PROFILES,),

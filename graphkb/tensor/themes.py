@@ -17,6 +17,9 @@ from graphkb.tensor.tweetonomy import Resources, Tweetonomy
 RANKINGS = ("contrast", "printed")
 LEAST_POSTS = 20
 LEAST_THEME_POSTS = 4
+_FEW_POSTS = 100
+"""Of more posts, what half have in common is the person, and no theme of theirs."""
+_LEADING = 0.25
 RANK = 8
 TOP_CONCEPTS, TOP_ENTITIES, EXAMPLES = 15, 8, 3
 
@@ -31,6 +34,7 @@ class Theme:
     """The numbers of its messages."""
     examples: list[int]
     """Those that fit it best."""
+    name: str = ""
 
     @property
     def posts(self) -> int:
@@ -51,8 +55,20 @@ def find_themes(data: Tweetonomy, facets: Sequence[str], ranking: str = "contras
     for fits in memberships(data, facets, messages, varimax(keywords)).T:
         members = (fits > 0).astype(float)
         if members.sum() >= LEAST_THEME_POSTS and is_theme(data, facets, members):
-            themes.append((members @ data.weights, _contrasted(data, facets, members, fits)))
+            members *= _having(data, _contrasted(data, facets, members, fits))
+            if members.sum() >= LEAST_THEME_POSTS and (members.mean() < 0.5 or len(members) < _FEW_POSTS):
+                themes.append((members @ data.weights, _contrasted(data, facets, members, fits * members)))
     return [theme for _, theme in sorted(themes, key=lambda pair: -pair[0]) if _is_in_context(theme)]
+
+
+def _having(data: Tweetonomy, theme: Theme) -> Floats:
+    """1 for each message that has one of a theme's leading words or entities. Others only resemble its messages."""
+    every = {facet: each for facet, each in data.facets.items() if facet != "time"} | {"concept": data.keywords}
+    found = np.zeros(len(data.weights))
+    for facet in every.keys() & theme.terms.keys():
+        leading = [name for name, weight in theme.terms[facet] if weight >= _LEADING]
+        found += every[facet].only(leading).present.sum(axis=0) if leading else 0
+    return (found > 0).astype(float)
 
 
 def _is_in_context(theme: Theme) -> bool:

@@ -43,7 +43,8 @@ _NOUNS = {
         sport software application device computer smartphone console language protocol currency cryptocurrency planet
         star moon galaxy comet spacecraft satellite rocket element disease disorder virus drug vaccine food dish bread
         drink fruit vegetable animal species breed instrument genre style theory science religion holiday award prize
-        championship tournament competition war election car automobile aircraft law act index
+        championship tournament competition race prix day version opera war election car automobile aircraft law
+        act index
     """,
 }
 _KIND_OF = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}
@@ -53,7 +54,7 @@ _BORN = re.compile(
 _LIFE = re.compile(r"^[^.(]*\([^)]*\b(born|died)\b|^[^.]*\. (He|She|His|Her) ")
 _ASIDE = re.compile(r"\([^()]*\)")
 _DEFINITION = re.compile(
-    r"\b(?:is|was|are|were) ((?:(?:an?|the|one) )?(?:(?:type|kind|sort|form|one) )?(?:of )?[^.;]*)"
+    r"\b(?:is|was|are|were) ((?:(?:an?|the|one) )?(?:(?:type|kind|sort|form|one) )?(?:of )?(?:[^.;]|(?<=\b[A-Z])\.)*)"
 )
 _AFTER_HEAD = re.compile(
     r" (?:of|in|on|at|by|for|from|with|to|near|that|which|who|whose|where|about|between|under"

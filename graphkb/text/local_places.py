@@ -1,6 +1,6 @@
 """Which pages of a wiki are, or may be, about a local place such as a street, a school or a village.
 
-In doubt, a page may be. Countries, states and large cities are not local.
+In doubt, a page may be. Countries, states and large cities are not local, nor is what is well known.
 """
 
 import re
@@ -9,28 +9,39 @@ from graphkb.core.types import Article
 from graphkb.text.kinds import LOCATION, ORGANISATION, OTHER, PERSON, PREMISES, definition, head_kind, whereabouts
 from graphkb.text.names import gazetteer
 from graphkb.text.ordinary import is_common_word
+from graphkb.text.words import zipf
 
 _PLACES = (LOCATION, PREMISES)
+_OFTEN_WRITTEN_ZIPF = 3.5
+_AT, _YEAR = "in|near|at|on", r"\b(19|20)\d\d\b"
 
 
-def article_may_be_local(article: Article, language: str) -> bool:
-    """Say whether an article may be of a place that shows where someone lives. `language` is the wiki's."""
+def article_may_be_local(article: Article, language: str, popular: bool = False) -> bool:
+    """Say whether an article may be of a place that shows where someone lives.
+
+    `language` is the wiki's. What is `popular` there, or often written, is local only if it says that it is a place.
+    """
     title, kind, defined = article["title"], article["kind"], definition(article["lead"])
-    if kind == PERSON or title in gazetteer():
+    lead, said = article["lead"] or "", head_kind(defined)
+    # `A sonnet is a poem`: only a common noun has an article before it and no capital.
+    common_noun = re.match(rf"(?:An?|The) {re.escape(title.lower())}s? (?:is|are|was)\b", lead)
+    lower_case = title[1:] == title[1:].lower() and all(
+        is_common_word(word.lower(), language) for word in title.split()
+    )
+    nowhere = lower_case and lead and not whereabouts(defined, _AT)
+    if kind == PERSON or title in gazetteer() or common_noun or nowhere:
+        return False
+    by_title = None if lower_case else head_kind(title.partition(" (")[0])
+    if said in _PLACES or by_title in _PLACES:
+        return not (popular and re.search(r"\b(city|region)\b", defined))
+    if popular or zipf(title.lower(), language) >= _OFTEN_WRITTEN_ZIPF or re.search(_YEAR, title):
         return False
     if kind in _PLACES or any(map(_holds_places, article["categories"])):
         return True
-    if kind in (ORGANISATION, OTHER):
+    if OTHER in (kind, by_title) or kind == ORGANISATION:
         return False
-    if _lies_somewhere(defined, "in|near|at|on") or any(
-        _lies_somewhere(each, "in|near") for each in article["categories"]
-    ):
-        return True
-    words = title.split()
-    if title[1:] == title[1:].lower() and all(is_common_word(word.lower(), language) for word in words):
-        return False
-    # `A sonnet is a poem`: only a common noun has an article before it and no capital.
-    return not re.match(rf"(?:An?|The) {re.escape(title.lower())}s? (?:is|are|was)\b", article["lead"] or "")
+    near = [(defined, _AT), *((each, "in|near") for each in article["categories"])]
+    return not lower_case or any(_lies_somewhere(*each) for each in near)
 
 
 def category_may_be_local(title: str) -> bool:

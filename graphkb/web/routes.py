@@ -1,4 +1,4 @@
-"""The explorer's routes. Pages only read; the forms that write correct places, and mark or code posts."""
+"""The explorer's routes. Pages only read; the forms that write make corrections, and mark or code posts."""
 
 import re
 
@@ -40,6 +40,20 @@ def application(kb: KnowledgeBase, pages: Pages, guard: Guard) -> Flask:
     def correct() -> AnyResponse:
         with pages.without_long_wait():
             kb.correct(request.form["action"], request.form["place"], request.form.get("value"))
+        return redirect(_own_address(request.form.get("next")), 303)
+
+    @app.post("/clarify")
+    def clarify() -> AnyResponse:
+        user, words, meaning = (
+            request.form["user"],
+            request.form["words"],
+            request.form.get("meaning", "").strip() or None,
+        )
+        with pages.without_long_wait():
+            if request.form["action"] == "link":
+                kb.correct_link(user, words, meaning)
+            else:
+                kb.correct_interest(user, words, join=meaning)
         return redirect(_own_address(request.form.get("next")), 303)
 
     @app.post("/mark")

@@ -45,7 +45,7 @@ ONLOOKERS = {"name", "text", "place", *UNKNOWN_SUBJECTS}
 STRANGERS = {"name"}
 CHANGE_OR_RUN = {
     *("load", "fetch", "unload", "forget", "set_attributes", "analyze", "run", "demo", "train", "correct", "mark"),
-    *("add_codebook", "remove_codebook", "code"),
+    *("add_codebook", "remove_codebook", "code", "correct_link", "correct_interest"),
     *("merge_users", "rename_user", "set_timezone", "accept", "close", "home", "read_parameters"),
     *("db.start", "db.stop", "db.status", "db.backup", "db.restore", "db.connect"),
 }
@@ -96,6 +96,7 @@ def plant(kb, write):
     kb.set_attributes(write("people.csv", "user,arm\nquillon,placebo\nquillon2,app\nquillon9,app\n"))
     kb.analyze("places", topics=write("three.toml", TWO_TOPICS + '[topics.cars]\ncategories = ["Motor racing"]\n'))
     kb.correct("name", kb.places()["place"][0], "Nestname")
+    kb.correct_link("quillon", "vexmoor rose", None)
     keys = column(kb, "MATCH (p:Post) WHERE p.text =~ '.*(hush|cousin|#encore).*' RETURN min(p.key), p.text")
     for key in keys:
         kb.mark(key, "right", "music")
@@ -126,6 +127,7 @@ def every_page(pages, keys):
         "/query.json?name=user_words&p.user=quillon",
         "/query?name=user_words&p.user=quillon&" + urlencode({"p.posts": json.dumps(dict.fromkeys(keys, 1))}),
         "/search?q=lawyer+concert",
+        "/query?name=user_interests&p.user=quillon",
         "/posts?user=quillon&page=2",
         "/day?user=quillon&day=2025-03-04",
         "/streets.json?box=-2,53,-1,54",

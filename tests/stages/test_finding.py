@@ -27,7 +27,7 @@ def cohort(kb, write, two):
 def test_search_finds_meaning_across_languages_and_only_public_posts(cohort, cli, write):
     found = cli(cohort, "search", "soccer", "--top", 2, "--format", "json").json
     assert (list(found[0]), {row["text"] for row in found}) == (
-        ["user", "id", "time", "text", "score"],
+        ["user", "id", "time", "text", "score", "has_words"],
         {GOAL, ITALIAN},
     )
     assert cohort.search("Brot backen", language="de", top=1)["text"].item() in BREAD
@@ -61,7 +61,7 @@ def test_a_text_on_two_networks_is_found_and_counted_once(kb, write, two):
     kb.load(write("a.jsonl", copies))
     kb.analyze("topics", topics=two)
     assert sorted(kb.search("bread", top=99)["text"]) == sorted(BREAD + DOGS)
-    assert len(kb.search("bread", top=99, reposts=True)) == len(copies)
+    assert len(kb.search("bread", top=99, reposts=True)) == len(copies) // 2
     assert kb.discover()["posts"].to_list() == [len(BREAD), len(DOGS)]
 
 

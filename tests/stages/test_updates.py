@@ -107,6 +107,7 @@ def test_loading_in_any_pieces_and_order_gives_the_same_as_loading_at_once(kb, w
         change = "MATCH (one:Post {id: $edited}), (other:Post {id: $hidden}) SET one.text = $text, other.public = false"
         kb.query(change, {"edited": edited, "hidden": hidden, "text": f"{GOAL} @cy"}, write=True)
         kb.correct("name", kb.places("ada").sort("lon")["place"][-1], "The office")
+        kb.correct_link("ben", "derby", "Saxophone")
 
     kb.analyze(topics=two)
     for piece in chance.sample(pieces + mistakes, len(pieces + mistakes)):
@@ -124,7 +125,8 @@ def test_loading_in_any_pieces_and_order_gives_the_same_as_loading_at_once(kb, w
     assert in_pieces[0] == at_once[0]
     assert in_pieces[1] == at_once[1]
     assert all(
-        any(f"'{type}'" in link for link in at_once[1]) for type in ("ABOUT", "DURING", "REPLIES_TO", "REFERS_TO")
+        any(f"'{type}'" in link for link in at_once[1])
+        for type in ("ABOUT", "DURING", "REPLIES_TO", "REFERS_TO", "SAYS")
     )
 
 
@@ -143,12 +145,13 @@ def test_a_later_post_is_all_that_is_worked_on_until_the_context_takes_a_step(kb
     kb.add_codebook(write("book.toml", '[topics.tunes]\ndescription = "jazz, bands and concerts"'))
     add("first", 0, 110)
     before, reports = stored(), add("few", 110, 3)
-    assert {reports[name].records for name in ON_POSTS} == {3}
+    # Phrases are looked for in all the posts since the context.
+    assert {name: reports[name].records for name in ON_POSTS} == dict.fromkeys(ON_POSTS, 3) | {"links": 13}
     assert max(reports[name].written for name in ON_POSTS) == 3
     assert {report.analysed for report in reports.values()} == {0, 1}
     assert before < stored()
     reports = add("step", 113, 12)
-    again = {"topics": 125, "codebooks": 125}
+    again = {"links": 125, "topics": 125, "codebooks": 125}
     assert {name: reports[name].records for name in ON_POSTS} == dict.fromkeys(ON_POSTS, 12) | again
 
 

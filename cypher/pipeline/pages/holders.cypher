@@ -1,6 +1,6 @@
-// Which of some users have an article or a category among their interests?
+// Which of some users have an article, a phrase or a category among their interests?
 // Parameter $title: its title. Example: "Jazz"
-// Parameter $kind: article or category. Example: "article"
+// Parameter $kind: article, phrase or category. Example: "article"
 // Parameter $users: names. Example: ["ada"]
 // Parameter $skip: how many rows to pass over. Example: 0
 // Parameter $limit: how many to give. Example: 25
@@ -8,6 +8,9 @@
 
 CALL () {
   MATCH (user:User)-[interest:INTERESTED_IN]->(:Article {title: $title}) WHERE $kind = 'article' RETURN user, interest
+  UNION ALL
+  MATCH (user:User WHERE user.name IN $users)-[interest:INTERESTED_IN]->(:Phrase {text: $title}) WHERE $kind = 'phrase'
+  RETURN user, interest
   UNION ALL
   MATCH (user:User)-[interest:ACTIVATES]->(:Category {title: $title}) WHERE $kind = 'category' RETURN user, interest
 }

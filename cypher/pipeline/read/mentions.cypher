@@ -3,7 +3,7 @@
 // Parameter $terms: titles and phrases. Example: ["Jazz"]
 // Returns: term, kind, key; the last is a list
 
-MATCH (:User {name: $user})-[:POSTED]->(post)-[link:REFERS_TO|SAYS WHERE link.weight > 0]->(subject)
+MATCH (:User {name: $user})-[:POSTED]->(post)-[link:REFERS_TO|SAYS]->(subject)
 WITH subject, collect(post.key) AS keys
 WITH CASE WHEN subject:Phrase THEN [subject.text, 'phrase'] ELSE [subject.title, 'article'] END AS named, keys
 WHERE named[0] IN $terms

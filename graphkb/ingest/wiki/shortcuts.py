@@ -7,9 +7,12 @@ through them a third of all articles lies nearest to History. They are loaded an
 import polars as pl
 
 _MAINTENANCE = (
-    r"\bstubs?$|\bstub categories|^(all |cs1\b|webarchive|use [dm]|commons |short description|coordinates on wikidata)"
+    r"\bstubs?$|\bstub categories|^(all .*(pages|wikipedia)|cs1\b|webarchive"
+    r"|use [dm]|commons |short description|coordinates on wikidata)"
     r"|\b(wikipedia|wikidata|wikiproject|redirects|disambiguation)\b.|\bdisambiguation$"
-    r"|^(articles|pages|categories|templates?|category)\b|\b(categories|templates|articles)\b"
+    r"|^basic english \d+ words$|^(articles|pages|categories|templates?)\b"
+    r"|^category (needs|pages|series|header|redirects)\b"
+    r"|\b(categories|templates|articles)\b"
     r"|catautotoc|navseasoncats|\bcategory toc\b|^(living people|contents|main topic classifications)$"
 )
 _PERIOD = r"(\d{1,4}s?|\d{1,2}(st|nd|rd|th)[ -](century|millennium))( (BCE?|AD|CE))?"

@@ -36,6 +36,10 @@ def whole_tables(read: Mapping[str, pl.LazyFrame]) -> Snapshot:
         )
         for name in (*IDENTITY, "details", "anchors", "listed")
     }
+    if "details" in joined:
+        # `page_props` knows every disambiguation page, where the templates only give a guess.
+        guessed = tables["details"].with_columns(disambiguation=pl.lit(None, pl.Boolean))
+        tables["details"] = pl.concat([guessed, joined["details"]], how="diagonal")
     redirects = _once(tables["redirects"], "redirects")
     moved = redirects.filter(pl.col("title").str.starts_with(_PREFIX), pl.col("target").str.starts_with(_PREFIX))
     targets = dict(moved.select(pl.col("title", "target").str.strip_prefix(_PREFIX)).collect().iter_rows())

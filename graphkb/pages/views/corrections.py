@@ -11,9 +11,11 @@ from graphkb.store.post_tables import with_posts
 def corrections(scope: Scope) -> Row:
     """The latest come first."""
     question = Question(scope, ["read/corrections"])
+    rows = question.rows()[::-1]
     keys = with_posts(scope.store, own_marks(scope, scope.users))["post"].unique(maintain_order=True)
     return {
         "title": "Corrections",
-        "places": page_of(scope, question.rows()[::-1], "places_page", cypher=question.shown),
+        "places": page_of(scope, [row for row in rows if row["words"] is None], "places_page", cypher=question.shown),
+        "interests": page_of(scope, [row for row in rows if row["words"]], "interests_page", cypher=question.shown),
         "marked": with_cards(scope, page_of(scope, [{"key": key} for key in keys.reverse()], "page")),
     }

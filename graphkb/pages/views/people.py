@@ -85,6 +85,7 @@ def person(scope: Scope) -> Row:
         "title": user,
         "facts": {name: value for name, value in facts.items() if name != "user" and value is not None},
         "interests": sections.interests(scope),
+        "changes": sections.changes(scope),
         "posting": sections.posting(scope),
         "whereabouts": whereabouts(scope),
         "network": sections.network(scope, overview["topics"]),

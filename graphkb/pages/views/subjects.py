@@ -2,14 +2,18 @@
 
 from dataclasses import replace
 
+import polars as pl
+
 from graphkb.core.errors import NotFound
 from graphkb.core.types import Row
+from graphkb.pages import sections
 from graphkb.pages.activity import LABELLED, MEASURES, Activity, posts_by_day
 from graphkb.pages.charts import Calendar
 from graphkb.pages.listing import Question, page_of
-from graphkb.pages.posts import cards, chosen_posts, listed_posts, with_cards
+from graphkb.pages.posts import INTERESTS, NO_PHRASE, cards, chosen_posts, listed_posts, shown_theme, with_cards
 from graphkb.pages.scope import Scope
 from graphkb.pages.views.places import stored_place
+from graphkb.read.interests import STORED_INTERESTS
 
 
 def topic(scope: Scope) -> Row:
@@ -38,13 +42,19 @@ def topic(scope: Scope) -> Row:
 
 
 def interest(scope: Scope) -> Row:
-    """Who keeps returning to an article, or to those that a category gathers."""
-    kind = "article" if "article" in scope.arguments else "category"
+    """Who keeps returning to an article or a phrase, or to the articles that a category gathers."""
+    kind = next((each for each in INTERESTS if each in scope.arguments), "category")
     values = {"kind": kind, "title": scope.given(kind)}
-    if not (found := Question(scope, ["pages/subject"], values).rows()):
+    found = [{"lead": None, "above": []}] if kind == "phrase" else Question(scope, ["pages/subject"], values).rows()
+    if not found:
         raise NotFound(f"the wiki has no {kind} {values['title']!r}")
     days = posts_by_day(chosen_posts(scope).then("pages/posts/to/days"))
-    counts, calendar = dict(days.group_by("user").agg(MEASURES["posts"]).iter_rows()), Calendar.of(days["day"])
+    if kind == "phrase" and days.is_empty() and not scope.has_period:
+        raise NotFound(NO_PHRASE)
+    counts = dict(days.group_by("user").agg(MEASURES["posts"]).iter_rows())
+    # It runs to the last post of these people, so that a fall can be seen.
+    theirs = Activity(scope).posts.filter(pl.col("user").is_in(list(counts)))["day"]
+    calendar = Calendar.of(pl.concat([days["day"], theirs.top_k(1)]))
     holders = Question(scope, ["pages/holders"], values).page("people_page", 10)
     return found[0] | {
         "title": values["title"],
@@ -53,15 +63,30 @@ def interest(scope: Scope) -> Row:
         "holders": replace(holders, rows=[row | {"posts": counts.get(row["user"], 0)} for row in holders.rows]),
         "calendar": calendar,
         "trend": calendar and calendar.series(days, MEASURES["posts"]),
+        "others": _joinable(scope, values["title"]) if "user" in scope.arguments and kind != "category" else [],
         "members": Question(scope, ["pages/members"], values).page("members_page", 30) if kind == "category" else None,
         "posts": listed_posts(scope),
     }
 
 
+def _joinable(scope: Scope, term: str) -> list[str]:
+    rows = sections.all_interests(scope).page("none", STORED_INTERESTS).rows
+    return sorted(
+        {row["term"] for row in rows if row["kind"] != "category"} - {term},
+        key=lambda each: each.lstrip("#").casefold(),
+    )
+
+
 def posts(scope: Scope) -> Row:
     """The posts that some arguments choose."""
     place = scope.arguments.get("place")
-    return {"title": "Posts", "posts": listed_posts(scope), "place": place and stored_place(scope, place)["caption"]}
+    theme = shown_theme(scope)["name"] if "theme" in scope.arguments else None
+    return {
+        "title": theme or "Posts",
+        "theme": theme,
+        "posts": listed_posts(scope),
+        "place": place and stored_place(scope, place)["caption"],
+    }
 
 
 def shown_post(scope: Scope, key: str) -> Row:

@@ -8,7 +8,7 @@ import polars as pl
 from graphkb.core.errors import GraphkbError, one_of, unknown
 from graphkb.core.progress import counted
 from graphkb.read.selection import Selection, hours_in
-from graphkb.stages.concepts.entities import FACETS
+from graphkb.stages.concepts.naming import named
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
 from graphkb.stages.runner import before_reading
 from graphkb.store.columns import schema_of
@@ -30,7 +30,7 @@ def concepts(
     one_of("ranking", ranking, RANKINGS)
     candidates = {term: _facets_of(term, facets) for term in focus}
     needed = list(dict.fromkeys([*facets, *(facet for some in candidates.values() for facet in some)]))
-    before_reading(store, [CLOCK, WORDS, *[ENTITIES] * bool(set(needed) & set(FACETS))], user)
+    before_reading(store, [CLOCK, WORDS, ENTITIES], user)
     selection.check_place(store, [user])
     posts = selection.posts(store, user, with_hour="time" in needed, with_place="place" in needed)
     if len(posts) < LEAST_POSTS:
@@ -43,6 +43,7 @@ def concepts(
         themes = focus_theme(data, facets, _named(data, candidates), ranking)
     else:
         themes = find_themes(data, facets, ranking)
+    themes = named(themes, posts, all_of_them=bool(focus) or ranking == "printed")
     if absent := [facet for facet in facets if not data.facets[facet].names]:
         hint = (
             " People and organisations are known only from a wiki." if {"person", "organisation"} & set(absent) else ""
@@ -56,7 +57,7 @@ def concepts(
 def theme_rows(themes: Sequence[Theme], texts: Sequence[str]) -> pl.DataFrame:
     """Return a row for each term and each example post of each theme."""
     rows = [
-        (facet, term, weight, number, theme.posts)
+        (facet, term, weight, number, theme.posts, theme.name)
         for number, theme in enumerate(themes, 1)
         for facet, ranked in (
             theme.terms | {"example": [(texts[row], 1 / rank) for rank, row in enumerate(theme.examples, 1)]}

@@ -20,6 +20,7 @@ from graphkb.core.types import Row
 from graphkb.read.context import having, posts_of
 from graphkb.read.viewer import OWNER
 from graphkb.stages.concepts.later_posts import KEYWORD, centres_of, joined
+from graphkb.stages.concepts.naming import named
 from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
 from graphkb.store.files import THEMES
 from graphkb.store.graph import Run
@@ -43,7 +44,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> N
 def _writes(store: Store, users: Mapping[str, Fingerprint], advance: Advance) -> Iterator[Callable[[], None]]:
     waiting: deque[_Person] = deque()
 
-    def contexts() -> Iterator[Tweetonomy | None]:
+    def contexts() -> Iterator[tuple[Tweetonomy, pl.DataFrame] | None]:
         for user, fingerprint in users.items():
             waiting.append(person := _Person(store, user, fingerprint))
             yield person.context()
@@ -53,11 +54,12 @@ def _writes(store: Store, users: Mapping[str, Fingerprint], advance: Advance) ->
         advance(1)
 
 
-def paper_themes(data: Tweetonomy | None) -> tuple[Themes, pl.DataFrame] | None:
+def paper_themes(given: tuple[Tweetonomy, pl.DataFrame] | None) -> tuple[Themes, pl.DataFrame] | None:
     """Return the themes in each of the paper's three contexts, and their centres; or nothing for nothing."""
-    if data is None:
+    if given is None:
         return None
-    themes = {"-".join(context): find_themes(data, context) for context in PAPER_CONTEXTS}
+    data, posts = given
+    themes = {"-".join(context): named(find_themes(data, context), posts) for context in PAPER_CONTEXTS}
     return themes, centres_of(data, themes)
 
 
@@ -66,16 +68,17 @@ class _Person:
         self._store, self._user, self._file = store, user, store.home.new_file(THEMES, user=user)
         posts = posts_of(store, user).filter(having(OWNER.counted))
         self._early, self._late = posts.head(size := last_step(len(posts))), posts.slice(size)
-        basis = self._early.select("key", "words", "entities", "hour").hash_rows().sum()
+        basis = self._early.select("key", "words", "subjects", "entities", "hour").hash_rows().sum()
         self._fingerprint = fingerprint._replace(output_hash=key_of(CONCEPTS.version, size, basis))
 
-    def context(self) -> Tweetonomy | None:
+    def context(self) -> tuple[Tweetonomy, pl.DataFrame] | None:
         """The posts to find themes in, unless the stored themes were found in just those."""
         basis = self._fingerprint.output_hash
         kept = self._file.exists() and pl.read_parquet_metadata(self._file).get("basis") == basis
         if kept and self._fingerprint.before == basis:
             return None
-        return tweetonomy(self._early.with_columns(weight=1.0), resources_of(self._early, _FACETS))
+        data = tweetonomy(self._early.with_columns(weight=1.0), resources_of(self._early, _FACETS))
+        return data, self._early.select("subjects")
 
     def prepared(self, found: tuple[Themes, pl.DataFrame] | None) -> Callable[[], None]:
         """What writes the themes that were `found`, if any, and the changes among the later posts."""
@@ -109,6 +112,7 @@ def _rows(themes: Themes, keys: list[str]) -> list[Row]:
         {
             "context": context,
             "rank": rank,
+            "name": theme.name,
             "posts": theme.posts,
             "hours": [hours for hours, _ in theme.terms["time"]] if "time" in theme.terms else None,
             "words": [list(pair) for pair in theme.terms[KEYWORD]],

@@ -36,6 +36,7 @@ _MOST_SHORTENED = 5
 """Of the articles in one part whose titles shorten to the same name, only the most popular count."""
 _SAMPLED_LEADS = 200_000
 _GIST_WORDS = 24
+_WELL_KNOWN, _WELL_KNOWN_SHARE, _WELL_KNOWN_LINKS = 15_000, 0.08, 50
 
 
 def short_title(title: pl.Expr) -> pl.Expr:
@@ -116,6 +117,12 @@ class Lexicon:
     def articles(self, titles: pl.Series) -> pl.DataFrame:
         """Return the `ARTICLES` that have these titles."""
         return self._matching("articles", "title", titles)
+
+    def well_known(self, titles: pl.Series) -> set[str]:
+        """Return those of some titles whose articles are among the most popular."""
+        ranked = self.articles(titles).join(self._scan("ranks").collect(), on="popularity")
+        most = min(_WELL_KNOWN, self.size * _WELL_KNOWN_SHARE)
+        return set(ranked.filter(pl.col("rank") <= most, pl.col("popularity") >= _WELL_KNOWN_LINKS)["title"])
 
     def words(self, words: pl.Series) -> pl.DataFrame:
         """Return how the wiki's texts write these folded words. `_word_counts` names the columns."""

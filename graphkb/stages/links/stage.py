@@ -172,9 +172,10 @@ def _rows_of(posts: pl.DataFrame, field: str, schema: Schema) -> pl.DataFrame:
 
 
 def _meanings(context: pl.DataFrame) -> pl.DataFrame:
-    """What the contexts have settled. A link that weighs nothing beside a phrase or alone has not been."""
+    """What the contexts have settled. A link that weighs nothing is not settled."""
     rows = _rows_of(context, "subjects", _SUBJECT).filter(pl.col("weight") > 0)
-    rows = rows.select(*SENSE, meant="title", phrase="phrase").unique().sort(pl.all())
+    rows = rows.select(*SENSE, meant="title", phrase="phrase").group_by(pl.all()).len()
+    rows = rows.sort("len", "meant", "phrase", descending=[True, False, False])
     key = pl.col("key")
     plurals = rows.filter(key.str.contains(r"^.{3,}[^s]$")).with_columns(key + "s")
     return pl.concat([rows, plurals]).unique(SENSE, keep="first").select(*MEANINGS)

@@ -7,7 +7,7 @@ import polars as pl
 from graphkb.stages.links.lexicon import short_title
 from graphkb.stages.links.overlaps import SPAN, apart, variants
 from graphkb.stages.links.recurring import IS_NAME, RECURS, TERM, uses_in, written_words
-from graphkb.stages.links.senses import SENSE, Articles, name_parts, senses
+from graphkb.stages.links.senses import SENSE, SURE, Articles, name_parts, senses
 from graphkb.stages.links.weights import Embed, weighed
 from graphkb.store.frames import Schema
 from graphkb.text.clean import split_tag
@@ -18,10 +18,11 @@ MEANINGS: Schema = {"voice": pl.UInt32, "key": pl.String, "plain": pl.Boolean, "
 """What is settled beforehand: an article, a phrase, or with neither that the words mean nothing."""
 SETTLED_SCORE = 0.7
 """The least score of a link that its author's other posts bear out."""
+_BEYOND_DOUBT = 0.9
 _LEAST_WEIGHT = 0.06
 """Of a phrase, as the mean of its uses. Lighter ones are words such as `tomorrow` and `amazing`."""
-_REPEATS_POWER = 0.7
-"""Ten uses among the same words, as in a signature, weigh as much as two."""
+_MOST_REPEATS = 4
+"""However many uses stand among the same words, as in a signature, they weigh as much as so many."""
 _OWN_NAME_SHARE = 0.02
 _COMMON_ZIPF = 3.5
 _key, _title, _meant, _weight, _words = map(pl.col, ("key", "title", "meant", "weight", "words"))
@@ -65,11 +66,17 @@ class Reader:
             open_uses = apart(uses, _recurs | _title.is_not_null()).filter(~_known)
             found = senses(open_uses, parts, vectors, self.wiki, self.embed_words).rename({"meant": "found"})
             uses = uses.join(found, on=SENSE, how="left").with_columns(meant=pl.coalesce("meant", "found"))
+        # Even so, a post may plainly mean something else. That takes less where the words hardly recur.
+        stands = (pl.col("score") >= pl.when(RECURS.over(TERM)).then(_BEYOND_DOUBT).otherwise(SURE)) & pl.col(
+            "sure"
+        ).ne_missing(1)
+        stands &= ~_known | (pl.col("score") >= _BEYOND_DOUBT)
+        uses = uses.with_columns(meant=pl.when(stands).then(_title).otherwise(_meant))
         uses = uses.filter(_recurs | _meant.is_not_null() | _title.is_not_null())
         uses = uses.join(variants(uses).with_columns(variant=True), on=TERM, how="left")
         uses = apart(uses.filter(_known | pl.col("variant").is_null()), _recurs | _meant.is_not_null())
         uses = uses.with_columns(recurs=_known | _recurs & RECURS.over(*TERM, _meant))
-        uses = uses.with_columns(_weight / pl.len().over(*TERM, "setting", "own") ** _REPEATS_POWER)
+        uses = uses.with_columns(_weight * (_MOST_REPEATS / pl.len().over(*TERM, "setting", "own")).clip(upper_bound=1))
         return _mentions(_without_own_names(_joined(uses), names))
 
 
@@ -150,10 +157,10 @@ def _without_own_names(uses: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _mentions(uses: pl.DataFrame) -> pl.DataFrame:
-    """A link that the other posts do not bear out stays, and weighs nothing."""
+    """A link that the other posts do not bear out weighs nothing, and goes where its words are a phrase."""
     own_score = pl.when(_title == _meant).then("score")
-    least = pl.coalesce("sure", pl.when(own_score.is_null() | (pl.len().over(SENSE) > 1)).then(SETTLED_SCORE))
-    links = uses.select(
+    least = pl.coalesce("sure", pl.when(own_score.is_null() | (pl.len().over(*SENSE, _meant) > 1)).then(SETTLED_SCORE))
+    links = uses.filter(pl.col("phrase").is_null()).select(
         *SPAN,
         *SENSE,
         title=pl.coalesce(_meant, _title),

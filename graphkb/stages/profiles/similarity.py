@@ -1,6 +1,6 @@
 """Who is like whom."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -24,7 +24,8 @@ from graphkb.text.embedding import unit
 
 COMBINED = "combined"
 STORED_NEAREST = 10
-MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE = 0.5, 0.25, 0.25
+SHARES = (0.5, 0.3, 0.2)
+"""Of the posts' meaning, the topics and the interests in the combined similarity."""
 _USERS_A_TRANSACTION = 1000
 _ROWS = schema_of("similar")
 _WEIGHTS: Schema = {"user": pl.String, "term": pl.String, "weight": pl.Float64}
@@ -47,22 +48,29 @@ class Comparison:
         return interests + (terms[:_SHARED_TOPICS] if interests else terms), interests
 
 
-def combined(topics: pl.DataFrame, interests: pl.DataFrame, embeddings: Callable[[str], np.ndarray]) -> Comparison:
+def combined(
+    topics: pl.DataFrame,
+    interests: pl.DataFrame,
+    embeddings: Callable[[str], np.ndarray],
+    shares: Sequence[float] = SHARES,
+) -> Comparison:
     """Mix the cosines of the mean embeddings of posts, of the square roots of topic weights, and of those of interests.
 
     Interests are compared by the embeddings of their titles, so that two teams or two phones count as alike. What the
-    whole cohort has in common is taken off the embeddings; less of it in a small cohort, where two people would
+    whole cohort has in common is taken off each part; less of it in a small cohort, where two people would
     otherwise always be opposites.
     """
     broad = Vectors.of(topics)
     means = np.array([embeddings(user) for user in broad.users] or np.zeros((0, 2, 1)), np.float64)
-    centred = unit(means - means.sum(axis=0) / (len(means) + 2)) * means.any(axis=2, keepdims=True)
-    parts = (centred[:, 0], unit(np.sqrt(broad.weights.toarray())), centred[:, 1])
-    shares = np.sqrt([MEANING_SHARE, TOPIC_SHARE, INTEREST_SHARE])
-    joined = unit(np.hstack([share * part for share, part in zip(shares, parts, strict=True)])).astype(np.float64)
+    parts = [_centred(each) for each in (means[:, 0], unit(np.sqrt(broad.weights.toarray())), means[:, 1])]
+    joined = unit(np.hstack([share**0.5 * part for share, part in zip(shares, parts, strict=True)])).astype(np.float64)
     return Comparison(
         broad.users, lambda rows: joined[list(rows)] @ joined.T, broad, Vectors.of(interests, broad.users)
     )
+
+
+def _centred(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(unit(rows - rows.sum(axis=0) / (len(rows) + 2)) * rows.any(axis=1, keepdims=True))
 
 
 def _stored_combined(store: Store, users: Mapping[str, Fingerprint]) -> Comparison:

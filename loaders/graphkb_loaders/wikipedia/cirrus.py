@@ -11,6 +11,8 @@ from graphkb_loaders.wikipedia import wikitext
 from graphkb_loaders.wikipedia.pages import ARTICLE, LEAD_CHARS, Page, page_batches
 from graphkb_loaders.wikipedia.titles import dump_date, wiki_named
 
+_MARKUP = wikitext.Wikitext({})
+
 
 def detect(source: Source) -> bool:
     """Say whether this is a CirrusSearch dump."""
@@ -43,8 +45,8 @@ def _pages(source: Source) -> Iterator[Page]:
                     [whole_text(name) for name in record.get("category") or []],
                     hidden=wikitext.is_hidden(markup) or "Template:Hidden category" in templates,
                     redirect=None if namespace == ARTICLE else wikitext.soft_redirect(markup),
-                    anchors=wikitext.anchors(whole_text(markup)),
-                    listed=wikitext.listed(whole_text(markup))
+                    anchors=_MARKUP.anchors(whole_text(markup)),
+                    listed=_MARKUP.listed(whole_text(markup))
                     if markup
                     else [whole_text(link) for link in record.get("outgoing_link") or [] if ambiguous],
                     disambiguation=ambiguous,

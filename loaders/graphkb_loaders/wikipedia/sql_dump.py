@@ -62,11 +62,16 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
             frame = frame.with_columns(value=pl.when(pl.col("name").bin.contains(b"wikibase_item")).then("value"))
         try:
             frame = frame.select(_decoded(name) for name in ours)
-        except pl.exceptions.PolarsError as error:
-            raise InputError("a title in it is not UTF-8") from error
+        except pl.exceptions.PolarsError:
+            # The tables are binary, so nothing forbids a title that is not UTF-8. No text can name such a page.
+            whole = [
+                all(value is None or value.decode(errors="ignore").encode() == value for value in each)
+                for each in frame.iter_rows()
+            ]
+            frame = frame.filter(whole).select(_decoded(name) for name in ours)
         frame = frame.with_columns(pl.lit(None).alias(name) for name in names.values() if name not in ours)
         kept = frame.filter(useful).with_columns(line=pl.lit(0))
-        yield replace(checked(f"sql_{table}", kept, wiki=wiki), irrelevant=len(frame) - len(kept))
+        yield replace(checked(f"sql_{table}", kept, wiki=wiki), irrelevant=len(rows) - len(kept))
     yield checked(f"sql_{table}", pl.DataFrame(schema={"line": pl.Int64}), wiki=wiki)
 
 

@@ -21,11 +21,11 @@ def detect(source: Source) -> bool:
 def read(source: Source, options: Options) -> Iterator[Batch]:
     """Yield the articles, categories, redirects and links."""
     name = re.search(r"<dbname>(\w+)</dbname>", source.head)
-    namespace = re.search(r'<namespace key="14"[^>]*>([^<]+)<', source.head)
+    namespaces = {int(key): name for key, name in re.findall(r'<namespace key="(-?\d+)"[^>/]*>([^<]+)<', source.head)}
     wiki = wiki_named(name[1] if name else source.path.name.partition("-")[0], dump_date(source.path.name))
     if base := re.search(r"<base>(https?://[\w.:-]+/(?:[\w.-]+/)*)[^/<?]*</base>", source.head):
         wiki = replace(wiki, url=base[1])
-    return page_batches(_pages(source, wikitext.Wikitext(namespace[1] if namespace else "Category")), wiki)
+    return page_batches(_pages(source, wikitext.Wikitext(namespaces)), wiki)
 
 
 def _pages(source: Source, markup: wikitext.Wikitext) -> Iterator[Page]:
@@ -66,6 +66,6 @@ def _page(number: int, element: ElementTree.Element, prefix: str, text: str, mar
     if page.redirect is None:
         page.categories = markup.categories(text)
         if page.namespace == ARTICLE:
-            page.text, page.disambiguation = wikitext.opening(text, LEAD_CHARS), wikitext.is_disambiguation(text)
-            page.anchors, page.listed = wikitext.anchors(text), wikitext.listed(text)
+            page.text, page.disambiguation = markup.opening(text, LEAD_CHARS), wikitext.is_disambiguation(text)
+            page.anchors, page.listed = markup.anchors(text), markup.listed(text)
     return page

@@ -1,8 +1,10 @@
-// The titles of some articles that start in one of these ways, the shortest first.
+// The shortest titles of articles that start in each of these ways.
 // Parameter $starts: how a title may start. Example: ["mercury", "Mercury"]
 // Returns: titles
 
 UNWIND $starts AS start
-MATCH (article:Article WHERE article.title STARTS WITH start AND start <> '')
-WITH DISTINCT article.title AS title ORDER BY size(title), title LIMIT 50
-RETURN collect(title) AS titles
+CALL (start) {
+  MATCH (article:Article WHERE article.title STARTS WITH start AND start <> '')
+  RETURN article.title AS title ORDER BY size(title), title LIMIT 30
+}
+RETURN collect(DISTINCT title) AS titles

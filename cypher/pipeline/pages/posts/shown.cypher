@@ -3,7 +3,7 @@
 // Parameter $readable: the labels that a post needs for its text to be shown. Example: ["Public", "KnownAudience"]
 // Parameter $title: a category, of which `gathered` has the author's articles; or null. Example: "Jazz"
 // Parameter $codebook: a codebook's name; null for the main set. Default: null
-// Returns: key, user, time, local, known, repost, text, topics, links, gathered, place
+// Returns: key, user, time, local, known, repost, text, topics, links, phrases, gathered, place
 
 UNWIND $keys AS key
 MATCH (user:User)-[:POSTED]->(post:Post&Public {key: key})
@@ -26,5 +26,6 @@ RETURN post.key AS key, user.name AS user, post.time.epochMillis AS time,
          ORDER BY about.rank
        } AS topics,
        [(post)-[link:REFERS_TO WHERE shown]->(article) | link {.start, .end, .score, title: article.title}] AS links,
+       [(post)-[link:SAYS WHERE shown]->(phrase) | link {.start, .end, title: phrase.text}] AS phrases,
        coalesce([(user)-[interest:ACTIVATES]->(:Category {title: $title}) | interest.articles][0], []) AS gathered,
        [(post)-[:DURING]->()-[:AT]->(place) | place {.id, .caption}][0] AS place

@@ -1,6 +1,6 @@
 // Replace a user's themes.
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $themes: themes. Example: [{"context": "hashtag-time", "rank": 1, "posts": 9, "hours": ["19-23"], "words": [["trio", 1.0]], "entities": [["hashtag:#jazz", 1.0]], "examples": ["9a1f"], "members": ["9a1f"]}]
+// Parameter $themes: themes. Example: [{"context": "hashtag-time", "rank": 1, "name": "Jazz", "posts": 9, "hours": ["19-23"], "words": [["trio", 1.0]], "entities": [["hashtag:#jazz", 1.0]], "examples": ["9a1f"], "members": ["9a1f"]}]
 
 MATCH (user:User {name: $user})
 CALL (user) {
@@ -9,7 +9,7 @@ CALL (user) {
 }
 UNWIND $themes AS row
 CREATE (user)-[:HAS_THEME]->(theme:Theme)
-SET theme = row {.context, .rank, .posts, .hours}
+SET theme = row {.context, .rank, .name, .posts, .hours}
 FOREACH (pair IN row.words |
   MERGE (word:Word {text: pair[0]})
   CREATE (theme)-[:INCLUDES {weight: pair[1]}]->(word))

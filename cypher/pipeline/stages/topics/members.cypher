@@ -1,4 +1,5 @@
 // Which categories and articles define each topic? The nearest first, and among those the largest.
+// A dump's texts are cut at 2,000 characters, so of the long ones the most popular come first.
 // Parameter $key: the topic set's key. Example: "5e1b"
 // Parameter $steps: how far below an anchor to look. Example: 3
 // Parameter $most: how many categories, and how many articles, to take for a topic. Example: 300
@@ -21,7 +22,7 @@ CALL (topic, near) {
   // A few from each category, so that one large category does not speak for the whole topic.
   CALL (topic, category, steps) {
     MATCH (category)<-[:IN_CATEGORY]-(article WHERE article.text IS NOT NULL)
-    WITH article ORDER BY size(article.text) DESC, article.title LIMIT 20
+    WITH article ORDER BY size(left(article.text, 1900)) DESC, coalesce(article.popularity, 0) DESC, size(article.text) DESC, article.title LIMIT 20
     WITH article WHERE NOT EXISTS {
       (article)-[:IN_CATEGORY]->()-[nearer:NEAREST_TOPIC]->(:Topic {key: $key}) WHERE nearer.steps < steps
     }
@@ -29,7 +30,9 @@ CALL (topic, near) {
   }
   WITH article, category, steps ORDER BY steps, category.title
   WITH article, collect(category)[0] AS category, min(steps) AS steps
-  RETURN article, category ORDER BY steps, size(article.text) DESC, article.title LIMIT $most
+  RETURN article, category
+  ORDER BY steps, size(left(article.text, 1900)) DESC, coalesce(article.popularity, 0) DESC, size(article.text) DESC, article.title
+  LIMIT $most
 }
 MATCH path = (category)
   ((child)-[:SUBCATEGORY_OF]->(parent) WHERE EXISTS { (child)-[:NEAREST_TOPIC {via: parent.title}]->(topic) })*
