@@ -12,7 +12,7 @@ from graphkb.tensor.themes import Theme
 _MOST_PARTS, _MOST_CHARS = 3, 60
 _LEAST_PART = 0.25
 """Of the weight of a name's first part."""
-_LEAST_COVER = 0.35
+_LEAST_COVER = 0.3
 """The share of a theme's posts that have a part of its name."""
 _LEAST_WEIGHT = 0.04
 """Of the parts of its name, for each of its posts. Boilerplate weighs less."""
@@ -50,7 +50,8 @@ def _parts(posts: Sequence[dict[str, float]], everywhere: Counter[str]) -> list[
         fits = not parts or (
             len(", ".join([*parts, term])) <= _MOST_CHARS and worth[term] >= _LEAST_PART * worth[parts[0]]
         )
-        if fits and not repeats and len(parts) < _MOST_PARTS:
+        together = sum(term in post and not post.keys().isdisjoint(parts) for post in posts)
+        if fits and (together or not parts) and not repeats and len(parts) < _MOST_PARTS:
             parts.append(term)
     covered = sum(not post.keys().isdisjoint(parts) for post in posts)
     weight = sum(sum(weights[part]) for part in parts)

@@ -20,7 +20,7 @@ SETTLED_SCORE = 0.7
 """The least score of a link that its author's other posts bear out."""
 _BEYOND_DOUBT = 0.9
 _LEAST_WEIGHT = 0.06
-"""Of a phrase, as the mean of its uses. Lighter ones are words such as `tomorrow` and `amazing`."""
+"""Of a phrase, as the mean of its uses; a common word needs twice that. Lighter ones are mere chatter."""
 _MOST_REPEATS = 4
 """However many uses stand among the same words, as in a signature, they weigh as much as so many."""
 _OWN_NAME_SHARE = 0.02
@@ -61,7 +61,9 @@ class Reader:
             _recurs | _known | _title.is_not_null().any().over(TERM) | ~pl.col("plain"),
         )
         uses = weighed(uses, vectors, self.everyday, self.embed_words)
-        uses = uses.with_columns(recurs=_known | _recurs & (_weight.mean().over(TERM) >= _LEAST_WEIGHT))
+        telling = _weight.mean().over(SENSE) >= pl.when("plain").then(2 * _LEAST_WEIGHT).otherwise(_LEAST_WEIGHT)
+        uses = uses.with_columns(recurs=_known | _recurs & telling)
+        uses = uses.filter(telling | ~pl.col("plain") | _title.is_not_null() | (pl.col("sure") == 1))
         if self.wiki:
             open_uses = apart(uses, _recurs | _title.is_not_null()).filter(~_known)
             found = senses(open_uses, parts, vectors, self.wiki, self.embed_words).rename({"meant": "found"})
