@@ -41,6 +41,10 @@ class Theme:
         """How many messages it has."""
         return len(self.members)
 
+    def leading(self, facet: str) -> list[str]:
+        """Return its strongest terms of a facet. A message that has none of any only resembles its messages."""
+        return [name for name, weight in self.terms.get(facet, ()) if weight >= _LEADING]
+
 
 def find_themes(data: Tweetonomy, facets: Sequence[str], ranking: str = "contrast") -> list[Theme]:
     """A person's themes in a context, the largest first; none where the data shows nothing beyond chance."""
@@ -62,13 +66,10 @@ def find_themes(data: Tweetonomy, facets: Sequence[str], ranking: str = "contras
 
 
 def _having(data: Tweetonomy, theme: Theme) -> Floats:
-    """1 for each message that has one of a theme's leading words or entities. Others only resemble its messages."""
+    """1 for each message that has one of a theme's leading words or entities."""
     every = {facet: each for facet, each in data.facets.items() if facet != "time"} | {"concept": data.keywords}
-    found = np.zeros(len(data.weights))
-    for facet in every.keys() & theme.terms.keys():
-        leading = [name for name, weight in theme.terms[facet] if weight >= _LEADING]
-        found += every[facet].only(leading).present.sum(axis=0) if leading else 0
-    return (found > 0).astype(float)
+    having = [each.only(names).present.sum(axis=0) for facet, each in every.items() if (names := theme.leading(facet))]
+    return np.asarray(np.sum([np.zeros(len(data.weights)), *having], axis=0) > 0, float)
 
 
 def _is_in_context(theme: Theme) -> bool:

@@ -12,7 +12,7 @@ from graphkb.tensor.tweetonomy import Tweetonomy
 
 _CENTRES: Schema = {
     **{"facet": pl.String, "term": pl.String, "rarity": pl.Float64},
-    **{"context": pl.String, "rank": pl.Int64, "weight": pl.Float64},
+    **{"context": pl.String, "rank": pl.Int64, "weight": pl.Float64, "leading": pl.Boolean},
 }
 KEYWORD = "concept"
 
@@ -35,7 +35,9 @@ def centres_of(data: Tweetonomy, themes: Mapping[str, Sequence[Theme]]) -> pl.Da
             length = np.linalg.norm(np.concatenate(list(sums.values())))
             named = {"context": pl.lit(context), "rank": pl.lit(rank, pl.Int64)}
             parts += [
-                terms[facet].with_columns(**named, weight=each / length).filter(each > 0)
+                terms[facet]
+                .with_columns(**named, weight=each / length, leading=pl.col("term").is_in(theme.leading(facet)))
+                .filter(each > 0)
                 for facet, each in sums.items()
             ]
     return pl.concat(parts, how="diagonal")
@@ -55,6 +57,8 @@ def joined(
     known = terms.join(centres.filter(pl.col("rank").is_null()).select("facet", "term", "rarity"), on=["facet", "term"])
     value = pl.col("rarity") / (pl.col("rarity") ** 2).sum().over("key", "facet").sqrt()
     weights = known.with_columns(value=value).join(centres.drop_nulls("rank"), on=["facet", "term"])
-    fits = weights.group_by("context", "rank", "key").agg(fit=(pl.col("value") * pl.col("weight")).sum().round(6))
-    best = fits.filter(pl.col("fit") >= LEAST_FIT).sort("fit", "rank", descending=[True, False])
-    return best.unique(["context", "key"], keep="first").drop("fit")
+    fits = weights.group_by("context", "rank", "key").agg(
+        fit=(pl.col("value") * pl.col("weight")).sum().round(6), leading=pl.col("leading").any()
+    )
+    best = fits.filter("leading", pl.col("fit") >= LEAST_FIT).sort("fit", "rank", descending=[True, False])
+    return best.unique(["context", "key"], keep="first").drop("fit", "leading")

@@ -115,11 +115,17 @@ def _joined(uses: pl.DataFrame) -> pl.DataFrame:
         )
     )
     phrases = terms.filter(_meant.is_null()).drop("meant")
-    # A year or a short ending makes nothing new, and a surname stands for the one name that ends in it.
+    # An article, a year or a short ending makes nothing new, and a surname stands for the one name that ends in it.
     strongest = terms.sort("count", "phrase", "meant").unique(TERM, keep="last")
-    stems = pl.concat_list(_key.str.replace(r"(19|20)?\d\d$", ""), *(_stem(ending) for ending in (1, 2, 3)))
+    bare = (
+        pl.when(_words.str.starts_with("the "))
+        .then(_key.str.slice(3))
+        .otherwise(_key)
+        .str.replace(r"(19|20)?\d\d$", "")
+    )
+    stems = pl.concat_list(bare, *(_stem(ending) for ending in (1, 2, 3)))
     own, others = (each.with_columns(stem=stems).explode("stem").drop_nulls("stem") for each in (phrases, strongest))
-    others = others.filter((pl.col("stem").str.len_chars() + 1 >= _key.str.len_chars()) | _key.str.contains(r"\d$"))
+    others = others.filter((pl.col("stem").str.len_chars() + 1 >= _key.str.len_chars()) | (pl.col("stem") == bare))
     alike = own.select(*TERM, "stem").join(others.drop("key"), on=["voice", "stem"])
     alike = alike.sort(_meant.is_not_null(), "count", "phrase").unique(TERM, keep="last")
     full = phrases.filter("is_name", _words.str.contains(r"^\S+ \S+$"), ~pl.col("phrase").str.starts_with("#"))
