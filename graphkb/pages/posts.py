@@ -23,7 +23,10 @@ def chosen_posts(scope: Scope) -> Question:
     """Return the first steps of a query: where its posts come from, and which of them stay."""
     given = scope.arguments
     start = next((name for name in (*INTERESTS, "place", "theme", "other") if name in given), "users")
-    if start == "phrase" and given["phrase"] in scope.withheld_phrases:
+    if (
+        start == "phrase"
+        and given["phrase"] in scope.viewer.withheld_phrases(scope.store, [scope.person()])[given["user"]]
+    ):
         raise NotFound(NO_PHRASE)
     start = "topic" if start == "users" and "topic" in given and len(scope.users) > 1 else start
     wanted = {

@@ -120,11 +120,6 @@ class Scope:
             raise NotFound(f"there is no attribute {attribute!r}")
         return self.attributes["user"].filter(grouped(self.attributes[attribute]) == self.given("group")).to_list()
 
-    @cached_property
-    def withheld_phrases(self) -> list[str]:
-        """Those of the page's one person that may not be shown."""
-        return self.viewer.withheld_phrases(self.store, [user := self.person()])[user]
-
     def but(self, changes: Mapping[str, object]) -> "Scope":
         """Return the scope of a page that this one leads to."""
         other = replace(self, arguments=self._carried(changes))

@@ -49,7 +49,7 @@ def coverage(activity: Activity, rows: pl.DataFrame) -> dict[str, list[float]]:
 
 def all_interests(scope: Scope) -> Question:
     """Return the query for the interests of a scope's person."""
-    return Question(scope, ["pages/interests"], {"user": scope.person(), "withheld": scope.withheld_phrases})
+    return Question(scope, ["pages/interests"], {"user": scope.person()})
 
 
 def changes(scope: Scope) -> Row | None:

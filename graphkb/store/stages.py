@@ -166,7 +166,7 @@ CANDIDATES = Stage(
 )
 LINKS = Stage(
     name="links",
-    version=6,
+    version=5,
     grain=Grain.RECORD,
     run="graphkb.stages.links.stage:Linking",
     reads=(WIKI, ACCOUNTS, CLARIFICATIONS),
@@ -282,7 +282,7 @@ PROFILES = Stage(
 )
 CONCEPTS = Stage(
     name="concepts",
-    version=6,
+    version=5,
     grain=Grain.PERSON,
     run="graphkb.stages.concepts.stage:run",
     needs=(CLOCK, WORDS, LINKS, ENTITIES),

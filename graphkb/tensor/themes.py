@@ -17,7 +17,7 @@ from graphkb.tensor.tweetonomy import Resources, Tweetonomy
 RANKINGS = ("contrast", "printed")
 LEAST_POSTS = 20
 LEAST_THEME_POSTS = 4
-_FEW_POSTS = 100
+_FEW_POSTS = 200
 """Of more posts, what half have in common is the person, and no theme of theirs."""
 _LEADING = 0.25
 RANK = 8

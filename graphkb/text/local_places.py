@@ -32,7 +32,7 @@ def article_may_be_local(article: Article, language: str, popular: bool = False)
     if kind == PERSON or title in gazetteer() or common_noun or nowhere:
         return False
     by_title = None if lower_case else head_kind(title.partition(" (")[0])
-    if said in _PLACES or by_title in _PLACES:
+    if said in _PLACES or (by_title in _PLACES and kind not in (ORGANISATION, OTHER)):
         return not (popular and re.search(r"\b(city|region)\b", defined))
     if popular or zipf(title.lower(), language) >= _OFTEN_WRITTEN_ZIPF or re.search(_YEAR, title):
         return False

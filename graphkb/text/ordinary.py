@@ -16,7 +16,7 @@ _STREET = regex.compile(
     r"(?<=((?:[\p{L}'’-]+ ){1,2}))"
     r"|\b(?:rue|via|viale|calle|avenida|rua|piazza|plaza)((?: [\p{L}'’-]+){1,3})"
 )
-_WITHIN_SENTENCE = regex.compile(rf"(?<=[\p{{L}}\p{{N}},;)] ){WORD.pattern}")
+_WITHIN_SENTENCE = regex.compile(rf"(?<=[\p{{L}}\p{{N}},;)] )(?:{WORD.pattern})")
 _NAME_SHARE = 0.25
 """A word that has a capital in more of its uses within a sentence is a name, whatever the dictionary says."""
 

@@ -59,6 +59,8 @@ def test_every_method_but_a_few_has_a_command():
         "repository",
         "read_parameters",
         "correct",
+        "correct_link",
+        "correct_interest",
         "merge_users",
         "stream",
         "pages",

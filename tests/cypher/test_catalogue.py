@@ -107,8 +107,17 @@ ANSWERS = {
     "user_entities": [("#jazz", 1)],
     # Jazz has an article and a subcategory, so it takes 2/3 of Saxophone's 1. Against Mara Quill's 2, that is 1/√10.
     "user_interests": [
-        ("Mara Quill", 1, "article", 2, ["Mara Quill"], ["Mara Quill"]),
-        ("Jazz", 0.316228, "category", 2, ["Mara Quill", "Saxophone"], ["Mara Quill", "Pianists", "Jazz"]),
+        ("Mara Quill", 1, "article", 2, ["Mara Quill"], ["Mara Quill"], FIRST, SECOND),
+        (
+            "Jazz",
+            0.316228,
+            "category",
+            2,
+            ["Mara Quill", "Saxophone"],
+            ["Mara Quill", "Pianists", "Jazz"],
+            FIRST,
+            SECOND,
+        ),
     ],
     "user_network": [
         ("k1", "Post", "saxophone", "Word", 1),
@@ -121,8 +130,8 @@ ANSWERS = {
     "user_words": [("saxophone", 1, 2)],
     "who_shares": [("ada", 1, 1), ("ben", 0.4, 2)],
     "why_interest": [
-        (None, SECOND, "ciao", "ciao", 1, ["Mara Quill"]),
-        ("ada-1", FIRST, "sax solo", "solo", 1, ["Mara Quill"]),
+        (None, SECOND, "ciao", "ciao", 1, None, ["Mara Quill"]),
+        ("ada-1", FIRST, "sax solo", "solo", 1, None, ["Mara Quill"]),
     ],
     "why_label": [
         ("ada", "sax solo", "music", 0.6, 0.5, ["sax"], ["Saxophone", "Jazz", "Music"]),

@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from helpers import DAY, posts
+from helpers import DAY, MONDAY, posts
 from rdflib import Graph
 from things import write_things
 
@@ -73,6 +73,8 @@ def test_pseudonymised_tables_hash_the_categories_that_may_be_local(tmp_path, no
         ("Otter Works", "Otter Works is a power plant near Otterby.", [], None, True),
         ("Mars", "Mars is the fourth planet in the Solar System.", [], "other", False),
         ("Tinker's Cut", "Tinker's Cut is a ginnel.", [], None, True),
+        ("Brexit", None, [], None, False),
+        ("2031 Otter Cup", "The 2031 Otter Cup was held in Otterby.", [], None, False),
         ("Via Rana", "Via Rana è una strada di Udine.", ["Strade di Udine"], None, True),
     ],
 )
@@ -84,3 +86,23 @@ def test_in_doubt_an_article_may_be_a_local_place(title, lead, categories, kind,
 def test_a_category_of_places_or_of_one_small_place_is_local():
     titles = ["Villages in Kent", "People from Otterby", "Football clubs in England", "Jazz musicians"]
     assert list(map(category_may_be_local, titles)) == [True, True, False, False]
+
+
+def test_what_is_popular_is_no_local_place_unless_it_says_so():
+    def local(title, lead, popular):
+        article = {"title": title, "lead": lead, "categories": [], "kind": article_kind(title, lead, [])}
+        return article_may_be_local(article, "it", popular)
+
+    assert [local("Premio Rana", "Il Premio Rana è un premio.", popular) for popular in (False, True)] == [True, False]
+    assert local("Mill Street", None, True) and local("Otterby", "Otterby is a village.", True)
+
+
+def test_an_export_counts_the_local_interests_that_it_leaves_out_and_takes_a_period(kb, write, notes):
+    rows = posts("ada", "A walk through Otterby", "Back in Otterby for the fair", step=DAY)
+    rows += posts("ada", "A great lap by Lena Hartvig", "Lena Hartvig won again", start=MONDAY + 60 * DAY, step=DAY)
+    kb.load(write_things(write), write("a.jsonl", rows))
+    text = kb.export()
+    assert "Otterby" not in text and "Left out 1 interest that may be local" in " ".join(notes.notes)
+    assert 'gkb:first "2025-05-02"^^xsd:date' in text and "Racing_drivers" in text
+    early = kb.export(local_interests=True, until="2025-04-01")
+    assert "Otterby" in early and "Hartvig" not in early

@@ -18,7 +18,7 @@ ON_FACTS = {"profiles", "concepts", "days", "similarity"}
         ("MATCH (c {venue: 'Office'}) SET c.category = 'work'", {"clock", "places", "whereabouts", *ON_FACTS}),
         (
             "MATCH (a {title: 'Saxophone'}) SET a.text = 'Brass'",
-            {"links", "topics", "entities", *ON_FACTS},
+            {"candidates", "links", "topics", "entities", *ON_FACTS},
         ),
         ("MATCH (u:User) SET u.timezone = 'Asia/Tokyo'", {"clock", *ON_FACTS}),
         ("MATCH (u:User)-->(p:Post) SET u.arm = 'a', p.code = 1 CREATE (p)-[:CODED_AS]->(:Code)", set()),

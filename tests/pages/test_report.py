@@ -137,6 +137,6 @@ def test_a_saved_report_keeps_the_explorer_s_group_and_period(kb, write):
     group, period = "attribute=arm&group=placebo", "since=2025-03-01&until=2025-03-31"
     assert saved(f"/?{group}&{period}") == ["Hartvig", "March #", "Early Inn"]
     assert saved(f"/person?user=ada&{period}") == ["Hartvig", "March #", "Early Inn", "outsider"]
-    assert saved(f"/?{group}") == ["Hartvig", "March #", "Early Inn", "Dessai", "May #", "summer", "Late Inn"]
+    assert saved(f"/?{group}") == ["Hartvig", "Early Inn", "Dessai", "May #", "summer", "Late Inn"]
     assert saved("/")[-2:] == ["outsider", "Far Inn"]
     assert saved("/?attribute=arm&group=none") == []

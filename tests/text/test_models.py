@@ -51,14 +51,14 @@ def test_changed_weights_embed_link_and_label_again(kb, write, two, folder, note
         return {report.stage for report in kb.analyze("topics", **options) if report.analysed}
 
     kb.load(write("p.jsonl", posts("ada", JAZZ, GOAL)))
-    assert redone(topics=two, model=str(folder)) > {"links", "topics"}
+    assert redone(topics=two, model=str(folder)) > {"candidates", "topics"}
     (folder / "README.md").write_text("Notes are no part of a model.")
     (folder / ONNX_FILE).touch()
     assert redone() == set()
     assert sum("scores are not probabilities" in note for note in notes.notes) == 1
     old = set(kb.home.rglob("embeddings-*"))
     retrain(folder)
-    assert redone() == {"words", "embeddings", "links", "topics"}
+    assert redone() == {"words", "embeddings", "candidates", "topics"}
     assert old and not any(file.exists() for file in old)
     # An old vector of the post would be unlike the new one of the same words.
     assert kb.search(JAZZ).select("text", "score").row(0) == (JAZZ, pytest.approx(1, abs=0.01))

@@ -94,7 +94,9 @@ def uses_in(words: pl.DataFrame, spans: pl.DataFrame, keys: pl.DataFrame) -> pl.
 
 def _with_surroundings(words: pl.DataFrame) -> pl.DataFrame:
     def near(step: int) -> pl.Expr:
-        return pl.when(pl.col("row") == pl.col("row").shift(step)).then(_word.hash().shift(step)).otherwise(0)
+        # A tag that is added to a sentence makes no new one.
+        counts = (pl.col("row") == pl.col("row").shift(step)) & (_tagged | ~_tagged.shift(step))
+        return pl.when(counts).then(_word.hash().shift(step)).otherwise(0)
 
     def beside(step: int) -> pl.Expr:
         # All times of day and other numbers are one word here.

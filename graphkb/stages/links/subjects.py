@@ -22,7 +22,7 @@ _BEYOND_DOUBT = 0.9
 _LEAST_WEIGHT = 0.06
 """Of a phrase, as the mean of its uses; a common word needs twice that. Lighter ones are mere chatter."""
 _MOST_REPEATS = 4
-"""However many uses stand among the same words, as in a signature, they weigh as much as so many."""
+"""However many uses stand among the same words, as in a signature, they weigh less than twice so many."""
 _OWN_NAME_SHARE = 0.02
 _COMMON_ZIPF = 3.5
 _key, _title, _meant, _weight, _words = map(pl.col, ("key", "title", "meant", "weight", "words"))
@@ -78,7 +78,9 @@ class Reader:
         uses = uses.join(variants(uses).with_columns(variant=True), on=TERM, how="left")
         uses = apart(uses.filter(_known | pl.col("variant").is_null()), _recurs | _meant.is_not_null())
         uses = uses.with_columns(recurs=_known | _recurs & RECURS.over(*TERM, _meant))
-        uses = uses.with_columns(_weight * (_MOST_REPEATS / pl.len().over(*TERM, "setting", "own")).clip(upper_bound=1))
+        # In steps, so that one more repeat seldom changes the others.
+        repeats = 2 ** (pl.len().over(*TERM, "setting", "own") + 0.5).log(2).floor()
+        uses = uses.with_columns(_weight * (_MOST_REPEATS / repeats).clip(upper_bound=1))
         return _mentions(_without_own_names(_joined(uses), names))
 
 
