@@ -110,7 +110,7 @@ ANSWERS = {
         ("Mara Quill", 1, "article", 2, ["Mara Quill"], ["Mara Quill"], FIRST, SECOND),
         (
             "Jazz",
-            0.316228,
+            0.21693,
             "category",
             2,
             ["Mara Quill", "Saxophone"],

@@ -12,7 +12,13 @@ def test_interests_are_what_a_person_returns_to_and_the_categories_that_gather_t
     travels = [f"News from {name} today" for name in ("France", "Spain", "Italy", "Norway")] * 2
     rows = posts("ada", *[LENA] * 7, *[OMAR] * 4, *travels, "A new album by John Tarrant", step=9 * DAY)
     rows += posts("ada", *(f"{ROVERS} {n}" for n in range(30)), start=MONDAY + 300 * DAY + 20 * HOUR, step=60)
-    rows += posts("ada", *["A new album by Freddie Mercury"] * 9, start=MONDAY + 1, step=DAY, public=False)
+    rows += posts(
+        "ada",
+        *(f"A new album by Freddie Mercury, take {n}" for n in range(9)),
+        start=MONDAY + 1,
+        step=DAY,
+        public=False,
+    )
     kb.load(write_things(write), write("a.jsonl", rows + posts("ben", OMAR, OMAR, ROVERS, step=DAY)))
 
     profile = {row["term"]: row for row in kb.profile("ada", by="interests").to_dicts()}

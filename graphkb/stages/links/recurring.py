@@ -1,5 +1,7 @@
 """The words and phrases that each person keeps writing, found without a wiki."""
 
+from functools import cache
+
 import polars as pl
 
 from graphkb.stages.links.mentions import NO_NAME, frequencies
@@ -49,16 +51,16 @@ def written_words(posts: pl.DataFrame) -> pl.DataFrame:
 
 def _with_zipf(rows: pl.DataFrame, column: str) -> pl.DataFrame:
     """Add how often people at large write each value, if they do, and whether it is a `stop` word."""
-    general = [
-        frequencies(code).select(
-            _word.alias(column),
-            language=pl.lit(code),
-            zipf=pl.col("frequency").log10() + 9,
-            stop=_word.is_in(stop_words(code)),
-        )
-        for code in {ENGLISH, *rows["language"].unique()}
-    ]
-    return rows.join(pl.concat(general), on=[column, "language"], how="left", maintain_order="left")
+    general = pl.concat(map(_general, {ENGLISH, *rows["language"].unique()})).rename({"word": column})
+    return rows.join(general, on=[column, "language"], how="left", maintain_order="left")
+
+
+@cache
+def _general(language: str) -> pl.DataFrame:
+    zipf = pl.col("frequency").log10() + 9
+    return frequencies(language).select(
+        _word, language=pl.lit(language), zipf=zipf, stop=_word.is_in(stop_words(language))
+    )
 
 
 def uses_in(words: pl.DataFrame, spans: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """The stages `candidates` and `links`: what each post refers to by itself, and with its author's others in view."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -21,19 +22,14 @@ from graphkb.stages.post import Post, values_of
 from graphkb.stages.timelines import VOICE, Timelines
 from graphkb.store.embeddings import kept_in
 from graphkb.store.files import ARTICLE_EMBEDDINGS, POST_EMBEDDINGS, WORD_EMBEDDINGS, HomeFile
-from graphkb.store.frames import Schema
 from graphkb.store.graph import Run
 from graphkb.store.status import current_wiki
 from graphkb.text.embedding import Vectors
 from graphkb.text.encoder import Encoder, remembered
 
-_SUBJECT: Schema = dict(
-    zip(
-        Subject._fields,
-        [pl.Int64, pl.Int64, pl.String, pl.String, pl.Float64, pl.Float64, pl.String, pl.Boolean],
-        strict=True,
-    )
-)
+_POSTS_A_PART = 500
+_PART = ((~pl.col("context")).cum_sum().over(VOICE) + _POSTS_A_PART - 1) // _POSTS_A_PART
+"""0 for a post of its author's context."""
 
 
 class Candidates(RecordMethod):
@@ -64,46 +60,40 @@ class Candidates(RecordMethod):
 
 
 class Linking(RecordMethod):
-    """An author's context is read as a whole. So are the posts after it, in which its meanings hold."""
+    """An author's context is read as a whole, and then the later posts in parts. What is settled holds from then on."""
 
     fills = shown = ("subjects",)
     cost = 3
     _corrected: Corrected
 
     def inputs(self, timelines: Timelines) -> pl.DataFrame:
-        """A digest of the posts that are read together, of the context, and of what the author has been told."""
+        """A digest of the posts up to the end of each one's part, and of what has been said of their author."""
         self._corrected = Corrected(self.store, timelines.table["user"].unique().to_list())
         own = pl.struct("key", "time", "said", "language", "links", OWN).hash() // 2**20
-        seen = pl.when("context").then((own * pl.col("context")).sum().over(VOICE)).otherwise(own.sum().over(VOICE))
-        return timelines.table.select(seen=seen, told=pl.col("user").replace_strict(self._corrected.digests))
+        rows = timelines.table.select(*VOICE, part=_PART, seen=own.cum_sum().over(VOICE))
+        told = pl.col("user").replace_strict(self._corrected.digests)
+        return rows.select(pl.last("seen").over(*VOICE, "part"), told=told)
 
     def pending(self, timelines: Timelines, changed: pl.Series) -> pl.Series:
-        """A post's new row of facts has no results, even where its inputs are as before."""
-        return (
-            timelines.table.with_columns(changed=changed)
-            .select(pl.col("changed").any().over(*VOICE, "context"))
-            .to_series()
-        )
+        """A part is read whole, even where only some of its rows of facts are new."""
+        rows = timelines.table.select(*VOICE, part=_PART, changed=changed)
+        return rows.select(pl.col("changed").any().over(*VOICE, "part")).to_series()
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
-        """Read the contexts, and then the later posts."""
-        table = timelines.table.with_row_index("at").with_columns(voice=pl.struct(VOICE).rle_id())
-        table = table.with_columns(pl.min("voice").over(VOICE))
-        early, late = (table[rows].filter(context=each) for each in (True, False))
-        self._read(timelines, early, pl.DataFrame(schema=MEANINGS))
-        context = table.with_columns(timelines.table["subjects"]).filter("context").join(late, on="voice", how="semi")
-        self._read(timelines, late, _meanings(context))
+        """Read all the contexts, then all the first parts after those, and so on."""
+        table = timelines.table.with_row_index("at").with_columns(voice=pl.min("at").over(VOICE), part=_PART)
+        for part in table[rows].sort("part", maintain_order=True).partition_by("part"):
+            earlier = table.with_columns(timelines.table["subjects"]).filter(pl.col("part") < part["part"][0])
+            self._read(timelines, part, _meanings(earlier.filter(pl.col("voice").is_in(part["voice"].implode()))))
 
     def _read(self, timelines: Timelines, table: pl.DataFrame, settled: pl.DataFrame) -> None:
-        if table.is_empty():
-            return
         table, corrected = table.with_row_index("row"), self._corrected
         voices = table.select("voice", "user").unique()
         known = pl.concat([corrected.meanings(voices), settled.with_columns(sure=SETTLED_SCORE)], how="diagonal")
         found = self._reader.subjects(
             table.select("voice", "said", "language", day=pl.col("time") // DAY_MS, own=OWN),
             np.vstack([self._vectors(some) for some in table.partition_by("user")]),
-            _rows_of(table, "links", LINK.to_schema()),
+            _links_in(table),
             known.unique(SENSE, keep="first"),
             corrected.names(voices),
         )
@@ -163,19 +153,21 @@ class Linking(RecordMethod):
         )
 
 
-def _rows_of(posts: pl.DataFrame, field: str, schema: Schema) -> pl.DataFrame:
-    """A row for each item of a field of some posts, with the post's `row` and `voice`."""
-    values = values_of(posts[field])
-    rows = pl.Series(np.repeat(np.arange(len(posts)), list(map(len, values))), dtype=pl.UInt32)
-    items = pl.DataFrame([item for some in values for item in some], schema, orient="row")
-    return items.with_columns(row=rows, voice=posts["voice"].gather(rows))
+def _links_in(posts: pl.DataFrame) -> pl.DataFrame:
+    """A row for each link that some posts have by themselves, with the post's `row` and `voice`."""
+    found = [(row, *link) for row, links in enumerate(values_of(posts["links"])) for link in links]
+    links = pl.DataFrame(found, {"row": pl.UInt32, **LINK.to_schema()}, orient="row")
+    return links.with_columns(posts["voice"].gather(links["row"]))
 
 
-def _meanings(context: pl.DataFrame) -> pl.DataFrame:
-    """What the contexts have settled. A link that weighs nothing is not settled."""
-    rows = _rows_of(context, "subjects", _SUBJECT).filter(pl.col("weight") > 0)
-    rows = rows.select(*SENSE, meant="title", phrase="phrase").group_by(pl.all()).len()
-    rows = rows.sort("len", "meant", "phrase", descending=[True, False, False])
-    key = pl.col("key")
+def _meanings(posts: pl.DataFrame) -> pl.DataFrame:
+    """What some posts have settled, by most of their mentions. A link that weighs nothing is not settled."""
+    counts = Counter(
+        (voice, each.key, each.plain, each.title, each.phrase)
+        for voice, subjects in zip(posts["voice"], values_of(posts["subjects"]), strict=True)
+        for each in subjects
+        if each.weight
+    )
+    rows, key = pl.DataFrame([each for each, _ in counts.most_common()], MEANINGS, orient="row"), pl.col("key")
     plurals = rows.filter(key.str.contains(r"^.{3,}[^s]$")).with_columns(key + "s")
-    return pl.concat([rows, plurals]).unique(SENSE, keep="first").select(*MEANINGS)
+    return pl.concat([rows, plurals]).unique(SENSE, keep="first")
