@@ -90,7 +90,9 @@ class Finding(Methods):
         Returns:
             The columns name, words, articles, posts, users and examples. The largest cluster comes first.
         """
+        from graphkb.stages.runner import before_reading
         from graphkb.stages.topics.discovery import check_new, discover, save_topics
+        from graphkb.store.stages import LINKS
 
         if save is not None:
             check_new(Path(save))
@@ -100,6 +102,7 @@ class Finding(Methods):
         if save is None:
             viewer = self._owner(None, reposts=reposts, non_public=non_public)
         users = self._labelled(user, top)
+        before_reading(self._store, [LINKS], user)
         viewer.note_withheld(self._store, users, "the clusters to save")
         clusters = discover(self._store, viewer, users, top)
         if save is not None:

@@ -59,6 +59,18 @@ def test_page_properties_tell_wikidata_ids_and_disambiguation_pages_in_any_langu
     assert ("Vesper", "Vesper (ship)", 0.5) in aliases(kb)
 
 
+def test_page_properties_overrule_a_template_and_one_bad_title_spoils_no_table(kb, write):
+    pages = sql("page", "page_id page_namespace page_title page_is_redirect", b"(3,2,'\xff',0),(2,0,'Vesper',0)")
+    properties = sql("page_props", "pp_page pp_propname pp_value", b"(2,'wikibase_item','Q7')")
+    files = (
+        write("a.xml", XML.replace("starwiki", "simplewiki")),
+        write("p.sql.gz", pages),
+        write("q.sql.gz", properties),
+    )
+    assert kb.load(*files).failures == []
+    assert details(kb)["Vesper"] == (None, "Q7", None)
+
+
 def test_cirrus_search_gives_what_it_has(kb, write):
     pages = [
         {"title": "Orbit", "incoming_links": 70, "wikibase_item": "Q4130", "source_text": "A [[Orbit|path]]."},

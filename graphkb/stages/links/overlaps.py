@@ -6,6 +6,7 @@ from graphkb.stages.links.recurring import IS_NAME, TERM
 from graphkb.stages.links.senses import SURE
 
 SPAN = ["row", "start", "end"]
+_STRETCH_CHARS = 128
 _start, _end, _sure = pl.col("start"), pl.col("end"), (pl.col("score") >= SURE).fill_null(False)
 
 
@@ -40,8 +41,12 @@ def variants(uses: pl.DataFrame) -> pl.DataFrame:
 
 def _overlapping(uses: pl.DataFrame, others: pl.DataFrame, ours: list[str], theirs: list[str]) -> pl.DataFrame:
     """Each use with each of the `others` that overlaps it, and is longer or earlier. Their columns end in `_other`."""
-    others = others.select("row", pl.col("start", "end", *theirs).name.suffix("_other"))
+    # A long post has too many pairs, so only those in one stretch of it are compared.
+    stretch = pl.int_ranges(_start // _STRETCH_CHARS, _end // _STRETCH_CHARS + 1).alias("stretch")
+    others = others.select("row", stretch, pl.col("start", "end", *theirs).name.suffix("_other")).explode("stretch")
     start, end = pl.col("start_other"), pl.col("end_other")
     longer = (end - start) - (_end - _start)
-    pairs = uses.lazy().select("voice", *SPAN, *ours).join(others.lazy(), on="row")
+    pairs = (
+        uses.lazy().select("voice", *SPAN, *ours, stretch).explode("stretch").join(others.lazy(), on=["row", "stretch"])
+    )
     return pairs.filter(_start < end, start < _end, (longer > 0) | (longer == 0) & (start < _start)).collect()

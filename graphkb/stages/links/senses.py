@@ -7,7 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from graphkb.stages.links.lexicon import Lexicon, gists, short_title
-from graphkb.stages.links.recurring import TERM
+from graphkb.stages.links.recurring import IS_NAME, TERM
 from graphkb.stages.links.weights import Embed
 from graphkb.text.embedding import Vectors, unit
 from graphkb.text.kinds import PERSON, article_kind
@@ -19,6 +19,7 @@ SURE = 0.5
 """The score of a link that is more likely right than wrong."""
 _ENOUGH = 0.45
 _WORTH = {"votes": 0.6, "titled": 0.6, "in_full": 0.4}
+"""What each sign, from 0 to 1, adds to the cosine of the fit."""
 _UNREAD_FIT = 0.15
 _LEAST_VOTES, _NAMESAKES_SHARE = 0.2, 0.8
 _key, _meant, _votes = pl.col("key"), pl.col("meant"), pl.col("votes")
@@ -45,7 +46,7 @@ def senses(uses: pl.DataFrame, parts: pl.DataFrame, posts: Vectors, wiki: Articl
         pl.col("recurs").any(),
         pl.col("row").unique().sort(),
         count=pl.len(),
-        one_name=(pl.col("named").mean() > 0.5).fill_null(False) & ~pl.col("words").str.contains(" ").any(),
+        one_name=IS_NAME & ~pl.col("words").str.contains(" ").any(),
     )
     votes = uses.drop_nulls("title").group_by(*SENSE, meant="title").agg(votes=pl.sum("score"))
     parts = parts.join(terms.filter(~pl.col("plain")).select(SENSE), on=TERM)
@@ -102,7 +103,7 @@ def _titled(terms: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
 
 
 def name_parts(links: pl.DataFrame) -> pl.DataFrame:
-    """Return the articles that each voice surely names `in_full`, under the last and the first word of their titles."""
+    """Return the articles that each voice surely names `in_full`, under their last word, first word and initials."""
     name = short_title(pl.col("title"))
     words = words_in(folded(short_title(_meant)))
     full = links.filter(pl.col("score") >= SURE, pl.col("length") >= 0.75 * name.str.len_chars())
