@@ -1,6 +1,7 @@
 """The words of a text that carry meaning."""
 
 import math
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import regex
@@ -26,11 +27,9 @@ _STOP_FREQUENCY = 2.5e-4
 def stop_words(language: str) -> frozenset[str]:
     """Return the words of a language that are too common to say anything."""
     import stopwordsiso
-    import wordfreq
 
     listed: set[str] = stopwordsiso.stopwords(language)
-    if language in wordfreq.available_languages("small"):
-        frequency = wordfreq.get_frequency_dict(language, "small")
+    if frequency := word_frequencies(language):
         listed = {word for word in listed if frequency.get(word, 0) >= _STOP_FREQUENCY or "'" in word}
     return frozenset(listed) | _ALWAYS_STOP
 
@@ -40,10 +39,16 @@ def zipf(word: str, language: str) -> float:
 
     It is 0 for a rarer word, and in a language whose frequencies are not known.
     """
+    return math.log10(word_frequencies(language).get(word, 1e-9)) + 9
+
+
+@cache
+def word_frequencies(language: str) -> Mapping[str, float]:
+    """Return the frequency of each word that people at large write once in a million words or more, if known."""
     import wordfreq
 
     known = language in wordfreq.available_languages("small")
-    return math.log10(wordfreq.get_frequency_dict(language, "small").get(word, 1e-9)) + 9 if known else 0
+    return wordfreq.get_frequency_dict(language, "small") if known else {}
 
 
 def tokens(text: str) -> list[str]:

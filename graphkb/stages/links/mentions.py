@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkb.stages.links.lexicon import FIRST_NAME, Lexicon
 from graphkb.text.phrases import folded
+from graphkb.text.words import word_frequencies
 
 MENTION = ["first", "size"]
 """The columns that tell one phrase from another. Its rows are its possible meanings."""
@@ -24,9 +25,7 @@ _PASSAGE_WORDS = 80
 @cache
 def frequencies(language: str) -> pl.DataFrame:
     """Return the `frequency` of each folded `word` that people at large write at least once in a million words."""
-    import wordfreq
-
-    known = wordfreq.get_frequency_dict(language, "small") if language in wordfreq.available_languages("small") else {}
+    known = word_frequencies(language)
     table = pl.DataFrame(
         {"word": list(known), "frequency": list(known.values())}, {"word": pl.String, "frequency": pl.Float64}
     )

@@ -71,12 +71,16 @@ def uses_in(words: pl.DataFrame, spans: pl.DataFrame, keys: pl.DataFrame) -> pl.
     """
     phrases = phrases_of(words).with_columns(last=pl.col("first") + _size - 1)
     words = _with_surroundings(words)
-    first, last = (words.select("voice", "row", "start", "end", "edge")[phrases[end]] for end in ("first", "last"))
-    phrases = phrases.hstack([first["voice"], first["row"], first["start"], last["end"]])
-    wanted = pl.concat([phrases.join(spans, on=spans.columns, how="semi").select(TERM), keys])
-    phrases = phrases.with_columns(may_recur=first["edge"] & last["edge"] & (_size <= _MOST_WORDS)).join(
-        wanted.unique().with_columns(wanted=True), on=TERM, how="left"
+    edges = words["edge"].gather(phrases["first"]) & words["edge"].gather(phrases["last"])
+    # Most phrases come once, and are no link's. They go first, since they would take much memory.
+    linked = words.with_row_index().join(spans, on=["row", "start"], how="semi")["index"]
+    phrases = phrases.with_columns(may_recur=edges & (_size <= _MOST_WORDS)).filter(
+        _key.hash().is_duplicated() | pl.col("first").is_in(linked.implode()) | _key.is_in(keys["key"].implode())
     )
+    phrases = phrases.hstack(words.select("voice", "row", "start")[phrases["first"]])
+    phrases = phrases.with_columns(words["end"].gather(phrases["last"]))
+    wanted = pl.concat([phrases.join(spans, on=spans.columns, how="semi").select(TERM), keys])
+    phrases = phrases.join(wanted.unique().with_columns(wanted=True), on=TERM, how="left")
     phrases = phrases.filter(pl.col("may_recur") | pl.col("wanted").is_not_null())
     phrases = phrases.filter(pl.col("wanted").is_not_null() | (pl.len().over(TERM) > 1))
     uses = _singular(_described(phrases, words))
