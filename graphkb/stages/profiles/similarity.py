@@ -24,7 +24,7 @@ from graphkb.text.embedding import unit
 
 COMBINED = "combined"
 STORED_NEAREST = 10
-SHARES = (0.5, 0.3, 0.2)
+SHARES = (1, 1, 1)
 """Of the posts' meaning, the topics and the interests in the combined similarity."""
 _USERS_A_TRANSACTION = 1000
 _ROWS = schema_of("similar")
