@@ -12,7 +12,8 @@ MATCH (post)-[link:REFERS_TO|SAYS]->(subject)
 WITH subject, post, max(share * coalesce(link.weight, 1) * coalesce(link.score, 0.7)) AS worth
 WITH subject, date(post.time) AS day, avg(worth) AS worth, collect(post) AS posts
 // However many posts a day has, it counts for less than three days with one each.
-WITH subject, sum(worth * 3 * size(posts) / (size(posts) + 2)) AS activation, collect(posts) AS days, sum(size(posts)) AS count
+WITH subject, worth, posts, 3.0 * size(posts) / (size(posts) + 2) AS count
+WITH subject, sum(worth * count) AS activation, collect(posts) AS days, sum(count) AS count
 // Two or three mentions may be chance.
 WITH subject, days, count, activation * count / (count + 2) AS activation WHERE activation > 0
 WITH subject, days, activation ORDER BY activation DESC, subject.title, subject.text LIMIT 500

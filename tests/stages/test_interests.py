@@ -10,7 +10,7 @@ def terms(kb, user="ada", **options):
 
 def test_interests_are_what_a_person_returns_to_and_the_categories_that_gather_them(kb, write):
     travels = [f"News from {name} today" for name in ("France", "Spain", "Italy", "Norway")] * 2
-    rows = posts("ada", *[LENA] * 7, *[OMAR] * 4, *travels, "A new album by John Tarrant", step=9 * DAY)
+    rows = posts("ada", *[LENA] * 7, *[OMAR] * 3, *travels, "A new album by John Tarrant", step=9 * DAY)
     rows += posts("ada", *(f"{ROVERS} {n}" for n in range(30)), start=MONDAY + 300 * DAY + 20 * HOUR, step=60)
     rows += posts(
         "ada",
@@ -26,7 +26,7 @@ def test_interests_are_what_a_person_returns_to_and_the_categories_that_gather_t
     assert weights == sorted(weights, reverse=True) and weights[0] == 1
     assert [term for term, row in profile.items() if row["kind"] == "category"] == ["Racing drivers"]
     assert [profile["Racing drivers"][name] for name in ("posts", "articles", "path")] == [
-        11,
+        10,
         ["Lena Hartvig", "Omar Dessai"],
         ["Lena Hartvig", "Racing drivers"],
     ]

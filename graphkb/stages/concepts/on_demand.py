@@ -38,7 +38,7 @@ def concepts(
             f"Too little to find concepts in: {counted(len(posts), 'post')}, and it takes {LEAST_POSTS}."
         )
         return to_frame([], ROWS)
-    data = tweetonomy(posts, resources_of(posts, needed))
+    data = tweetonomy(posts, resources_of(posts, needed), telling=not focus)
     if focus:
         themes = focus_theme(data, facets, _named(data, candidates), ranking)
     else:

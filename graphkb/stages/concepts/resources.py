@@ -33,6 +33,11 @@ def resources_of(posts: pl.DataFrame, facets: Iterable[str]) -> dict[str, list[l
 
 
 def keywords_of(posts: pl.DataFrame) -> list[Sequence[str]]:
+    """Return each post's own words."""
+    return values_of(posts["words"])
+
+
+def telling_words(posts: pl.DataFrame) -> list[Sequence[str]]:
     """Return each post's own words, without those that everybody writes, unless they are part of an interest."""
     columns = (values_of(posts[name]) for name in ("words", "subjects", "language"))
     return [
@@ -50,7 +55,9 @@ def _is_telling(word: str, language: str) -> bool:
     return zipf(word, language) < _EVERYDAY_ZIPF and not re.fullmatch(r"\d+(am|pm|st|nd|rd|th)", word)
 
 
-def tweetonomy(posts: pl.DataFrame, resources: dict[str, list[list[str]]]) -> Tweetonomy:
-    """Return the posts' keywords and entities as sparse matrices."""
+def tweetonomy(posts: pl.DataFrame, resources: dict[str, list[list[str]]], telling: bool = False) -> Tweetonomy:
+    """Return the posts' keywords and entities as sparse matrices. To find themes, only `telling` words serve."""
     facets = {facet: Resources.of(messages) for facet, messages in resources.items()}
-    return Tweetonomy(Resources.of(keywords_of(posts)), facets, posts["weight"].to_numpy())
+    return Tweetonomy(
+        Resources.of((telling_words if telling else keywords_of)(posts)), facets, posts["weight"].to_numpy()
+    )

@@ -21,7 +21,7 @@ from graphkb.read.context import having, posts_of
 from graphkb.read.viewer import OWNER
 from graphkb.stages.concepts.later_posts import KEYWORD, centres_of, joined
 from graphkb.stages.concepts.naming import named
-from graphkb.stages.concepts.resources import keywords_of, resources_of, tweetonomy
+from graphkb.stages.concepts.resources import resources_of, telling_words, tweetonomy
 from graphkb.store.files import THEMES
 from graphkb.store.graph import Run
 from graphkb.store.stages import CONCEPTS
@@ -77,7 +77,7 @@ class _Person:
         kept = self._file.exists() and pl.read_parquet_metadata(self._file).get("basis") == basis
         if kept and self._fingerprint.before == basis:
             return None
-        data = tweetonomy(self._early.with_columns(weight=1.0), resources_of(self._early, _FACETS))
+        data = tweetonomy(self._early.with_columns(weight=1.0), resources_of(self._early, _FACETS), telling=True)
         return data, self._early.select("subjects")
 
     def prepared(self, found: tuple[Themes, pl.DataFrame] | None) -> Callable[[], None]:
@@ -88,7 +88,7 @@ class _Person:
                 found[1].write_parquet(file, metadata={"basis": str(self._fingerprint.output_hash)})
         centres = found[1] if found else pl.read_parquet(self._file, glob=False)
         resources = resources_of(late, [facet for facet in _FACETS if facet != "time"])
-        wanted = joined(centres, late["key"].to_list(), {KEYWORD: keywords_of(late), **resources}).iter_rows()
+        wanted = joined(centres, late["key"].to_list(), {KEYWORD: telling_words(late), **resources}).iter_rows()
         stored = [] if found else store.graph.read("stages/concepts/gathered", user=self._user)[0]["themes"]
         early = set(self._early["key"])
         changes = moves(
