@@ -35,11 +35,15 @@ SECRETS = {
     # Of posts that were not public.
     "hidden": "hushword|hushtag|jaguar",
     # Of posts whose audience is not known: what they say, and what they are about.
-    "unknown": "cousinword|cousintag|cousinsite|cousinhandle|divorce",
+    "unknown": "cousinword|cousintag|cousinsite|cousinhandle",
+    "unknown ordinary word": "divorce",
     "unknown interest": "hartvig|dessai",
     "unknown category": "racing.drivers",
 }
 UNKNOWN_SUBJECTS = {"unknown interest", "unknown category"}
+UNKNOWN_TEXT = {"unknown", "unknown ordinary word"}
+AS_IF_PUBLIC = {"unknown ordinary word", *UNKNOWN_SUBJECTS}
+"""An export has the ordinary words of themes, also from the posts that it is told to take for public."""
 OWNER = set(SECRETS)
 ONLOOKERS = {"name", "text", "place", *UNKNOWN_SUBJECTS}
 STRANGERS = {"name"}
@@ -187,7 +191,7 @@ def walk(tmp_path, endpoint, keys):
     asked = {
         "exact_places": (True, {"place"}),
         "post_text": (True, {"text"}),
-        "unknown_audience": (True, UNKNOWN_SUBJECTS),
+        "unknown_audience": (True, AS_IF_PUBLIC),
         "attributes": (["arm"], {"attribute"}),
     }
     yield from ((name, call(), OWNER) for name in ("users", "posts", "fixes", "loads", "manifest", "panel", "similar"))
@@ -214,9 +218,9 @@ def walk(tmp_path, endpoint, keys):
     yield "codebooks", call(), set()
     yield from ((name, call(topics="book"), OWNER) for name in ("posts", "marks", "users", "panel"))
     yield from ((name, call(topics="book"), set()) for name in ("agreement", "estimate"))
-    yield "sample", call(topics="book", size=999, purpose="check", **unknown), ONLOOKERS | {"unknown"}
+    yield "sample", call(topics="book", size=999, purpose="check", **unknown), ONLOOKERS | UNKNOWN_TEXT
 
-    for options, more in (({}, set()), (unknown, {"unknown"})):
+    for options, more in (({}, set()), (unknown, UNKNOWN_TEXT)):
         yield (
             "pages",
             lambda method, options=options: every_page(method(**options), keys),
@@ -235,9 +239,9 @@ def walk(tmp_path, endpoint, keys):
 
     yield from (("export", call(format=format), STRANGERS) for format in ("turtle", "jsonld", "geojson"))
     yield from (("export", call(**{option: value}), STRANGERS | more) for option, (value, more) in asked.items())
-    yield "export", call(post_text=True, **unknown), STRANGERS | {"text", "unknown"} | UNKNOWN_SUBJECTS
+    yield "export", call(post_text=True, **unknown), STRANGERS | {"text", "unknown"} | AS_IF_PUBLIC
     yield "publish", published(), STRANGERS
-    yield "publish", published(**unknown), STRANGERS | UNKNOWN_SUBJECTS
+    yield "publish", published(**unknown), STRANGERS | AS_IF_PUBLIC
 
 
 def test_each_viewer_sees_what_is_theirs_and_no_more(kb, write, tmp_path):
