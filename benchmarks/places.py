@@ -6,12 +6,15 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+import receivers
 from common import arguments, command, fresh_home, show, timed
 
+from graphkb.core.sphere import distances, to_points
 from graphkb.core.workers import Workers
 from graphkb.demo.tracks import Logger, Stop, offset, record
 from graphkb.stages.places.stays import find_stays
@@ -58,13 +61,15 @@ def modes(args):
     """From the fixes to the legs that `trips` lists, by the shared scorer."""
     with fresh_home() as kb:
         found = kb.home.with_name("found.csv")
-        kb.load(*(args.data / f"gps/{name}-points.csv.gz" for name in ("mobilitynet", "ssi")))
-        kb.trips().write_csv(found, datetime_format=ISO)
-        for name in ("mobilitynet", "ssi"):
+        names = ("mobilitynet", "ssi", "helsinki")
+        kb.load(*(args.data / f"gps/{name}-points.csv.gz" for name in names))
+        for what, name in product(("no map", "rails"), names):
+            if what == "rails" and name == "mobilitynet":
+                kb.load(*(args.data / f"osm/{each}-rails.osm.pbf" for each in names[1:]))
+                continue
+            kb.trips().write_csv(found, datetime_format=ISO)
             scores = scored(args, "score_modes.py", args.data / f"gps/{name}-modes.csv", found)
-            show(
-                f"{name}: accuracy; coverage; recall", f"{scores['accuracy']}; {scores['coverage']}; {scores['recall']}"
-            )
+            show(f"{name}, {what}: accuracy; recall", f"{scores['accuracy']}; {scores['recall']}")
             show("  hours of each true mode, by what was found", scores["hours"])
 
 
@@ -100,6 +105,25 @@ def roles(args):
         "people with no work place who get none",
         f"{len(jobless - set(found.filter(role='work')['user']))} of {len(jobless)}",
     )
+
+
+def journeys(args):
+    """Invented people who log journeys alone. One is right who has one place of a role, within 250 m of the true one."""
+    people = {f"person{seed}": receivers.person(seed) for seed in range(round(200 * args.scale))}
+    with fresh_home() as kb:
+        fixes = pl.concat(own.with_columns(user=pl.lit(user)) for user, (own, _) in people.items())
+        fixes.write_csv(file := kb.home.with_name("fixes.csv"), datetime_format=ISO)
+        kb.load(file)
+        places, seconds = timed(kb.places)
+    show(f"{len(fixes):,} fixes, {len(places):,} places", f"{seconds:.0f} s")
+    for role in ("home", "work"):
+        right = 0
+        for user, (_, truth) in people.items():
+            found = places.filter(user=user, role=role)
+            right += (
+                len(found) == 1 and distances(to_points(found["lat"], found["lon"]), to_points(*truth[role]))[0] <= 250
+            )
+        show(f"the right {role}", f"{right / len(people):.3f}")
 
 
 def accuracy(args):
@@ -288,5 +312,5 @@ def first_use(args):
 
 
 if __name__ == "__main__":
-    parts = (accuracy, modes, roles, study, speed, large, one_more_day, first_use)
+    parts = (accuracy, modes, roles, journeys, study, speed, large, one_more_day, first_use)
     arguments(__doc__, {part.__name__: part for part in parts})

@@ -1,37 +1,95 @@
 """Correcting what is known of people: correct, and the `users` actions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from graphkb.api.base import Methods
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.results import Rows
+from graphkb.core.times import Moment
 
 
 class People(Methods):
     """The methods that change one person's data."""
 
     def correct(self, action: str, place: str, value: str | None = None) -> None:
-        """Name, merge or ignore a place; or undo any correction.
+        """Name, merge or ignore a place, or set its role; or undo any correction.
 
         The correction holds for new data and later analyses too.
 
         Args:
-            action: name, merge, ignore or undo.
+            action: name, role, merge, ignore or undo.
             place: An id from `places`; for undo, a key from `corrections`.
-            value: For name, the name; for merge, the other place's id.
+            value: For name, the name; for role, home, work or none; for merge, the other place's id.
         """
         from graphkb.ingest import corrections
         from graphkb.store.records import CORRECTIONS
 
         store = self._store
         store.require_home()
-        if (value is None) != (one_of("action", action, ["name", "merge", "ignore", "undo"]) in ("ignore", "undo")):
-            raise GraphkbError("`name` takes a name and `merge` another place; `ignore` and `undo` take neither")
+        one_of("action", action, ["name", "role", "merge", "ignore", "undo"])
+        if (value is None) != (action in ("ignore", "undo")):
+            raise GraphkbError("`name`, `role` and `merge` take a value; `ignore` and `undo` take none")
         with store.writing("correct"):
             if action == "undo":
                 user, kind = corrections.undo(store, place)
             else:
-                user = corrections.correct(store, action, place, **{"other" if action == "merge" else "name": value})
-                kind = CORRECTIONS
+                user, kind = corrections.correct(store, action, place, value), CORRECTIONS
             self._renew(user, of_places=kind is CORRECTIONS)
+
+    def correct_visit(
+        self,
+        user: str,
+        at: Moment | None = None,
+        *,
+        start: Moment | None = None,
+        end: Moment | None = None,
+        place: str | None = None,
+        delete: bool = False,
+    ) -> None:
+        """Add, delete or retime a visit.
+
+        Times are like 2024-03-31T18:00, and local unless they name a zone. Other visits give way to the new times.
+
+        Args:
+            user: Whose visit.
+            at: A time during the visit that is to be deleted or retimed. Without one, a visit is added.
+            start: The arrival.
+            end: The departure.
+            place: An id from `places`. A visit that is added without one lies where the fixes of its time do.
+            delete: There was no such visit.
+        """
+        from graphkb.ingest import day_corrections
+
+        if (delete or None in (start, end)) if at is None else delete != (start is end is None):
+            raise GraphkbError(
+                "to add a visit, give its start and its end; to change one, give a time during it, and then either "
+                "a new start or end, or say to delete it"
+            )
+        with self._correcting(user):
+            day_corrections.correct_visit(self._store, user, at, place, start, end)
+
+    def correct_mode(self, user: str, at: Moment, mode: str, *, route: bool = False) -> None:
+        """Set the mode of a leg, for once or for its route.
+
+        Args:
+            user: Whose leg.
+            at: A time during the leg, like 2024-03-31T18:00. It is local unless it names a zone.
+            mode: walk, bike, road, rail, air, boat or other.
+            route: Also change the legs of its present mode on all other trips between its two places, either way.
+        """
+        from graphkb.ingest import day_corrections
+
+        with self._correcting(user):
+            day_corrections.correct_mode(self._store, user, at, mode, route)
+
+    @contextmanager
+    def _correcting(self, user: str) -> Iterator[None]:
+        self._store.users(user)
+        with self._store.writing("correct"):
+            self._renew(user, of_places=True)
+            yield
+            self._renew(user, of_places=True)
 
     def correct_link(self, user: str, words: str, article: str | None) -> None:
         """Say what a person means by some words, or that they mean nothing.
@@ -79,11 +137,17 @@ class People(Methods):
             user: One person. The default is everyone.
 
         Returns:
-            The columns key, user and action; name, lat and lon for a place; and words and meaning for the others.
+            The columns key, user and action; name, lat and lon for a place; words and meaning for a link or an
+            interest; and said, which has it all in words.
         """
+        from graphkb.read.corrections import in_words
+
         self._not_pseudonymised("corrections")
         rows = self._store.graph.read("read/corrections", users=self._store.users(user))
-        return Rows(["key", "user", "action", "name", "lat", "lon", "words", "meaning"], rows)
+        columns = ["key", "user", "action", "name", "lat", "lon", "words", "meaning"]
+        return Rows(
+            [*columns, "said"], [{name: row[name] for name in columns} | {"said": in_words(row)} for row in rows]
+        )
 
     def merge_users(self, *users: str, into: str) -> None:
         """Make several users one person.

@@ -77,7 +77,7 @@ class Studies(Methods):
             since: The first day that counts.
             until: The last day that counts.
             topics: A codebook's name. The default is the main topic set.
-            least_hours: For the measures of places and trips, leave out periods with fewer tracked hours.
+            least_hours: For the measures of places and trips, leave out periods with fewer observed hours.
             interests: List the interests that most set each group apart, in place of the measures.
             plot: A .png, .svg or .pdf file to draw the measures in.
             pseudonymise: A key file, made if it is missing. The titles of interests become keyed hashes.
@@ -98,7 +98,7 @@ class Studies(Methods):
 
             plots.check_plot_name(plot)
         if plot or not interests:
-            panel = without_thin(self._panel(None, periods, topic_set), least_hours)
+            panel = without_thin(self._panel(None, periods, topic_set, while_on=True), least_hours)
             spans = averages.record_spans(store.home, panel["user"].unique().to_list())
             covered = averages.with_coverage(panel, spans, periods)
             comparison.note_coverage(covered, groups, every, store.reporter)
@@ -183,7 +183,7 @@ class Studies(Methods):
 
         return dictionary(self._store, table, self._store.home.topic_set(topics).names)
 
-    def _panel(self, user: str | None, periods: Periods, topic_set: TopicSet) -> pl.DataFrame:
+    def _panel(self, user: str | None, periods: Periods, topic_set: TopicSet, while_on: bool = False) -> pl.DataFrame:
         from graphkb.read.panel import panel
         from graphkb.stages.runner import before_reading
         from graphkb.store.stages import DAYS, TRIPS
@@ -193,4 +193,4 @@ class Studies(Methods):
         before_reading(store, [DAYS], user)
         status = Status(store)
         users = sorted(status.ever_analysed(DAYS).intersection(status.concerned(DAYS, user)))
-        return panel(store.home, users, status.concerned(TRIPS, user), topic_set, periods)
+        return panel(store.home, users, status.concerned(TRIPS, user), topic_set, periods, while_on)

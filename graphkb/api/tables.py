@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, overload
 from graphkb.api.base import Methods
 from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.times import Moment, window
 from graphkb.core.types import StrPath
 
 if TYPE_CHECKING:
@@ -52,12 +53,20 @@ class Tables(Methods):
         return people(store, self._owner(pseudonymise, attributes), topic_set, unlabelled, unplaced)
 
     def posts(
-        self, user: str | None = None, *, topics: StrPath | None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        topics: StrPath | None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame:
         """List the stored posts with their topics.
 
         Args:
             user: One person. The default is everyone.
+            since: Leave out earlier ones. A date or a time, local unless it names a zone.
+            until: Leave out later ones. A date includes that day.
             topics: A codebook's name. The default is the main topic set.
             pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; texts and positions go.
 
@@ -65,64 +74,122 @@ class Tables(Methods):
             The columns that `dictionary` explains. Where the labels are out of date, topics is null.
         """
         from graphkb.read import tables
-        from graphkb.store.stages import labelling
+        from graphkb.read.period import Period
+        from graphkb.stages.runner import before_reading
+        from graphkb.store.stages import CLOCK, labelling
         from graphkb.store.status import note_if_stale
 
         users = self._store.users(user)
+        if any(window(since, until)):
+            before_reading(self._store, [CLOCK], user)
         codebook = self._store.home.codebook_name(self._store.home.topic_set(topics))
         unlabelled = note_if_stale(self._store, [labelling(codebook)], user, "topics are left out")
-        return tables.posts(
-            self._store, self._owner(pseudonymise, reposts=True, non_public=True), users, unlabelled, codebook
-        )
+        viewer = self._owner(pseudonymise, reposts=True, non_public=True)
+        return tables.posts(self._store, viewer, users, unlabelled, codebook, Period(since, until))
 
-    def fixes(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
+    def fixes(
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
         """List the stored fixes.
 
         Args:
             user: One person. The default is everyone.
+            since: Leave out earlier ones. A date or a time, local unless it names a zone.
+            until: Leave out later ones. A date includes that day.
             pseudonymise: A key file, made if it is missing. Names and devices become keyed hashes; positions go.
 
         Returns:
             The columns user, time, utc_offset_min, lat, lon, accuracy_m, speed_m_s and device.
         """
         from graphkb.read import tables
+        from graphkb.read.period import Period
 
-        return tables.fixes(self._store, self._owner(pseudonymise), self._store.users(user))
+        return tables.fixes(self._store, self._owner(pseudonymise), self._store.users(user), Period(since, until))
 
     @overload
     def visits(
-        self, user: str | None = None, *, format: None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame: ...
     @overload
-    def visits(self, user: str | None = None, *, format: GeoFormat, pseudonymise: StrPath | None = None) -> str: ...
     def visits(
-        self, user: str | None = None, *, format: GeoFormat | None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: GeoFormat,
+        pseudonymise: StrPath | None = None,
+    ) -> str: ...
+    def visits(
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: GeoFormat | None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame | str:
         """List the visits in order of time.
 
         Args:
             user: One person. The default is everyone.
+            since: Leave out those that ended before this. A date or a time, local unless it names a zone.
+            until: Leave out those that began after this. A date includes that day.
             format: geojson or trackintel, for the text of such a file.
             pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; positions go.
 
         Returns:
-            The columns user, start, end, lat, lon, place, name, role, utc_offset_min, fixes and source.
+            The columns user, start, end, lat, lon, place, name, role, utc_offset_min, fixes, source, observed_s and
+            caption.
         """
-        return self._located("visits", user, format, pseudonymise)
+        return self._located("visits", user, since, until, format, pseudonymise)
 
     @overload
     def places(
-        self, user: str | None = None, *, format: None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame: ...
     @overload
-    def places(self, user: str | None = None, *, format: GeoFormat, pseudonymise: StrPath | None = None) -> str: ...
     def places(
-        self, user: str | None = None, *, format: GeoFormat | None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: GeoFormat,
+        pseudonymise: StrPath | None = None,
+    ) -> str: ...
+    def places(
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: GeoFormat | None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame | str:
         """List the places, the most important first.
 
         Args:
             user: One person. The default is everyone.
+            since: Count only the time and the visits from this on. A date or a time, local unless it names a zone.
+            until: Count only those up to this. A date includes that day.
             format: geojson or trackintel, for the text of such a file.
             pseudonymise: A key file, made if it is missing. Ids become keyed hashes; names, kinds and positions go.
 
@@ -130,29 +197,51 @@ class Tables(Methods):
             The columns user, place, name, role, lat, lon, kind, locality and country, and the others that
             `dictionary` explains.
         """
-        return self._located("places", user, format, pseudonymise)
+        return self._located("places", user, since, until, format, pseudonymise)
 
     @overload
     def trips(
-        self, user: str | None = None, *, format: None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame: ...
     @overload
-    def trips(self, user: str | None = None, *, format: GeoFormat, pseudonymise: StrPath | None = None) -> str: ...
     def trips(
-        self, user: str | None = None, *, format: GeoFormat | None = None, pseudonymise: StrPath | None = None
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: GeoFormat,
+        pseudonymise: StrPath | None = None,
+    ) -> str: ...
+    def trips(
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        format: GeoFormat | None = None,
+        pseudonymise: StrPath | None = None,
     ) -> pl.DataFrame | str:
         """List the trips between visits, a row for each leg.
 
         Args:
             user: One person. The default is everyone.
+            since: Leave out legs that ended before this. A date or a time, local unless it names a zone.
+            until: Leave out legs that began after this. A date includes that day.
             format: geojson or trackintel, for the text of such a file with each leg's line.
             pseudonymise: A key file, made if it is missing. Names and ids become keyed hashes; places' names go.
 
         Returns:
-            The columns user, trip, start, end, mode, distance_m, origin, destination, origin_name, destination_name
-            and stated.
+            The columns user, trip, start, end, mode, distance_m, origin, destination, origin_name, destination_name,
+            stated, observed_s and utc_offset_min.
         """
-        return self._located("trips", user, format, pseudonymise)
+        return self._located("trips", user, since, until, format, pseudonymise)
 
     def loads(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List what has been loaded, the oldest first.
@@ -168,27 +257,36 @@ class Tables(Methods):
 
         return tables.loads(self._store, self._owner(pseudonymise), user)
 
-    def _located(self, what: str, user: str | None, format: str | None, key_file: StrPath | None) -> pl.DataFrame | str:
+    def _located(
+        self,
+        what: str,
+        user: str | None,
+        since: Moment | None,
+        until: Moment | None,
+        format: str | None,
+        key_file: StrPath | None,
+    ) -> pl.DataFrame | str:
         from graphkb.export import geodata
         from graphkb.read import tables
+        from graphkb.read.period import Period
         from graphkb.stages.runner import before_reading
         from graphkb.store.columns import Sensitivity
         from graphkb.store.files import MAP
         from graphkb.store.stages import PLACES, TRIPS
 
         store, writers = self._store, {"geojson": geodata.geojson, "trackintel": geodata.trackintel_csv}
-        viewer = self._owner(key_file)
+        viewer, period = self._owner(key_file), Period(since, until)
+        window(*period)
         exact = viewer.sees(Sensitivity.EXACT_PLACE)
         if format is not None and one_of("format", format, writers) and not exact:
             raise GraphkbError(f"pseudonymised {what} have no positions, which {format} needs")
         before_reading(store, [TRIPS if what == "trips" else PLACES], user)
         users = store.users(user)
         if what == "trips":
-            rows = tables.trips(store, viewer, users, lines=format is not None)
+            rows = tables.trips(store, viewer, users, format is not None, period)
         else:
-            rows = (tables.visits if what == "visits" else tables.places)(store, viewer, users)
-        mapped = store.home.files(MAP) and exact and tables.places(store, viewer, users)["osm"].is_not_null().any()
-        credit = MAP_CREDIT if mapped else None
+            rows = (tables.visits if what == "visits" else tables.places)(store, viewer, users, period)
+        credit = MAP_CREDIT if exact and store.home.files(MAP) else None
         if credit:
             store.reporter.note(f"Names from the map are {credit}")
         if format is None:

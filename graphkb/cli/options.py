@@ -37,6 +37,7 @@ Pairs = Annotated[list[str] | None, Parameter(validator=lambda _, given: pairs(g
 Columns = Annotated[Pairs, Parameter(name="--column")]
 Several = Annotated[str, Parameter(required=True)]
 Date = Annotated[str | None, Parameter(metavar="DATE")]
+Time = Annotated[str | None, Parameter(metavar="TIME")]
 File = Annotated[str | None, Parameter(metavar="FILE")]
 KeyFile = Annotated[str | None, Parameter(metavar="KEYFILE")]
 Name = Annotated[str | None, Parameter(metavar="NAME")]

@@ -40,6 +40,19 @@ def print_rows(
         _print_csv(rows)
 
 
+def in_hours_and_km(rows: "pl.DataFrame") -> "pl.DataFrame":
+    """Return a table for people to read: each `_s` as `_hours`, each `_m` as `_km`, and the `hours` of a span."""
+    import polars as pl
+    import polars.selectors as cs
+
+    if {"start", "end", "period"} & set(rows.columns) == {"start", "end"}:
+        rows = rows.with_columns(hours=(pl.col("end") - pl.col("start")).dt.total_seconds() / 3600)
+    return rows.with_columns(
+        ((cs.ends_with("_s") & cs.integer()) / 3600).name.map(lambda name: f"{name[:-1]}hours"),
+        ((cs.ends_with("_m") & cs.numeric()) / 1000).name.map(lambda name: f"{name[:-1]}km"),
+    )
+
+
 def _slices(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
     import polars.selectors as cs
 
@@ -104,6 +117,8 @@ def _shown(name: str, value: Any) -> str:
             return ""
         case bool():
             return "yes" if value else "no"
+        case float() if name.endswith(("hours", "_km")):
+            return f"{value:.1f}"
         case float():
             return f"{value:.{5 if name in ('lat', 'lon') else 3 if abs(value) < 10 else 1}f}"
         case datetime():

@@ -1,18 +1,20 @@
 """Commands that correct what is known of people."""
 
+from typing import Literal
+
 from cyclopts import App
 
 from graphkb import KnowledgeBase
 from graphkb.cli import tables
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Format, Kb, Several
+from graphkb.cli.options import Format, Kb, Several, Time
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
 from graphkb.core.errors import GraphkbError
 
 _DONE = "Done. It holds for new data and later analyses too; `correct list` shows what can be undone."
 users = app[tables.users.__name__]
-correct = app.command(App(name="correct", help="Put places, links and interests right."))
+correct = app.command(App(name="correct", help="Put places, visits, modes, links and interests right."))
 
 
 @users.command(name="merge")
@@ -70,6 +72,41 @@ def ignore(place: str, /, *, kb: Kb) -> None:
 
 
 @correct.command
+def role(place: str, role: Literal["home", "work", "none"], /, *, kb: Kb) -> None:
+    """Say that a place is a home, a work place, or neither.
+
+    Args:
+        place: An id from `places`.
+        role: What it is.
+    """
+    _correct(kb, "role", place, role)
+
+
+@correct.command
+@helped_by(KnowledgeBase.correct_visit)
+def visit(
+    user: str,
+    at: str | None = None,
+    /,
+    *,
+    start: Time = None,
+    end: Time = None,
+    place: str | None = None,
+    delete: bool = False,
+    kb: Kb,
+) -> None:
+    kb.correct_visit(user, at, start=start, end=end, place=place, delete=delete)
+    say(_DONE)
+
+
+@correct.command
+@helped_by(KnowledgeBase.correct_mode)
+def mode(user: str, at: str, mode: str, /, *, route: bool = False, kb: Kb) -> None:
+    kb.correct_mode(user, at, mode, route=route)
+    say(_DONE)
+
+
+@correct.command
 def link(user: str, words: str, article: str | None = None, /, *, nothing: bool = False, kb: Kb) -> None:
     """Say what a person means by some words, or that they mean nothing.
 
@@ -119,4 +156,4 @@ def _correct(kb: KnowledgeBase, action: str, place: str, value: str | None = Non
 @correct.command(name="list")
 @helped_by(KnowledgeBase.corrections)
 def corrections(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
-    print_rows(kb.corrections(user), format)
+    print_rows(kb.corrections(user), format, ["key", "user", "said"])

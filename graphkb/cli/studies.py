@@ -6,7 +6,7 @@ from graphkb import KnowledgeBase
 from graphkb.cli import tables
 from graphkb.cli.app import app, helped_by
 from graphkb.cli.options import Attributes, Date, Every, File, Format, Kb, KeyFile, Name, NetworkFormat
-from graphkb.cli.output import print_rows
+from graphkb.cli.output import in_hours_and_km, print_rows
 from graphkb.cli.terminal import say
 
 
@@ -28,9 +28,20 @@ def panel(
     rows = kb.panel(
         user, every=every, since=since, until=until, topics=topics, attributes=attributes, pseudonymise=pseudonymise
     )
-    columns = ["user", "period", "posts", "tracked_hours", "home_hours", "work_hours", "distance_m", "places"]
+    columns = [
+        "user",
+        "period",
+        "posts",
+        "tracked_hours",
+        "observed_hours",
+        "home_hours",
+        "work_hours",
+        "distance_km",
+        "places",
+    ]
     shares = [name for name in rows.columns if name.startswith("topic_")]
     columns = [*columns[:3], *shares] if topics else [*columns, "regularity"]
+    rows = in_hours_and_km(rows) if format == "table" else rows
     print_rows(rows, format, [*columns, *tables.first_attributes(kb, "panel")[:1]])
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 from graphkb import KnowledgeBase
 from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Attributes, Format, Kb, KeyFile, MapFormat, Name
-from graphkb.cli.output import print_rows
+from graphkb.cli.options import Attributes, Date, Format, Kb, KeyFile, MapFormat, Name
+from graphkb.cli.output import in_hours_and_km, print_rows
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,39 +31,78 @@ def users(
 @app.command
 @helped_by(KnowledgeBase.posts)
 def posts(
-    user: str | None = None, /, *, topics: Name = None, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb
+    user: str | None = None,
+    /,
+    *,
+    since: Date = None,
+    until: Date = None,
+    topics: Name = None,
+    format: Format = "table",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
 ) -> None:
-    print_rows(kb.posts(user, topics=topics, pseudonymise=pseudonymise), format, ["user", "time", "text", "topics"])
+    print_rows(
+        kb.posts(user, since=since, until=until, topics=topics, pseudonymise=pseudonymise),
+        format,
+        ["user", "time", "text", "topics"],
+    )
 
 
 @app.command
 @helped_by(KnowledgeBase.fixes)
-def fixes(user: str | None = None, /, *, format: Format = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
+def fixes(
+    user: str | None = None,
+    /,
+    *,
+    since: Date = None,
+    until: Date = None,
+    format: Format = "table",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
     columns = ["user", "time", "utc_offset_min", "lat", "lon", "accuracy_m"]
-    print_rows(kb.fixes(user, pseudonymise=pseudonymise), format, columns)
+    print_rows(kb.fixes(user, since=since, until=until, pseudonymise=pseudonymise), format, columns)
 
 
 @app.command
 @helped_by(KnowledgeBase.visits)
-def visits(user: str | None = None, /, *, format: MapFormat = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
-    rows = kb.visits(user, format=_file_format(format), pseudonymise=pseudonymise)
-    _print_located(rows, format, ["user", "start", "end", "place", "name", "role"])
+def visits(
+    user: str | None = None,
+    /,
+    *,
+    since: Date = None,
+    until: Date = None,
+    format: MapFormat = "table",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
+    rows = kb.visits(user, since=since, until=until, format=_file_format(format), pseudonymise=pseudonymise)
+    _print_located(rows, format, ["user", "start", "end", "hours", "observed_hours", "place", "caption", "role"])
 
 
 @app.command
 @helped_by(KnowledgeBase.places)
-def places(user: str | None = None, /, *, format: MapFormat = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
-    rows = kb.places(user, format=_file_format(format), pseudonymise=pseudonymise)
+def places(
+    user: str | None = None,
+    /,
+    *,
+    since: Date = None,
+    until: Date = None,
+    format: MapFormat = "table",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
+    rows = kb.places(user, since=since, until=until, format=_file_format(format), pseudonymise=pseudonymise)
     columns = [
         "user",
         "place",
-        "name",
+        "caption",
         "role",
         "kind",
         "locality",
         "lat",
         "lon",
-        "intensity_s",
+        "intensity_hours",
         "frequency",
         "important",
     ]
@@ -72,9 +111,20 @@ def places(user: str | None = None, /, *, format: MapFormat = "table", pseudonym
 
 @app.command
 @helped_by(KnowledgeBase.trips)
-def trips(user: str | None = None, /, *, format: MapFormat = "table", pseudonymise: KeyFile = None, kb: Kb) -> None:
-    rows = kb.trips(user, format=_file_format(format), pseudonymise=pseudonymise)
-    _print_located(rows, format, ["user", "start", "end", "mode", "distance_m", "origin_name", "destination_name"])
+def trips(
+    user: str | None = None,
+    /,
+    *,
+    since: Date = None,
+    until: Date = None,
+    format: MapFormat = "table",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
+    rows = kb.trips(user, since=since, until=until, format=_file_format(format), pseudonymise=pseudonymise)
+    _print_located(
+        rows, format, ["user", "start", "end", "hours", "mode", "distance_km", "origin_name", "destination_name"]
+    )
 
 
 def first_attributes(kb: KnowledgeBase, table: str) -> list[str]:
@@ -90,4 +140,4 @@ def _print_located(rows: "pl.DataFrame | str", format: str, columns: Sequence[st
     if isinstance(rows, str):
         sys.stdout.write(rows)
     else:
-        print_rows(rows, format, columns)
+        print_rows(in_hours_and_km(rows) if format == "table" else rows, format, columns)

@@ -1,5 +1,6 @@
 """Moments that a user types."""
 
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -37,3 +38,17 @@ def _instant(moment: Moment | None, zone: str | None, days_later: int) -> dateti
 def local_moment(seconds: float) -> str:
     """Return seconds since 1970 as a date and time on this machine's clock, for a message."""
     return f"{datetime.fromtimestamp(seconds).astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+def typed_time(moment: Moment) -> datetime:
+    """Return a date with a time of day, which has a zone only if it names one."""
+    with suppress(ValueError):
+        typed = datetime.fromisoformat(moment) if isinstance(moment, str) and len(moment) > 10 else moment
+        if isinstance(typed, datetime) and 1900 < typed.year < 9000:
+            return typed
+    raise GraphkbError(f"{str(moment)!r} is not a time like 2024-03-31T18:00")
+
+
+def names_a_zone(moment: Moment | None) -> bool:
+    """Say whether a moment that `window` accepts is the same on every clock."""
+    return bool(getattr(datetime.fromisoformat(moment) if isinstance(moment, str) else moment, "tzinfo", None))

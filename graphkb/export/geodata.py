@@ -1,6 +1,8 @@
 """The tables of `KnowledgeBase.visits`, `.places` and `.trips` in the formats of other geographic tools."""
 
 import json
+import math
+from itertools import pairwise
 
 import polars as pl
 import polars.selectors as cs
@@ -23,8 +25,26 @@ def geojson(rows: pl.DataFrame, credit: str | None = None) -> str:
 
 def _take_geometry(row: Row) -> Row:
     if "line" in row:
-        return {"type": "LineString", "coordinates": row.pop("line")}
+        parts = _cut_at_180(row.pop("line"))
+        return (
+            {"type": "MultiLineString", "coordinates": parts}
+            if parts[1:]
+            else {"type": "LineString", "coordinates": parts[0]}
+        )
     return {"type": "Point", "coordinates": [row.pop("lon"), row.pop("lat")]}
+
+
+def _cut_at_180(line: list[list[float]]) -> list[list[list[float]]]:
+    """RFC 7946 asks for that, or a map would draw the line the long way round the world."""
+    parts = [line[:1]]
+    for (west, south), (east, north) in pairwise(line):
+        if abs(east - west) > 180:
+            edge = math.copysign(180, west)
+            lat = round(south + (north - south) * (edge - west) / ((east + 2 * edge - west) or 1), 6)
+            parts[-1].append([edge, lat])
+            parts.append([[-edge, lat]])
+        parts[-1].append([east, north])
+    return parts
 
 
 def line_wkt() -> pl.Expr:

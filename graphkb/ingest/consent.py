@@ -68,13 +68,13 @@ def _with_ends(rows: pl.DataFrame, windows: Mapping[str, Window]) -> pl.DataFram
             pl.col("user").replace_strict(users, moments, default=None, return_dtype=TIME).alias(name)
         )
         if local := [user for user, end in zip(users, ends, strict=True) if end and not end.tzinfo]:
-            offset_min = pl.when(pl.col("user").is_in(local)).then(_offsets(rows, name)).otherwise(0)
+            offset_min = pl.when(pl.col("user").is_in(local)).then(offsets_near(rows, name)).otherwise(0)
             rows = rows.with_columns(pl.col(name) - pl.duration(minutes=offset_min))
     return rows
 
 
-def _offsets(rows: pl.DataFrame, end: str) -> pl.Series:
-    """Each row's own offset, else that of the zone where it lies, else 0. Only the rows near an `end` need theirs."""
+def offsets_near(rows: pl.DataFrame, end: str) -> pl.Series:
+    """Return each row's own offset, else that of its zone, else 0. Only rows near the column `end` need theirs."""
     rows = rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in _CLOCK.items() if name not in rows)
     last = pl.col("end").fill_null(pl.col("time")) if "end" in rows else pl.col("time")
     near = pl.col(end).is_between(pl.col("time") - _LARGEST_OFFSET, last + _LARGEST_OFFSET)

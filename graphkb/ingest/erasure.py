@@ -96,7 +96,7 @@ def _do(store: Store, erasure: Erasure) -> int:
         windows = consent_windows(store.graph)
         delete_outside(store, {user: windows[user] for user in erasure.confined})
     unloaded = sorted({user for users in erasure.loads.values() for user in users})
-    if remove_groundless(store, [*unloaded, *erasure.confined], keep=not (erasure.rebuild or erasure.confined)):
+    if remove_groundless(store, [*unloaded, *erasure.confined], only_name=not (erasure.rebuild or erasure.confined)):
         remove_empty(store, dict.fromkeys(unloaded, ()), {})
     if erasure.people:
         remove_traces(store, erasure.people)

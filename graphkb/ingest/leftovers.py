@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from graphkb.core.arrays import Floats
 from graphkb.core.batching import in_batches
 from graphkb.core.settings import TopicSettings
 from graphkb.core.sphere import distances, to_points
@@ -79,6 +80,15 @@ def stayed_at(store: Store, user: str, spots: Sequence[tuple[float, float]]) -> 
             _longest(held_s, pl.Series(away_m <= radius_m)) >= 2 * radius_m / _SLOWEST_WALK_M_S
             for radius_m in (size_m / 2, size_m)
         )
+
+
+def records_of(store: Store, user: str) -> tuple[Floats, Floats]:
+    """Return the times in seconds and the points of a user's fixes, and of their check-ins that have a position."""
+    (found,) = store.graph.read("stages/places/checkins", users=[user])
+    checkins = np.array([[each[0], *each[3:5]] for each in found["checkins"] if each[3] is not None]).reshape(-1, 3)
+    fixes = read_fixes(store.home, user, ["time", "lat", "lon"]).with_columns(pl.col("time").dt.epoch("ms"))
+    times, lat, lon = np.concatenate([checkins, fixes.to_numpy()]).T
+    return times / 1000, to_points(lat, lon)
 
 
 def _longest(seconds: pl.Series, chosen: pl.Series) -> int:

@@ -23,7 +23,7 @@ def load_map(
         write_part(batch.rows, parts[-1])
         report.read += len(batch.rows)
     if not report.read:
-        raise InputError("the map holds no street, building or venue")
+        raise InputError("the map holds no street, railway, building or venue")
     is_new, load.records = load.id not in register.stored, report.read
     # The load comes first. A map without one could not be taken back, and a load without its map can be run again.
     register.claim({load: ()})

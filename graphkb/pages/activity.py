@@ -17,6 +17,8 @@ _WHAT = pl.col("what")
 MEASURES = {
     "posts": pl.col("amount").filter(_WHAT == "posts").sum().cast(pl.Int64),
     "hours": pl.col("seconds").sum() / 3600,
+    "observed": pl.col("observed").fill_null(pl.col("seconds")).sum() / 3600,
+    "checkins": ((_WHAT == "visit") & (pl.col("seconds") == 0)).sum(),
     "places": pl.col("name").filter(_WHAT == "visit").n_unique(),
     "km": pl.col("amount").filter(_WHAT == "leg").sum() / 1000,
 }
@@ -53,7 +55,9 @@ class Activity:
             parts.append(
                 posts_by_day(Question(scope, ["pages/posts/from/users", "pages/posts/to/days"], {"users": others}))
             )
-        rows = pl.concat(parts, how="diagonal").select("user", "day", "what", "name", "role", "seconds", "amount")
+        rows = pl.concat(parts, how="diagonal").select(
+            "user", "day", "what", "name", "role", "seconds", "observed", "amount"
+        )
         return rows.filter((_WHAT == "visit") | (_WHAT == "leg") | OF_POSTS & (pl.col("amount") > 0))
 
     @cached_property

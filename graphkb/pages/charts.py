@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from graphkb.core.types import Row
 
@@ -162,27 +162,46 @@ def week_of_posts(rows: Sequence[Row]) -> list[list[int]] | None:
     return grid.tolist() if rows else None
 
 
-def week_of_whereabouts(people: Sequence[Sequence[tuple[int, int, str]]]) -> list[list[list[float]]] | None:
-    """For each weekday and hour, the share of its time that is spent in each of `WHEREABOUTS`. The rest is not known.
+Span = tuple[int, int, str, Sequence[int]]
+"""A start and an end in local seconds, one of `WHEREABOUTS`, and the starts and ends of what is assumed of it."""
 
-    Each person has spans in local seconds. Every week in which they have any counts whole.
+
+def week_of_whereabouts(people: Sequence[Sequence[Span]], period: tuple[date, date]) -> list[list[list[float]]] | None:
+    """For each weekday and hour, the share of its time that is seen, and that is assumed, in each of `WHEREABOUTS`.
+
+    The rest is not known. What counts of the period is each person's weeks with a span, from their first day to their
+    last. An hour that never counts has no shares.
     """
-    seconds, possible = np.zeros((168, len(WHEREABOUTS))), np.zeros(168)
+    opens, closes = (86_400 * (day - date(1970, 1, 1)).days for day in (period[0], period[1] + timedelta(1)))
+    seconds, possible = np.zeros((168, len(WHEREABOUTS), 2)), np.zeros(168)
     for spans in filter(None, ([span for span in spans if span[1] > span[0]] for spans in people)):
-        starts, ends, kinds = map(np.array, zip(*spans, strict=True))
         for column, kind in enumerate(WHEREABOUTS):
-            seconds[:, column] += _in_hours(starts[kinds == kind], ends[kinds == kind])
-        firsts, lasts = ((each + _THURSDAY_S) // _WEEK_S for each in (starts, ends - 1))
-        possible += 3600 * len(
-            {week for first, last in zip(firsts, lasts, strict=True) for week in range(first, last + 1)}
+            own = [span for span in spans if span[2] == kind]
+            assumed = [min(max(edge, start), end) for start, end, _, edges in own for edge in edges]
+            whole, unseen = (_in_hours(np.clip(each, opens, closes)) for each in ([span[:2] for span in own], assumed))
+            seconds[:, column] += np.column_stack([whole - unseen, unseen])
+        edges = np.array([span[:2] for span in spans])
+        weeks = {week for first, last in (edges - [0, 1] + _THURSDAY_S) // _WEEK_S for week in range(first, last + 1)}
+        counted = (np.array(list(weeks))[:, None] + [0, 1]) * _WEEK_S - _THURSDAY_S
+        possible += _in_hours(
+            counted.clip(max(opens, edges.min() // 86_400 * 86_400), min(closes, -(-edges.max() // 86_400) * 86_400))
         )
     # Visits that a service reports may overlap.
-    whole = np.maximum(np.maximum(possible, seconds.sum(axis=1)), 1)
-    return (seconds / whole[:, None]).reshape(7, 24, -1).round(2).tolist() if seconds.any() else None
+    whole = np.maximum(np.maximum(possible, seconds.sum(axis=(1, 2))), 1)
+    shares = (seconds.reshape(168, -1) / whole[:, None]).round(2)
+    cells: list[list[float]] = [row if hours else [] for row, hours in zip(shares.tolist(), possible, strict=True)]
+    return [cells[day * 24 : day * 24 + 24] for day in range(7)] if seconds.any() else None
 
 
-def _in_hours(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The seconds that spans have in each hour of the week."""
+def week_of_checkins(people: Sequence[Sequence[Span]]) -> list[list[int]] | None:
+    """Return the number of visits with no length by weekday and hour, or None if there are none."""
+    hours = [(span[0] + _THURSDAY_S) % _WEEK_S // 3600 for spans in people for span in spans if span[0] == span[1]]
+    return np.bincount(hours, minlength=168).reshape(7, 24).tolist() if hours else None
+
+
+def _in_hours(edges: ArrayLike) -> NDArray[np.int64]:
+    """The seconds that spans have in each hour of the week, given their starts and ends in turn."""
+    starts, ends = np.asarray(edges, np.int64).reshape(-1, 2).T
 
     def until(moments: NDArray[np.int64]) -> NDArray[np.int64]:
         weeks, rest = np.divmod(moments + _THURSDAY_S, _WEEK_S)

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Mapping
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -16,6 +16,8 @@ from graphkb.core.credit import MAP_LICENCE
 from graphkb.core.progress import counted, some_of
 from graphkb.pages.charts import WHEREABOUTS
 from graphkb.pages.scope import Scope
+from graphkb.read.corrections import ROLES, by_mode
+from graphkb.store.columns import MODES
 
 
 def static_files() -> dict[str, bytes]:
@@ -80,10 +82,13 @@ def _environment() -> jinja2.Environment:
             "number": "{:,}".format,
             "month": "{:%b %Y}".format,
             "counted": counted,
+            "by": by_mode,
+            "instant": lambda seconds: datetime.fromtimestamp(seconds, UTC).isoformat(),
             "some_of": some_of,
             "spoken": lambda name: name.replace("_", " "),
         },
     }
     weekdays = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
     environment.globals |= {"WEEKDAYS": weekdays, "WHEREABOUTS": WHEREABOUTS, "MAP_LICENCE": MAP_LICENCE, "zip": zip}
+    environment.globals |= {"ROLES": ROLES, "MODES": MODES[:-1]}
     return environment

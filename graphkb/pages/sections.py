@@ -42,9 +42,12 @@ def overview(scope: Scope, activity: Activity) -> Row:
 
 
 def coverage(activity: Activity, rows: pl.DataFrame) -> dict[str, list[float]]:
-    """Return the `posts` and the tracked `hours` of some rows, for each period of the calendar."""
+    """Return the `posts`, `hours`, `observed` hours and `checkins` of some rows, for each period."""
     calendar = activity.calendar
-    return {name: calendar.series(rows, MEASURES[name]) if calendar else [] for name in ("posts", "hours")}
+    return {
+        name: calendar.series(rows, MEASURES[name]) if calendar else []
+        for name in ("posts", "hours", "observed", "checkins")
+    }
 
 
 def all_interests(scope: Scope) -> Question:

@@ -66,7 +66,7 @@ def person_means(covered: pl.DataFrame) -> pl.DataFrame:
     measures = covered.select(cs.exclude("user", "period", "posting", "tracking", "seen"))
     shares = measures.select(cs.starts_with("topic_", "unlabelled_")).columns
     totals = dict.fromkeys(measures.select(cs.ends_with("_hours") | cs.starts_with("distance_")).columns, "seen")
-    totals |= {"posts": "posting", "tracked_hours": "tracking"}
+    totals |= {"posts": "posting", "tracked_hours": "tracking", "observed_hours": "tracking"}
 
     def mean(name: str) -> pl.Expr:
         value = pl.col(name)

@@ -48,13 +48,27 @@ class Periods:
 
 
 def panel(
-    home: Home, users: Sequence[str], with_fixes: Collection[str], topic_set: TopicSet, periods: Periods
+    home: Home,
+    users: Sequence[str],
+    with_fixes: Collection[str],
+    topic_set: TopicSet,
+    periods: Periods,
+    while_on: bool = False,
 ) -> pl.DataFrame:
-    """Return the panel of users whose days are current. Only those `with_fixes` can be known not to have travelled."""
+    """Return the panel of users whose days are current. Only those `with_fixes` can be known not to have travelled.
+
+    `while_on` leaves out the silences that are so long that the logger may have been off.
+    """
     topics, codebook = topic_set.names, home.codebook_name(topic_set)
     schema = dict(schema_of("panel", topics))
+    seconds, off = pl.col("seconds"), pl.col("off").fill_null(0) * while_on
     parts = (
-        _panel(read_days(home, some, codebook), with_fixes, topics, periods)
+        _panel(
+            read_days(home, some, codebook).remove((off > 0) & (off >= seconds)).with_columns(seconds - off),
+            with_fixes,
+            topics,
+            periods,
+        )
         for some in in_batches(users, PEOPLE_AT_ONCE)
     )
     return pl.concat(
@@ -63,11 +77,11 @@ def panel(
 
 
 def without_thin(rows: pl.DataFrame, least_hours: float) -> pl.DataFrame:
-    """Return a panel in which periods with fewer tracked hours have no measures of places and trips."""
+    """Return a panel in which periods with fewer observed hours have no measures of places and trips."""
     if not least_hours >= 0:
         raise GraphkbError("the least hours are a number from 0 up")
     located = rows.columns[rows.columns.index("tracked_hours") :]
-    return rows.with_columns(pl.when(pl.col("tracked_hours").fill_null(0) >= least_hours).then(pl.col(located)))
+    return rows.with_columns(pl.when(pl.col("observed_hours").fill_null(0) >= least_hours).then(pl.col(located)))
 
 
 def _panel(days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str], periods: Periods) -> pl.DataFrame:
@@ -86,7 +100,13 @@ def _panel(days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str
     table = people.with_columns(period=ranges).explode("period").drop_nulls("period")
     is_new = pl.col("day") == pl.col("day").min().over("user", "what", "name")
     rows = rows.with_columns(new=is_new).filter(pl.col("day").is_between(*periods.days))
-    for part in (_posts(rows, topics), _stays(rows), _travel(rows), _routine(rows)):
+    for part in (
+        _posts(rows, topics),
+        _stays(rows),
+        _travel(rows),
+        _routine(rows),
+        rows.group_by(_KEYS).agg(pl.sum("observed")),
+    ):
         table = table.join(part, on=_KEYS, how="left")
     return _known(table, with_fixes).sort(_KEYS).collect()
 
@@ -153,12 +173,13 @@ def _known(table: pl.LazyFrame, with_fixes: Collection[str]) -> pl.LazyFrame:
 
     tracked = pl.col("stay_s").fill_null(0) + pl.col("travel_s").fill_null(0)
     has_fixes = pl.col("user").is_in(list(with_fixes))
-    stayed_put = has_fixes & (pl.col("places") == 1) & (pl.col("stay_s") > 0)
+    stayed_put = has_fixes & (pl.col("places") == 1) & (pl.col("observed") > 0)
     way_known = pl.col("travel_s").is_not_null() | stayed_put
     return table.with_columns(
         pl.when(way_known).then(pl.col("^distance_.*$").fill_null(0).round()),
         posts=pl.when(pl.col("period").is_between("first_post", "last_post")).then(pl.col("posts").fill_null(0)),
         tracked_hours=pl.when(pl.col("located") | has_fixes).then(hours(tracked)),
+        observed_hours=pl.when(pl.col("located") | has_fixes).then(hours(pl.col("observed"))),
         travel_hours=pl.when(way_known).then(hours(pl.col("travel_s"))),
         **{
             f"{role}_hours": pl.when((tracked > 0) & pl.col(f"has_{role}")).then(hours(pl.col(role)))

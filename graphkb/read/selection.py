@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property
 
 import polars as pl
 
 from graphkb.core.errors import GraphkbError, unknown
-from graphkb.core.times import Moment, window
+from graphkb.core.times import Moment, names_a_zone, window
 from graphkb.read.context import having, note_utc_hours, posts_of, with_places
 from graphkb.read.viewer import OWNER, Viewer
 from graphkb.store.store import Store
@@ -33,8 +32,7 @@ def _plain(name: str) -> str:
 
 def _clock_of(moment: Moment | None) -> pl.Expr:
     """The time of a post to compare a moment with. `window` has taken one that names no zone for UTC."""
-    typed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
-    return pl.col("time") if getattr(typed, "tzinfo", None) else pl.col("local").dt.replace_time_zone("UTC")
+    return pl.col("time") if names_a_zone(moment) else pl.col("local").dt.replace_time_zone("UTC")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from graphkb.core.types import Row
 from graphkb.store.frames import Schema
 from graphkb_loaders.batches import TIME
 
-MODES = ("walk", "bike", "road", "rail", "air", "other")
+MODES = ("walk", "bike", "road", "rail", "air", "boat", "other", "unknown")
 _KINDS_OF_TERM = "kinds_of_term"
 _LABEL = pl.Struct({"topic": pl.String, "score": pl.Float64, "evidence": pl.String, "words": pl.List(pl.String)})
 DTYPES: dict[str, pl.DataType] = {

@@ -8,6 +8,8 @@ A row is one of these, by its `what`:
 - `topic`: `amount` of those posts that have the topic `name` after their first.
 - `routine`: `pairs` of one of its half hours and the same on another day, of which `amount` are at the same place.
 
+Of those seconds, records bear out the `observed`, and the logger was silent for about a day or more in the `off`.
+
 The rows about posts are there for the main topic set, and again for each `codebook`.
 """
 
@@ -22,7 +24,7 @@ from graphkb.store.home import Home
 
 SCHEMA: Schema = {
     **{"day": pl.Date, "what": pl.String, "name": pl.String, "role": pl.String, "codebook": pl.String},
-    **dict.fromkeys(["seconds", "amount", "pairs", "x", "y", "z"], pl.Float64),
+    **dict.fromkeys(["seconds", "observed", "off", "amount", "pairs", "x", "y", "z"], pl.Float64),
 }
 OF_POSTS = pl.col("what").is_in(["posts", "topic"])
 """Whether a row counts posts under the topic that it names."""

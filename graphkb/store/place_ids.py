@@ -13,7 +13,7 @@ def remember_ids(home: Home, user: str, places: Sequence[Row]) -> None:
     """Places are derived data, which a rebuild or a backup does not carry. This lets their ids outlast both."""
     write_text(
         home.new_file(PLACE_IDS, user=user),
-        json.dumps([{name: place[name] for name in ("id", "lat", "lon")} for place in places]),
+        json.dumps([{name: place.get(name) for name in ("id", "lat", "lon", "venue_key")} for place in places]),
     )
 
 

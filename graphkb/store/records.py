@@ -133,7 +133,8 @@ LEGS = RecordKind(
 FIXES = RecordKind("fixes", fingerprint="fixes_digest", personal=True, time="time")
 CORRECTIONS = RecordKind(
     "corrections",
-    "key action name location:point other:point number:long",
+    "key action name location:point other:point number:long venue_key other_key value was start:datetime end:datetime "
+    "was_start:datetime was_end:datetime utc_offset_min:long",
     "Correction",
     "CORRECTED",
     fingerprint="corrections_digest",

@@ -113,6 +113,11 @@ def _model_version(home: Home, settings: Settings) -> str | None:
     return None if settings.topics.model in PINNED else version_of(settings.topics.model)
 
 
+def _maps(home: Home, settings: Settings) -> str:
+    """An extract that an earlier version read may give more when it is loaded again."""
+    return " ".join(f"{file.name}:{file.stat().st_size}" for file in home.files(MAP))
+
+
 TEXTS = Stage("texts", 2, Grain.RECORD, "graphkb.stages.texts.stages:Texts")
 LANGUAGES = Stage(
     name="languages",
@@ -225,36 +230,44 @@ ENTITIES = Stage(
 )
 PLACES = Stage(
     name="places",
-    version=3,
+    version=4,
     grain=Grain.PERSON,
     run="graphkb.stages.places.stage:run",
     subjects=(FIXES, CHECKINS, CORRECTIONS),
     settings=lambda home, settings: dataclasses.asdict(settings.places),
-    files=lambda home, settings: " ".join(file.name for file in home.files(MAP)),
+    files=_maps,
     writes=(
-        Nodes("Visit", "bounds_m key start end location utc_offset_min fixes source venue category", personal=True),
+        Nodes(
+            "Visit",
+            "bounds_m key start end location utc_offset_min end_offset_min observed_s assumed fixes source venue "
+            "category",
+            personal=True,
+        ),
+        Nodes("Omission", "since until", personal=True),
         Nodes(
             "Place",
             "caption id name location area_m intensity_s fixes frequency important importance role role_since "
-            "role_until role_periods named_by kind osm locality country country_code",
+            "role_until role_periods named_by kind osm locality country country_code venue_key",
             personal=True,
         ),
         Links("User", "MADE", "Visit"),
+        Links("User", "LEFT_OUT", "Omission"),
         Links("Visit", "AT", "Place"),
         Links("Place", "NEXT", "Place", "count"),
     ),
 )
 TRIPS = Stage(
     name="trips",
-    version=3,
+    version=4,
     grain=Grain.PERSON,
     run="graphkb.stages.trips.stage:run",
     subjects=(FIXES,),
-    reads=(LEGS,),
+    reads=(LEGS, CORRECTIONS),
     needs=(PLACES,),
+    files=_maps,
     writes=(
-        Nodes("Trip", "ends id key start end mode distance_m", personal=True),
-        Nodes("Leg", "stated start end mode distance_m line", personal=True),
+        Nodes("Trip", "ends id key start end utc_offset_min mode distance_m", personal=True),
+        Nodes("Leg", "stated start end observed_s mode distance_m line", personal=True),
         Links("User", "TRAVELLED", "Trip"),
         Links("Visit Trip", "THEN", "Trip Visit"),
         Links("Trip", "HAS_LEG", "Leg"),
@@ -297,7 +310,7 @@ CONCEPTS = Stage(
 )
 DAYS = Stage(
     name="days",
-    version=3,
+    version=4,
     grain=Grain.PERSON,
     run="graphkb.stages.days.stage:run",
     subjects=(POSTS, FIXES, CHECKINS),

@@ -1,6 +1,8 @@
 """The explorer's routes. Pages only read; the forms that write make corrections, and mark or code posts."""
 
 import re
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from flask import Flask, Response, redirect, request
 from werkzeug.exceptions import HTTPException
@@ -11,7 +13,9 @@ from graphkb.api.pages import Pages
 from graphkb.core.errors import Busy, GraphkbError, NotFound
 from graphkb.core.results import Document
 from graphkb.web.guard import HEADERS, Guard
+from graphkb.web.once import Once
 
+Form = Mapping[str, str]
 MOST_BYTES = 64_000
 """Of a form."""
 
@@ -36,25 +40,36 @@ def application(kb: KnowledgeBase, pages: Pages, guard: Guard) -> Flask:
     def static(name: str) -> Response:
         return _response(pages.static(name))
 
-    @app.post("/correct")
-    def correct() -> AnyResponse:
-        with pages.without_long_wait():
-            kb.correct(request.form["action"], request.form["place"], request.form.get("value"))
-        return redirect(_own_address(request.form.get("next")), 303)
+    once = Once()
 
-    @app.post("/clarify")
-    def clarify() -> AnyResponse:
-        user, words, meaning = (
-            request.form["user"],
-            request.form["words"],
-            request.form.get("meaning", "").strip() or None,
-        )
-        with pages.without_long_wait():
-            if request.form["action"] == "link":
-                kb.correct_link(user, words, meaning)
-            else:
-                kb.correct_interest(user, words, join=meaning)
-        return redirect(_own_address(request.form.get("next")), 303)
+    def correction(address: str) -> Callable[[Callable[[Form], None]], object]:
+        def route(change: Callable[[Form], None]) -> AnyResponse:
+            with pages.without_long_wait():
+                once.do((address, *request.form.items()), partial(change, request.form))
+            return redirect(_own_address(request.form.get("next")), 303)
+
+        return lambda change: app.post(address, endpoint=address)(partial(route, change))
+
+    @correction("/correct")
+    def correct(form: Form) -> None:
+        kb.correct(form["action"], form["place"], form.get("value"))
+
+    @correction("/correct-visit")
+    def correct_visit(form: Form) -> None:
+        at, start, end, place = (form.get(name) or None for name in ("at", "start", "end", "place"))
+        kb.correct_visit(form["user"], at, start=start, end=end, place=place, delete="delete" in form)
+
+    @correction("/correct-mode")
+    def correct_mode(form: Form) -> None:
+        kb.correct_mode(form["user"], form["at"], form["mode"], route="route" in form)
+
+    @correction("/clarify")
+    def clarify(form: Form) -> None:
+        meaning = form.get("meaning", "").strip() or None
+        if form["action"] == "link":
+            kb.correct_link(form["user"], form["words"], meaning)
+        else:
+            kb.correct_interest(form["user"], form["words"], join=meaning)
 
     @app.post("/mark")
     def mark() -> AnyResponse:

@@ -49,7 +49,7 @@ ONLOOKERS = {"name", "text", "place", *UNKNOWN_SUBJECTS}
 STRANGERS = {"name"}
 CHANGE_OR_RUN = {
     *("load", "fetch", "unload", "forget", "set_attributes", "analyze", "run", "demo", "train", "correct", "mark"),
-    *("add_codebook", "remove_codebook", "code", "correct_link", "correct_interest"),
+    *("add_codebook", "remove_codebook", "code", "correct_link", "correct_interest", "correct_visit", "correct_mode"),
     *("merge_users", "rename_user", "set_timezone", "accept", "close", "home", "read_parameters"),
     *("db.start", "db.stop", "db.status", "db.backup", "db.restore", "db.connect"),
 }

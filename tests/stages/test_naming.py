@@ -33,7 +33,28 @@ PARK, FLATS = {"leisure": "park", "name": "Moor"}, {"building": "apartments"}
     ],
 )
 def test_a_position_has_its_town_and_not_its_district_or_the_town_across_the_border(spot, expected):
-    assert tuple(locality_of(*spot).values()) == expected
+    assert tuple(locality_of(*spot).values())[:3] == expected
+
+
+def test_a_remote_place_is_in_its_own_country_though_all_near_towns_are_abroad():
+    assert locality_of(69.045, 20.8)["country_code"] == "FI"
+
+
+def test_places_are_told_apart_by_their_street_their_bearing_or_their_time(kb, write, tmp_path):
+    rows = [("Beans", 0, 3000), ("Beans", 0, -3000), ("Kiosk", 5000, 0), ("kiosk", 5000, 5)]
+    checkins = [
+        {"user": "ada", "time": iso(MONDAY + (9 + day) * DAY), "venue": venue}
+        | dict(zip(("lat", "lon"), offset(*LEEDS, *spot), strict=True))
+        for day, (venue, *spot) in enumerate(rows)
+    ]
+    days = commute(4) + diary((-1000, 1000, 90), (0, 0, 90), start=MONDAY + 4 * DAY + HOUR)
+    kb.load(write("f.csv", fixes_csv(logged(days, interval_s=60))), write("c.jsonl", checkins))
+    assert set(kb.places()["caption"]) == {
+        *("home", "work", "place 1.4 km north-west of home", "Kiosk, 14 Mar 2025", "kiosk, 15 Mar 2025"),
+        *("Beans, 3.0 km north of home", "Beans, 3.0 km south of home"),
+    }
+    kb.load(write_map(tmp_path / "town.osm.pbf", ({"highway": "residential", "name": "Mill Lane"}, -1000, 1000, 60)))
+    assert "place on Mill Lane" in kb.places()["caption"]
 
 
 @pytest.mark.parametrize(

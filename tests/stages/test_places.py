@@ -28,7 +28,8 @@ def visits_at(spots, origin=LEEDS, side=20, **more):
         | {name: values[n] for name, values in more.items()}
         for n, (east, north) in enumerate(spots)
     ]
-    return to_frame(rows, VISITS).with_columns(user=pl.Series(more.get("user", ["ada"] * len(rows))))
+    users = pl.Series(more.get("user", ["ada"] * len(rows)))
+    return to_frame(rows, VISITS).with_columns(user=users, assumed=pl.lit([], pl.List(pl.Int64)), utc_offset_min=0)
 
 
 def grouped(kb, visits, **settings):

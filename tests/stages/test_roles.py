@@ -14,12 +14,12 @@ def roles(*spells):
             for place, since, until in plan(day % 7):
                 start, end = (1000 * (MONDAY + day * DAY + hour * HOUR) for hour in (since, until))
                 lat, lon = offset(*LEEDS, 300_000 if place in FAR else 1000 * len(place), 0)
-                where = {"place": place, "lat": lat, "lon": lon, "category": None}
+                where = {"place": place, "lat": lat, "lon": lon, "category": None, "assumed": []}
                 visits.append(where | {"start": start, "end": end, "utc_offset_min": 0})
             day += 1
     return {
         place: (role, *(f"{first:%m-%d}/{last:%m-%d}" for first, last in periods))
-        for place, (role, periods) in find_roles(visits).items()
+        for place, (role, periods) in find_roles(visits, {}).items()
     }
 
 
@@ -89,4 +89,4 @@ def test_nights_at_a_partners_are_not_shifts():
 
 
 def test_no_visits_give_no_roles():
-    assert find_roles([]) == {}
+    assert find_roles([], {}) == {}

@@ -1,4 +1,5 @@
 import io
+import json
 from datetime import UTC, datetime
 
 import numpy as np
@@ -8,10 +9,12 @@ import trackintel
 from helpers import DAY, HOUR, LEEDS, MONDAY, column, commute, fixes_csv, logged
 from hypothesis import given
 from hypothesis import strategies as st
+from maps import write_map
 
 from graphkb.core.sphere import distances, to_points
 from graphkb.demo.cohort import iso
 from graphkb.demo.tracks import Stop, offset
+from graphkb.export.geodata import geojson
 from graphkb.stages.places.stays import find_stays
 from graphkb.stages.places.track import Track
 from graphkb.stages.trips.detection import Journeys, Visit, find_trips
@@ -76,17 +79,92 @@ def test_a_pace_between_walking_and_cycling_is_not_cut_to_pieces(seed):
     assert max(leg["distance_m"] for leg in trip["legs"]) > 3700
 
 
-def test_silence_is_no_travel_unless_only_a_flight_explains_it():
-    def unseen(metres, speed):
-        stops = route((metres, 0, speed, 0))
-        return pl.concat(logged([stop]) for stop in stops)
+def unseen(metres, speed):
+    return pl.concat(logged([stop]) for stop in route((metres, 0, speed, 0)))
 
-    assert trips_of(unseen(20_000, 0.5)) == trips_of(unseen(900_000, 10)) == []
+
+def test_a_journey_that_no_fix_saw_takes_only_the_time_that_it_needs():
+    assert trips_of(unseen(800, 0.01)) == trips_of(unseen(20_000, 0.02)) == []
+    for metres, speed, mode, most_s in ((20_000, 0.5, "unknown", 2000), (5_000_000, 30, "air", 8 * HOUR)):
+        ((leg,),) = (trip["legs"] for trip in trips_of(unseen(metres, speed)))
+        assert (leg["mode"], leg["observed_s"]) == (mode, 0)
+        assert most_s / 2 < leg["end"] - leg["start"] < most_s
     (flight,) = trips_of(unseen(1_500_000, 120))
     assert (flight["mode"], flight["distance_m"]) == (
         "air",
         pytest.approx(6_371_000 * np.arctan(1500 / 6371), rel=0.001),
     )
+
+
+def seconds_in(start, end):
+    return pl.col("time").dt.epoch("s").is_between(start, end)
+
+
+def test_a_silent_ride_between_two_walks_is_no_bike_ride_even_if_the_position_sticks():
+    stops = route(WALK, (6000, 0, 6, 0), WALK)
+    fixes, riding = logged(stops, interval_s=20), seconds_in(stops[1].end + 20, stops[2].start)
+    stuck = fixes.with_columns(pl.when(~riding).then(pl.col("lat", "lon")).forward_fill())
+    assert modes(fixes.remove(riding)) == modes(stuck) == [["walk", "rail", "walk"]]
+
+
+def test_a_train_that_keeps_its_speed_through_a_silence_is_no_flight():
+    stops = route((400_000, 0, 80, 0))
+    assert modes(logged(stops).remove(seconds_in(stops[0].end + 600, stops[1].start - 600))) == [["rail"]]
+
+
+def test_a_logger_that_runs_in_bursts_shows_one_walk():
+    fixes = logged(route((3500, 0, 1.35, 0)), interval_s=4, noise_m=4)
+    assert modes(fixes.filter(pl.col("time").dt.epoch("s") % 660 < 60)) == [["walk"]]
+
+
+def test_two_devices_whose_clocks_differ_show_one_ride():
+    phone, watch = (logged(route((9000, 0, 5, 0)), n, interval_s=8 + n).with_columns(device=n) for n in range(2))
+    (trip,) = trips_of(pl.concat([phone, watch.with_columns(pl.col("time") + pl.duration(seconds=45))]).sort("time"))
+    assert (trip["mode"], trip["distance_m"]) == ("bike", pytest.approx(9000, rel=0.03))
+
+
+def test_a_crossing_of_the_sea_is_by_boat_with_no_map():
+    ports = [
+        Stop("", 51.115, 1.33, MONDAY, MONDAY + HOUR),
+        Stop("", 50.972, 1.85, MONDAY + 2.5 * HOUR, MONDAY + 4 * HOUR),
+    ]
+    assert modes(logged(ports)) == [["boat"]]
+
+
+@pytest.mark.parametrize(
+    ("tags", "mode"),
+    [
+        ({"railway": "tram"}, "rail"),
+        ({"railway": "abandoned", "highway": "path"}, "road"),
+        ({"railway": "subway", "tunnel": "yes"}, "road"),
+        ({"route": "ferry"}, "boat"),
+        ({"natural": "water"}, "boat"),
+    ],
+)
+def test_the_map_tells_what_a_ride_runs_along(kb, write, tmp_path, tags, mode):
+    kb.load(write("f.csv", fixes_csv(logged(route(*STREETS), interval_s=5))))
+    assert kb.trips()["mode"].to_list() == ["road"]
+    line = np.cumsum([(0, 0), *(move[:2] for move in STREETS)], axis=0).tolist()
+    kb.load(write_map(tmp_path / "ways.osm.pbf", (tags, 650, 450, 2000) if "natural" in tags else (tags, line)))
+    assert kb.trips()["mode"].to_list() == [mode]
+
+
+@given(st.lists(st.tuples(st.sampled_from([5, 30, 200, 700]), st.sampled_from([0, 7, 40, 900, 33_000])), max_size=60))
+def test_no_walk_or_bike_ride_is_faster_than_anyone(steps):
+    times, east = np.cumsum(np.array(steps).reshape(-1, 2), axis=0).T.tolist()
+    rows = [(datetime.fromtimestamp(MONDAY + t, UTC), *offset(*LEEDS, x, 0)) for t, x in zip(times, east, strict=True)]
+    for trip in trips_of(pl.DataFrame(rows, {"time": TIME, "lat": float, "lon": float}, orient="row")):
+        for leg in trip["legs"]:
+            fastest = {"walk": 2.7, "bike": 8.6, "road": 43}.get(leg["mode"], 1200)
+            assert leg["distance_m"] <= 400 + fastest * (leg["end"] - leg["start"])
+
+
+def test_a_line_is_cut_at_the_date_line():
+    rows = pl.DataFrame({"line": [[[170.0, 10.0], [-170.0, 20.0]]], "mode": ["air"]})
+    assert json.loads(geojson(rows))["features"][0]["geometry"] == {
+        "type": "MultiLineString",
+        "coordinates": [[[170, 10], [180, 15]], [[-180, 15], [-170, 20]]],
+    }
 
 
 def test_what_an_export_states_wins_for_its_time():
@@ -113,8 +191,8 @@ def test_trips_lie_between_visits_follow_new_data_and_go_with_their_load(kb, wri
     first = write("a.csv", fixes_csv(logged(commute(2))))
     kb.load(first)
     assert kb.trips().select("mode", "origin_name", "destination_name").rows()[:2] == [
-        ("walk", "home", "place in Leeds"),
-        ("walk", "place in Leeds", "home"),
+        ("walk", "home", "place 2.0 km east of home"),
+        ("walk", "place 2.0 km east of home", "home"),
     ]
     before = set(column(kb, "MATCH (:Visit)-[:THEN]->(trip:Trip)-[:THEN]->(:Visit) RETURN elementId(trip) + trip.id"))
     kb.load(write("b.csv", fixes_csv(logged(commute(2, start=MONDAY + 9 * DAY)))))

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from helpers import GOAL, HOSTILE, JAZZ, command_line, posts
+from helpers import GOAL, HOSTILE, JAZZ, command_line, commute, fixes_csv, logged, posts
 from maps import write_map
 from playwright.sync_api import expect
 from studying import BOOK
@@ -180,3 +180,29 @@ def test_a_sample_is_coded_by_keyboard_and_without_seeing_any_answer(kb, write, 
         (texts[2], "secret", "kim"),
         (others[0], "football", "me"),
     ]
+
+
+def test_a_day_is_put_right_on_its_page_and_a_double_click_counts_once(kb, write, page):
+    kb.load(write("f.csv", fixes_csv(logged(commute(3), interval_s=60))))
+    kb.analyze()
+    with Explorer(kb) as explorer:
+        page.goto(explorer.address)
+        page.goto(origin_of(explorer) + "/day?user=ada&day=2025-03-04")
+        page.click("#event-2 summary")
+        page.select_option("#event-2 select", "bike")
+        page.click("#event-2 >> text=Always on this route")
+        expect(page.locator("#event-4")).to_have_class("bike")
+        page.click("#event-3 summary")
+        page.fill("#event-3 [name=end]", "2025-03-04T12:00")
+        page.click("#event-3 >> text=Set the times")
+        page.click(".gap summary")
+        page.select_option(".gap select", label="home")
+        page.click(".gap >> text=Add the visit")
+        expect(page.locator("#event-4")).to_have_class("home")
+        expect(page.locator("text=undo")).to_have_count(2)
+        form = {"action": "undo", "place": kb.corrections().rows[0]["key"]}
+        for _ in range(2):
+            assert page.request.post(
+                origin_of(explorer) + "/correct", form=form, headers={"Origin": origin_of(explorer)}
+            ).ok
+        assert ([row["action"] for row in kb.corrections().rows], page.errors) == (["retime", "add"], [])

@@ -33,7 +33,14 @@ STYLES = {
     **{
         label: ("#5d6770", 65, caption)
         for label, caption in {
-            **{"Language": "code", "Hour": "hour", "Load": "format", "Deletion": "loads", "Analysis": "stage"},
+            **{
+                "Language": "code",
+                "Omission": "since",
+                "Hour": "hour",
+                "Load": "format",
+                "Deletion": "loads",
+                "Analysis": "stage",
+            },
             **{"Wiki": "name", "Home": "schema_version", "AwaitedUser": "name"},
         }.items()
     },

@@ -54,7 +54,9 @@ for (const figure of document.querySelectorAll("figure.mapped")) {
   map.attributionControl.setPrefix(false);
   map.on("focus", () => map.scrollWheelZoom.enable()).on("blur", () => map.scrollWheelZoom.disable());
   L.control.scale({ imperial: false }).addTo(map);
-  for (const { line, mode } of lines) L.polyline(line, { className: `leg ${mode}` }).bindTooltip(asText(mode), { sticky: true }).addTo(map);
+  for (const { line, mode, assumed } of lines) {
+    L.polyline(line, { className: `leg ${mode}${assumed ? " assumed" : ""}` }).bindTooltip(asText(mode), { sticky: true }).addTo(map);
+  }
   addPlaces(map, dots);
   if (streets) addStreets(map);
 

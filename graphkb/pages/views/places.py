@@ -9,11 +9,12 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError, NotFound
 from graphkb.core.types import Row
+from graphkb.core.zones import clock_at
 from graphkb.pages import charts, maps
 from graphkb.pages.listing import Listing, Question, page_of
 from graphkb.pages.posts import listed_posts
 from graphkb.pages.scope import Scope
-from graphkb.stages.days.local_days import clock_at
+from graphkb.pages.views.corrections import made
 from graphkb.store.fixes import read_fixes
 
 _MOST_MAPPED, _MOST_DRAWINGS, _MOST_STREETS = 500, 5, 6000
@@ -39,30 +40,34 @@ def listed_visits(scope: Scope, name: str = "page", size: int = 25) -> Listing:
     )
 
 
-def listed_trips(scope: Scope, size: int = 25, lines: bool = False) -> Listing:
+def listed_trips(scope: Scope, size: int = 25, lines: bool = False, name: str = "page") -> Listing:
     """Return one page of a scope's trips, with their times on the clock where each starts."""
-    values = {"mode": scope.arguments.get("mode"), "lines": lines}
-    listing = Question(scope, ["pages/trips/from/users", "pages/trips/to/page"], values).page(size=size)
+    values = {name: scope.arguments.get(name) for name in ("mode", "place")} | {"lines": lines}
+    listing = Question(scope, ["pages/trips/from/users", "pages/trips/to/page"], values).page(name, size)
     rows = []
     for row in listing.rows:
         lat, lon = next((point for leg in row["legs"] for point in leg["line"] or ()), (0, 0))
-        rows.append(_on_clock(row, lat, lon, row["origin"] and row["origin"]["utc_offset_min"]))
+        rows.append(_on_clock(row, lat, lon, row["utc_offset_min"]))
     return replace(listing, rows=rows)
 
 
 def _on_clock(row: Row, lat: float, lon: float, offset_min: int | None) -> Row:
     clock = clock_at(lat, lon, row["start"], offset_min)
     times = {name: datetime.fromtimestamp(row[name], clock).replace(tzinfo=None) for name in ("start", "end")}
-    return row | times | {"seconds": row["end"] - row["start"], "seconds_since": row["start"]}
+    return row | times | {"seconds": row["end"] - row["start"], "seconds_since": row["start"], "clock": clock}
 
 
 def whereabouts(scope: Scope) -> Row:
     """Return where the hours of the week are spent."""
     question = chosen_visits(scope.but({})).then("pages/visits/to/spans")
-    spans: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+    spans: dict[str, list[charts.Span]] = defaultdict(list)
     for row in question.rows() + Question(scope, ["pages/trips/from/users", "pages/trips/to/spans"]).rows():
         spans[row["user"]] += row["spans"]
-    return {"grid": charts.week_of_whereabouts(list(spans.values())), "cypher": question.shown}
+    return _week(scope, list(spans.values())) | {"cypher": question.shown}
+
+
+def _week(scope: Scope, people: Sequence[Sequence[charts.Span]]) -> Row:
+    return {"grid": charts.week_of_whereabouts(people, scope.period), "checkins": charts.week_of_checkins(people)}
 
 
 def places_section(scope: Scope, size: int = 10) -> Row:
@@ -82,7 +87,7 @@ def places_section(scope: Scope, size: int = 10) -> Row:
         "list": question.page("places_page", size) if scope.served else mapped,
         "mapped": mapped,
         "map": map_of(scope, shown),
-        "space": charts.feature_space(shown) if shown else None,
+        "space": charts.feature_space(shown) if any(place["hours"] for place in shown) else None,
     }
 
 
@@ -133,11 +138,13 @@ def place(scope: Scope) -> Row:
         "place": found,
         "map": map_of(scope, [each | {"name": each["caption"]} for each in (found | {"importance": 1}, *near)]),
         "visits": listed_visits(scope, "visits_page", 10),
-        "week": charts.week_of_whereabouts(
-            [row["spans"] for row in chosen_visits(scope).then("pages/visits/to/spans").rows()]
-        ),
+        "week": _week(scope, [row["spans"] for row in chosen_visits(scope).then("pages/visits/to/spans").rows()]),
         "posts": listed_posts(scope, 10),
         "others": others,
+        "trips": listed_trips(
+            replace(scope, arguments={**scope.arguments, "user": found["user"]}), 5, name="trips_page"
+        ),
+        "corrections": made(scope.but({"user": found["user"]}), lambda row: found["place"] in row["ids"]),
     }
 
 

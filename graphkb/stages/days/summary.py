@@ -10,8 +10,11 @@ import polars as pl
 
 from graphkb.core.sphere import to_points
 from graphkb.core.types import Row
+from graphkb.core.zones import clock_at
 from graphkb.read.context import labels_in
-from graphkb.stages.days.local_days import by_day, clock_at
+from graphkb.stages.days.local_days import by_day
+from graphkb.stages.places.assumed import spans_of
+from graphkb.stages.places.silences import OFF_S
 from graphkb.store.days import SCHEMA
 
 _SAMPLE_S = 1800
@@ -26,6 +29,7 @@ class Visit(NamedTuple):
     lon: float
     utc_offset_min: int | None
     place: str
+    assumed: Sequence[int]
 
 
 class Leg(NamedTuple):
@@ -35,6 +39,7 @@ class Leg(NamedTuple):
     end: int
     mode: str
     distance_m: float
+    observed_s: float
     spot: tuple[float, float] | None
     """Its first latitude and longitude, if its trip starts at no visit."""
 
@@ -46,7 +51,7 @@ def days_of(
     clocks = [clock_at(each.lat, each.lon, each.start, each.utc_offset_min) for each in visits]
     stays = _stays(visits, clocks).with_columns(what=pl.lit("visit"), role=_role(places))
     written = [_posts(posts, codebook) for codebook in (None, *codebooks)]
-    columns = {name: SCHEMA[name] for name in ("day", "what", "name", "seconds", "amount")}
+    columns = {name: SCHEMA[name] for name in ("day", "what", "name", "seconds", "observed", "amount")}
     travel = pl.DataFrame(list(_travel(legs, [each.start for each in visits], clocks)), columns, orient="row")
     rows = pl.concat([stays.drop("from", "to"), travel, *written, _routine(stays)], how="diagonal")
     return rows.select(list(SCHEMA)).sort("day", "what", "codebook", "name", maintain_order=True)
@@ -69,12 +74,15 @@ def _stays(visits: Sequence[Visit], clocks: Sequence[tzinfo]) -> pl.DataFrame:
         # Visits that a service reports may overlap, and no minute may count twice.
         start = min(max(visit.start, reached), visit.end)
         reached = max(reached, visit.end)
+        assumed = spans_of(visit.assumed, visit.start)
+        off = [span for span in assumed if span[1] - span[0] > OFF_S]
         for day, since, until in by_day(start, visit.end, clock):
             midnight = datetime.combine(day, time(), clock)
             opens = (datetime.fromtimestamp(since, clock) - midnight).total_seconds()
             closes = (datetime.fromtimestamp(until, clock) - midnight).total_seconds()
-            rows.append((day, visit.place, until - since, opens, closes, *point))
-    numbers = dict.fromkeys(["seconds", "from", "to", "x", "y", "z"], pl.Float64)
+            unseen, off_s = (sum(max(min(b, until) - max(a, since), 0) for a, b in each) for each in (assumed, off))
+            rows.append((day, visit.place, until - since, until - since - unseen, off_s, opens, closes, *point))
+    numbers = dict.fromkeys(["seconds", "observed", "off", "from", "to", "x", "y", "z"], pl.Float64)
     return pl.DataFrame(rows, {"day": pl.Date, "name": pl.String, **numbers}, orient="row")
 
 
@@ -95,13 +103,13 @@ def _role(places: Sequence[Row]) -> pl.Expr:
 
 def _travel(
     legs: Sequence[Leg], arrivals: Sequence[float], clocks: Sequence[tzinfo]
-) -> Iterator[tuple[date, str, str, float, float]]:
+) -> Iterator[tuple[date, str, str, float, float, float]]:
     """A leg is on the clock of the visit before it. Its distance is shared among its days by their time."""
     for leg in legs:
         clock = clock_at(*leg.spot, leg.start, None) if leg.spot else clocks[bisect(arrivals, leg.start) - 1]
         for day, since, until in by_day(leg.start, leg.end, clock):
             share = (until - since) / (leg.end - leg.start) if leg.end > leg.start else 1
-            yield day, "leg", leg.mode, until - since, share * leg.distance_m
+            yield day, "leg", leg.mode, until - since, share * leg.observed_s, share * leg.distance_m
 
 
 def _routine(stays: pl.DataFrame) -> pl.DataFrame:

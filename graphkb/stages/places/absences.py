@@ -1,4 +1,4 @@
-"""Absences that never happened: the position leaves a stay and returns to it, with no journey either way."""
+"""Positions that nobody could have reached or left in time: false absences from a stay, and stale fixes."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ _RESTING_S = 330.0
 _STRAY_FIXES = 2
 _STRAY_M = 1000.0
 """How far a position from a neighbour's Wi-Fi or a mast is commonly off."""
+_REPEAT_M = 2.0
+_SLOW_RIDE_M_S, _LONGEST_RIDE_S = 5.0, 3600.0
 
 
 def quickest_s(metres: Floats) -> Floats:
@@ -36,10 +38,11 @@ def real_fixes(track: Track, first: Indices, last: Indices, centres: Floats, ste
     fixes = last[runs] - first[runs] + 1
     on_the_way = (np.minimum(metres, _STRAY_M) / 1.4 + metres / 10) / step_s
     stray = (fixes <= _STRAY_FIXES) & ((on_the_way >= 3) | ((fixes == 1) & (metres <= _STRAY_M)))
-    stray &= np.minimum(lasts[runs - 1], lasts[runs + 1]) >= _RESTING_S
-    if len(known := _far_side(runs[leapt], runs, lasts)):
+    between_rests = np.minimum(lasts[runs - 1], lasts[runs + 1]) >= _RESTING_S
+    detours = runs[between_rests | out | back]
+    if len(known := _far_side(runs[leapt], detours, lasts)):
         leapt |= (out | back) & (KDTree(centres[known]).query(centres[runs])[0] <= _SAME_SPOT_M)
-    for run in _far_side(runs[leapt | stray], runs, lasts):
+    for run in _far_side(runs[leapt | stray & between_rests], detours, lasts):
         keep[first[run] : last[run] + 1] = False
     return keep
 
@@ -55,3 +58,14 @@ def _far_side(suspects: Indices, detours: Indices, lasts: Floats) -> Indices:
             true_side = int(lasts[1::2].sum() > lasts[::2].sum())
         false += [run for run in turns if (run - true_side) % 2]
     return np.intersect1d(suspects, np.array(false, np.int64))
+
+
+def without_stale(track: Track) -> Track:
+    """A phone with no signal repeats its last position, and then leaps to where it has got to. Drop those repeats."""
+    keep, metres = np.ones(len(track.seconds), np.bool_), distances(track.points[1:], track.points[:-1])
+    far = np.flatnonzero(metres > _STRAY_M)
+    for leap in far[track.seconds[far + 1] - track.seconds[far] < quickest_s(metres[far])].tolist():
+        set_off = track.seconds[leap + 1] - min(metres[leap] / _SLOW_RIDE_M_S, _LONGEST_RIDE_S)
+        while leap and metres[leap - 1] < _REPEAT_M and track.seconds[leap] > set_off:
+            keep[leap], leap = False, leap - 1
+    return track.only(keep)

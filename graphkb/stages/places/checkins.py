@@ -46,7 +46,7 @@ def with_checkins(visits: pl.DataFrame, checkins: pl.DataFrame, track: Track) ->
                 host.update(venue=report["venue"], category=report["category"] or host["category"])
         elif report["lat"] is not None and not _contradicted(report, [found[row] for row in overlapping], track):
             starts[len(found)], stops[len(found)] = begin, end
-            found.append(_visit_from(report))
+            found.append(visit_at(report, begin, end))
     return to_frame(found, VISITS)
 
 
@@ -72,9 +72,9 @@ def _contradicted(report: Row, overlapping: list[Row], track: Track) -> bool:
     return len(away) > 0 and bool(away.min() > _ELSEWHERE_M)
 
 
-def _visit_from(report: Row) -> Row:
+def visit_at(report: Row, start: int, end: int) -> Row:
+    """Return a visit that no fix shows, at a report's position and venue."""
     half = MIN_SIDE_M / 2
     where = {name: report[name] for name in ("lat", "lon", "venue", "category")}
-    when = {"start": report["time"], "end": report["end"] or report["time"]}
     shape = {"fixes": 0, "bounds_m": [-half, -half, half, half], "radius_m": half, "precise": False}
-    return where | when | shape | {"source": "checkin"}
+    return where | shape | {"start": start, "end": end, "source": "checkin"}

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from graphkb.core.arrays import Floats, Indices, runs_of
 from graphkb.core.sphere import distances
-from graphkb.stages.places.devices import carried
+from graphkb.stages.places.devices import carried, one_at_a_time
 from graphkb.stages.places.track import Track
 
 GOOD_ACCURACY_M = 100.0
@@ -31,8 +31,10 @@ def clean(track: Track) -> Track:
         for device in np.unique(devices):
             own = np.flatnonzero(devices == device)
             steady[own] = _without_jumps(track.seconds[own], track.points[own])
-        track = track.only(steady)
-        track = track.only(carried(track.seconds, track.points, devices[steady]))
+        track, devices = track.only(steady), devices[steady]
+        with_them = carried(track.seconds, track.points, devices)
+        track = track.only(with_them)
+        track = track.only(one_at_a_time(track.seconds, devices[with_them]))
     # What is left after one pass may show further jumps.
     for _ in range(2):
         before, track = track, track.only(_without_jumps(track.seconds, track.points))

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Sequence
+from datetime import tzinfo
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ import polars as pl
 
 from graphkb.core.settings import PlaceSettings
 from graphkb.core.sphere import to_points
-from graphkb.core.zones import zone_offset
+from graphkb.core.zones import clock_at, offset_on
 from graphkb.stages.places import thesis
+from graphkb.stages.places.assumed import assumed_in
 from graphkb.stages.places.checkins import with_checkins
 from graphkb.stages.places.footprints import visits_of
 from graphkb.stages.places.stays import STILL_S, find_stays
@@ -22,6 +24,7 @@ from graphkb.store.stages import PLACES
 
 CHAPTERS = Chapters(CLOSED_VISITS, days=45, margin_s=7 * 86_400, method=f"{PLACES.version}")
 """The margin is longer than any silence that counts as a stay."""
+_OFFSETS = dict.fromkeys(["utc_offset_min", "end_offset_min"], pl.Int64)
 
 
 class Movements(NamedTuple):
@@ -42,11 +45,11 @@ def resumes_at(earlier: Sequence[pl.DataFrame]) -> float:
 
 
 def find_visits(movements: Movements) -> pl.DataFrame:
-    """Columns as `footprints.VISITS`, with `utc_offset_min` and `chapter`, and with `cell` for method G."""
+    """Columns as `footprints.VISITS`, with the offsets, `assumed` and `chapter`, and with `cell` for method G."""
     fixes, checkins, settings, earlier, chapters = movements
     if settings.method != "default":
-        visits = _by_thesis(Track.of(fixes), settings)
-        return _with_offsets(visits, fixes, checkins).with_columns(chapter=pl.lit(None, pl.String))
+        visits = _with_offsets(_by_thesis(track := Track.of(fixes), settings), fixes, checkins)
+        return _with_assumed(visits, track, checkins.clear()).with_columns(chapter=pl.lit(None, pl.String))
     found = list(earlier)
     for chapter in chapters:
         # A chapter with no visit leaves its time to the next.
@@ -70,6 +73,7 @@ def _of_chapter(
         until = (own.end[-1] + stays.start[len(own)]) / 2 if len(own) else min(stays.start[0], until)
     checkins = between(checkins, since, until)
     visits = _with_offsets(with_checkins(visits_of(own), checkins, track), fixes, checkins)
+    visits = _with_assumed(visits, stays.track, checkins)
     return visits.with_columns(chapter=pl.lit(chapter.key, pl.String), told_until=pl.lit(until, pl.Float64))
 
 
@@ -95,8 +99,20 @@ def _with_offsets(visits: pl.DataFrame, fixes: pl.DataFrame, checkins: pl.DataFr
     visits = visits.sort("start", "end", maintain_order=True).join_asof(
         stated, left_on="start", right_on="time", strategy="nearest", tolerance="5m"
     )
-    offsets = [
-        zone_offset(lat, lon, start) if offset is None else offset
-        for lat, lon, start, offset in visits.select("lat", "lon", "start", "utc_offset_min").iter_rows()
+    timed = visits.select("lat", "lon", pl.col("start", "end").dt.epoch("s"), "utc_offset_min")
+    offsets = [offsets_of(clock_at(lat, lon, start, said), start, end) for lat, lon, start, end, said in timed.rows()]
+    return visits.drop("time", "utc_offset_min").hstack(pl.DataFrame(offsets, _OFFSETS))
+
+
+def offsets_of(clock: tzinfo, start: float, end: float) -> dict[str, int]:
+    """Return a visit's offsets from UTC. They differ if the clocks change during it."""
+    return dict(zip(_OFFSETS, (offset_on(clock, start), offset_on(clock, end)), strict=True))
+
+
+def _with_assumed(visits: pl.DataFrame, track: Track, checkins: pl.DataFrame) -> pl.DataFrame:
+    reported = checkins.drop_nulls("end").select(pl.col("time", "end").dt.epoch("ms") / 1000).to_numpy()
+    assumed = [
+        assumed_in(start, end, track.seconds, reported[(reported[:, 0] < end) & (reported[:, 1] > start)].tolist())
+        for start, end in visits.select(pl.col("start", "end").dt.epoch("ms") / 1000).iter_rows()
     ]
-    return visits.drop("time").with_columns(utc_offset_min=pl.Series(offsets, dtype=pl.Int64))
+    return visits.with_columns(assumed=pl.Series(assumed, dtype=pl.List(pl.Int64)))

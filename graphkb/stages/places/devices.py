@@ -12,6 +12,7 @@ _ELSEWHERE_M = 400.0
 _HEAD_START_S = 3600.0
 """Where two devices travel apart, the one that travels most is the person's."""
 _LONGEST_GAP_S = 48 * 3600.0
+_REPORTING_S = 150.0
 
 
 def carried(seconds: Floats, points: Floats, devices: Indices) -> NDArray[np.bool_]:
@@ -37,4 +38,15 @@ def carried(seconds: Floats, points: Floats, devices: Indices) -> NDArray[np.boo
         fixes, before, after = fixes[doubted], before[doubted], after[doubted]
         nearest = np.minimum(distances(points[fixes], points[before]), distances(points[fixes], points[after]))
         keep[fixes[nearest > _ELSEWHERE_M]] = False
+    return keep
+
+
+def one_at_a_time(seconds: Floats, devices: Indices) -> NDArray[np.bool_]:
+    """Which fixes to keep. While the device with the most fixes is reporting, the others add only their errors."""
+    keep, better = np.ones(len(seconds), np.bool_), np.array([-np.inf, np.inf])
+    for device in np.argsort(-np.bincount(devices), kind="stable"):
+        own = np.flatnonzero(devices == device)
+        after = np.searchsorted(better, seconds[own])
+        keep[own] = better[after] - better[after - 1] > _REPORTING_S
+        better = np.union1d(better, seconds[own[keep[own]]])
     return keep

@@ -9,6 +9,8 @@ from graphkb.stages.places.track import Stays, Track
 
 LONG_S = 1800.0
 """A stay this long needs no further evidence."""
+COLD_START_M = 1000.0
+"""How far someone gets before a logger that wakes up finds its position."""
 _NEIGHBOURS = 5
 """Phones and their settings change, so a habit is judged from so many long stays before and after."""
 _LEAPS_AN_HOUR = 0.5
@@ -30,6 +32,16 @@ def reports_at_rest(stays: Stays, silence_s: Floats) -> NDArray[np.bool_]:
     at = np.searchsorted(long, np.arange(len(stays)))
     low, high = np.maximum(at - _NEIGHBOURS, 0), np.minimum(at + _NEIGHBOURS + 1, len(long))
     return np.asarray(watched[high] - watched[low] > 0.6 * (high - low))
+
+
+def wakes_within_m(stays: Stays) -> float:
+    """Return how far from a stay this logger's next fix may lie without having missed a journey."""
+    metres = stays.resumes_at[stays.end - stays.start >= LONG_S]
+    return (
+        float(np.clip(3 * np.quantile(metres, 0.3), COLD_START_M, 5 * COLD_START_M))
+        if len(metres) >= _NEIGHBOURS
+        else COLD_START_M
+    )
 
 
 def logs_trips_only(raw: Track, stays: Stays) -> bool:

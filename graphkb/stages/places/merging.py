@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from graphkb.core.hashing import key_of
 from graphkb.core.settings import PlaceSettings
 from graphkb.stages.places.thesis import AREA_M
 from graphkb.store.frames import to_rows
@@ -22,20 +23,31 @@ class Group:
     rows: list[int]
     lat: float
     lon: float
+    venue_key: str | None
     name: str | None
-    """As the person corrected it."""
+    role: str | None
+    """These two are as the person corrected them."""
+    ignored: bool
+    apart: list[int]
+    """The rows that the person merged into it from elsewhere."""
+
+
+def venue_key(venue: str | None) -> str | None:
+    """Return what tells venues at one spot apart. It may outlast the check-ins, so it does not show the name."""
+    return venue and key_of(venue)[:8]
 
 
 _MERGED_BY = ["user", "start", "end", "lat", "lon"]
 
 
 def merge(graph: Graph, visits: pl.DataFrame, settings: PlaceSettings, corrected: Sequence[str] = ()) -> list[Group]:
-    """Each visit has its `user`. It is in one group, unless that user is `corrected` and has had its place ignored."""
+    """Each visit has its `user`. The corrections of those who are `corrected` are applied."""
     if visits.is_empty():
         return []
     size_m, default = settings.size_m, settings.method == "default"
-    shape = pl.col("radius_m", "precise", "venue") if default else pl.col("^(bounds_m|cell)$")
-    rows = to_rows(visits.select(*_MERGED_BY, shape).with_row_index("row"))
+    rows = to_rows(
+        (_discs(visits) if default else visits.select(*_MERGED_BY, "^(bounds_m|cell)$")).with_row_index("row")
+    )
 
     def lay_out(run: Run) -> None:
         run("stages/places/merge/clear")
@@ -49,6 +61,8 @@ def merge(graph: Graph, visits: pl.DataFrame, settings: PlaceSettings, corrected
         while run("stages/places/merge/seed")[0]["seeds"]:
             pass
         run("stages/places/merge/assign")
+        if default:
+            run("stages/places/merge/doors", size_m=size_m)
         if corrected:
             run("stages/places/merge/correct", users=corrected, size_m=size_m)
         groups = [Group(**row) for row in run("stages/places/merge/groups")]
@@ -62,3 +76,19 @@ def merge(graph: Graph, visits: pl.DataFrame, settings: PlaceSettings, corrected
     ):
         pass
     return graph.transaction(group)
+
+
+def _discs(visits: pl.DataFrame) -> pl.DataFrame:
+    """A visit is `silent` if it has hours that are mostly assumed, and by `night` if it spans 4:00."""
+    edges, hours = pl.col("assumed"), (pl.col("end") - pl.col("start")).dt.total_seconds() / 3600
+    assumed_s = edges.list.gather_every(2, 1).list.sum() - edges.list.gather_every(2).list.sum()
+    start_h = pl.col("start").dt.epoch("s") / 3600 + pl.col("utc_offset_min") / 60
+    keys = {venue: venue_key(venue) for venue in visits["venue"].drop_nulls().unique()}
+    return visits.select(
+        *_MERGED_BY,
+        "radius_m",
+        "precise",
+        pl.col("venue").replace(keys),
+        silent=(hours >= 4) & (assumed_s >= 0.75 * 3600 * hours),
+        night=(4 - start_h) % 24 <= hours,
+    )

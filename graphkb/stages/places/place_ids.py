@@ -13,14 +13,18 @@ from graphkb.stages.places.merging import Group
 def place_ids(
     user: str, groups: Sequence[Group], visits: Sequence[Row], old: Sequence[Row], within_m: float
 ) -> list[str]:
-    """Each old id goes to the nearest new place. Other ids come from the first visit, never from a position."""
+    """An old id goes to its venue or the nearest place. Others come from the first visit, never from a position."""
     ids: dict[int, str] = {}
     taken: set[str] = set()
     if groups and old:
         new_tree = KDTree(to_points([group.lat for group in groups], [group.lon for group in groups]))
         old_tree = KDTree(to_points([place["lat"] for place in old], [place["lon"] for place in old]))
         pairs = new_tree.sparse_distance_matrix(old_tree, within_m, output_type="ndarray")
-        for _, new, place in sorted((distance, new, old[was]["id"]) for new, was, distance in pairs.tolist()):
+        for *_, new, place in sorted(
+            (len(venues), distance, new, old[was]["id"])
+            for new, was, distance in pairs.tolist()
+            if len(venues := {groups[new].venue_key, old[was].get("venue_key")}) == 1 or None in venues
+        ):
             if new not in ids and place not in taken:
                 ids[new] = place
                 taken.add(place)

@@ -14,10 +14,10 @@ from scipy.spatial import KDTree
 from graphkb.core.arrays import Floats, Indices
 from graphkb.core.sphere import distances
 from graphkb.stages.places import loops
-from graphkb.stages.places.absences import quickest_s, real_fixes
+from graphkb.stages.places.absences import real_fixes, without_stale
 from graphkb.stages.places.cleaning import clean
-from graphkb.stages.places.habits import LONG_S, logs_trips_only, moving_step_s, reports_at_rest
-from graphkb.stages.places.outages import without_outages
+from graphkb.stages.places.habits import COLD_START_M, LONG_S, logs_trips_only, moving_step_s, reports_at_rest
+from graphkb.stages.places.silences import by_routine
 from graphkb.stages.places.track import Stays, Track
 
 RADIUS_M = 100.0
@@ -30,9 +30,8 @@ LONG_WEEKEND_S = 120 * 3600.0
 """A phone that reports only on the move may be silent for this long."""
 _TRAVEL_M_S = 3.0
 """Silence before a distant fix counts as travel at this speed, so that a tunnel is no stay."""
-_WALK_M_S = 1.3
-_COLD_START_M = 1000.0
-"""How far someone gets before a logger that wakes up finds its position."""
+_WALK_M_S = 1.0
+"""As the crow flies."""
 _SAME_PLACE_M = 150.0
 _BREAK_S = 300.0
 _CORE_M = 50.0
@@ -53,7 +52,7 @@ def true_track(raw: Track) -> tuple[Track, Runs, float]:
     track = clean(raw)
     runs = _group(track.seconds, track.points, LONGEST_SILENCE_S)
     step_s = moving_step_s(track, runs[0])
-    if (real := track.only(real_fixes(track, *runs, step_s))) is not track:
+    if (real := without_stale(track.only(real_fixes(track, *runs, step_s)))) is not track:
         runs = _group(real.seconds, real.points, LONGEST_SILENCE_S)
     return real, runs, step_s
 
@@ -71,7 +70,7 @@ def find_stays(raw: Track, visited: Floats = _NOWHERE) -> Stays:
         stays, still_s, silence_s, gap_s = _candidates(track, runs, LONG_WEEKEND_S, step_s)
         talkative = reports_at_rest(stays, gap_s)
     keep = _convincing(stays, still_s, silence_s, trips_only, step_s, visited)
-    stays = without_outages(stays.only(keep), talkative[keep], gap_s[keep])
+    stays = by_routine(stays.only(keep), talkative[keep])
     return stays.only(stays.end - stays.start >= STILL_S)
 
 
@@ -123,8 +122,8 @@ def _ends(track: Track, first: Indices, last: Indices, centres: Floats, longest_
     waited |= (coming_s >= _SPARSE_S) & (distances(track.points[before], centres) < 2 * coming_s)
     pace = np.where(waited, np.maximum(onward * 2 / 3, _TRAVEL_M_S), _TRAVEL_M_S)
     metres = distances(track.points[following], centres)
-    # After hours, someone who reappears nearby on foot has walked there.
-    pace = np.where((silence >= LONG_S) & (metres <= _COLD_START_M) & (onward < _TRAVEL_M_S), _WALK_M_S, pace)
+    # Someone who reappears nearby on foot has walked there.
+    pace = np.where((metres <= COLD_START_M) & (onward < _TRAVEL_M_S), _WALK_M_S, pace)
     spare = np.maximum(silence - metres / pace, 0)
     spare[silence > np.where(metres <= _AWAY_M, longest_s, LONGEST_SILENCE_S)] = 0
     # A gap of the usual length is no silence: the person may have left at any moment of it.
@@ -212,7 +211,7 @@ def _convincing(
     long = duration >= LONG_S
     seen, resumes_at = stays.seen_until - track.seconds[stays.first], stays.resumes_at
     # A logger that falls silent and wakes far away may have died on the road.
-    sure = long & ((seen >= STILL_S) | (resumes_at <= _COLD_START_M))
+    sure = long & ((seen >= STILL_S) | (resumes_at <= COLD_START_M))
     watched = silence_s <= duration / 2
 
     def again(among: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -224,20 +223,20 @@ def _convincing(
     if trips_only:
         return sure | (long & again(long)) | (~watched & (still_s >= IN_PASSING_S) & again(sure))
     turns_back = _turns_back(track.points, stays.first, stays.last, stays.centres)
-    once = (watched | (resumes_at <= max(_AWAY_M, min(_TRAVEL_M_S * step_s, _COLD_START_M)))) & (
+    once = (watched | (resumes_at <= max(_AWAY_M, min(_TRAVEL_M_S * step_s, COLD_START_M)))) & (
         turns_back | (still_s >= IN_PASSING_S)
     )
-    # Underground, a phone gives a mast's position for minutes, and then leaps to where the train has got to.
-    few = stays.last - stays.first + 1 < duration / step_s / 2
-    mast = np.isnan(track.accuracy[stays.last]) & (_leaps(track, stays.last) | (few & _leaps(track, stays.first - 1)))
-    return sure | ((still_s >= STILL_S) & ~mast & (once | again(sure | watched | long)))
+    # With no signal, a phone jumps to a mast's position, reports it now and then, and jumps on.
+    few = np.isnan(track.accuracy[stays.last]) & (stays.last - stays.first + 1 < duration / step_s / 2)
+    mast = few & (duration < 4 * LONG_S) & (_jumps(track, stays.first - 1) | _jumps(track, stays.last))
+    return (sure | ((still_s >= STILL_S) & (once | again(sure | watched | long)))) & (~mast | again(sure & ~mast))
 
 
-def _leaps(track: Track, fixes: Indices) -> NDArray[np.bool_]:
-    """Whether the step from each of these fixes to the next is one that nobody could make from rest."""
-    one, other = (np.clip(each, 0, len(track.seconds) - 1) for each in (fixes, fixes + 1))
-    metres = distances(track.points[one], track.points[other])
-    return (metres > _COLD_START_M) & (track.seconds[other] - track.seconds[one] < quickest_s(metres))
+def _jumps(track: Track, fixes: Indices) -> NDArray[np.bool_]:
+    """Whether the step from each of these fixes, or one beside it, is one that nobody could make from rest."""
+    one = np.clip(fixes[:, None] + np.arange(-1, 2), 0, len(track.seconds) - 2)
+    metres, seconds = distances(track.points[one], track.points[one + 1]), track.seconds[one + 1] - track.seconds[one]
+    return np.asarray((metres > _CORE_M + 40 * seconds).any(axis=1))
 
 
 def _turns_back(points: Floats, first: Indices, last: Indices, centres: Floats) -> NDArray[np.bool_]:

@@ -9,12 +9,16 @@ import polars as pl
 
 from graphkb.core.sphere import distances, surface_m, to_degrees, to_points
 from graphkb.core.types import Row
+from graphkb.core.zones import clock_at, offset_on
+from graphkb.stages.places.assumed import assumed_in, observed_s
 from graphkb.stages.places.habits import LONG_S
 from graphkb.stages.places.stays import true_track
 from graphkb.stages.places.track import Track
+from graphkb.stages.trips.corrected import corrected_modes
 from graphkb.stages.trips.ignored import Ignored, pieces
 from graphkb.stages.trips.legs import Leg, Stated, legs_of
 from graphkb.stages.trips.travel import stretches
+from graphkb.stages.trips.ways import Ways
 from graphkb.store.chapters import Chapter, Chapters, between
 from graphkb.store.files import CLOSED_TRIPS
 from graphkb.store.stages import PLACES, TRIPS
@@ -23,6 +27,7 @@ CHAPTERS = Chapters(CLOSED_TRIPS, days=10, margin_s=86_400, method=f"{PLACES.ver
 _HOLE_S = 3600.0
 """A trip goes on across this much unknown time."""
 _AT_THE_DOOR_M = 500.0
+_BRIEF_S = 900.0
 _APPROACH_S = np.array([180.0, -180.0])
 
 
@@ -33,6 +38,7 @@ class Visit(NamedTuple):
     end: float
     lat: float
     lon: float
+    utc_offset_min: int | None = None
 
 
 class Gap(NamedTuple):
@@ -54,6 +60,10 @@ class Journeys(NamedTuple):
     ignored: Ignored | None = None
     chapters: Sequence[Chapter] = (Chapter(),)
     """Those that are to be done. Each has the gaps that end in it."""
+    ways: pl.DataFrame | None = None
+    """What a map has near the fixes, as `store.maps.ways_near` gives it."""
+    corrections: Sequence[Row] = ()
+    """Those of modes, in order."""
 
 
 def needs_fixes_since(visits: Sequence[Visit], chapter: Chapter) -> float:
@@ -72,18 +82,18 @@ def find_trips(journeys: Journeys) -> list[Row]:
     Their `origin` and `destination` are numbers of visits.
     """
     gaps, trips = list(_gaps(journeys.visits)), []
-    ends = [gap.end for gap in gaps]
+    ends, ways = [gap.end for gap in gaps], Ways(journeys.ways)
     for chapter in journeys.chapters:
         if own := gaps[bisect(ends, chapter.since) : bisect(ends, chapter.until)]:
             since, until = _since(journeys.visits, own[0]), chapter.until + CHAPTERS.margin_s
             fixes = between(journeys.fixes, since, until)
             told = [each for each in journeys.stated if each.start < until and each.end >= since]
-            found = _trips_in(own, journeys._replace(fixes=fixes, stated=told))
+            found = _trips_in(own, journeys._replace(fixes=fixes, stated=told), ways)
             trips += [trip | {"chapter": chapter.key} for trip in found]
     return trips
 
 
-def _trips_in(gaps: Sequence[Gap], journeys: Journeys) -> Iterator[Row]:
+def _trips_in(gaps: Sequence[Gap], journeys: Journeys, ways: Ways) -> Iterator[Row]:
     track, (first, last, _), step_s = true_track(Track.of(journeys.fixes))
     resting, stated = np.zeros((2, len(track.seconds)), np.bool_)
     for run in np.flatnonzero(track.seconds[last] - track.seconds[first] >= LONG_S):
@@ -96,15 +106,17 @@ def _trips_in(gaps: Sequence[Gap], journeys: Journeys) -> Iterator[Row]:
     for start, end, origin, destination in gaps:
         told = [journeys.stated[row] for row in np.flatnonzero((begins < end) & (ends > start)).tolist()]
         parts: list[list[Leg]] = []
-        for path in stretches(track, start, end, step_s, resting, stated):
+        for path, mode in stretches(track, start, end, step_s, resting, stated, ways):
             if not parts or path.seconds[0] - parts[-1][-1].path.seconds[-1] > _HOLE_S:
                 parts.append([])
-            parts[-1] += legs_of(path, step_s, told)
+            parts[-1] += [Leg(path, mode, unseen=True)] if mode else legs_of(path, step_s, ways, told)
         for legs in parts:
             left, reached = origin if legs is parts[0] else None, destination if legs is parts[-1] else None
             before, behind = (None if each is None else journeys.visits[each]._asdict() for each in (left, reached))
+            legs = corrected_modes(legs, before, behind, journeys.corrections)
             for shown, has_start, has_end in pieces(legs, before, behind, journeys.ignored):
-                yield _trip(shown) | {
+                yield _trip(shown, track) | {
+                    "utc_offset_min": _offset(shown[0], before),
                     "origin": _adjoining(journeys.visits, left, shown[0], 0) if has_start else None,
                     "destination": _adjoining(journeys.visits, reached, shown[-1], -1) if has_end else None,
                 }
@@ -120,8 +132,8 @@ def _gaps(visits: Sequence[Visit]) -> Iterator[Gap]:
     yield Gap(since, np.inf, before, None)
 
 
-def _trip(legs: list[Leg]) -> Row:
-    rows = [_leg(leg) for leg in legs]
+def _trip(legs: list[Leg], track: Track) -> Row:
+    rows = [_leg(leg, track) for leg in legs]
     by_mode = {row["mode"]: sum(each["distance_m"] for each in rows if each["mode"] == row["mode"]) for row in rows}
     return {
         "start": rows[0]["start"],
@@ -145,12 +157,25 @@ def _adjoining(visits: Sequence[Visit], number: int | None, leg: Leg, point: int
     )
 
 
-def _leg(leg: Leg) -> Row:
-    line = leg.path.line.points
+def _offset(leg: Leg, origin: Row | None) -> int:
+    """A trip is on the clock of the visit that it leaves, or else of where it starts."""
+    (lat,), (lon,) = to_degrees(leg.path.points[:1])
+    start = leg.path.seconds[0]
+    clock = (
+        (origin["lat"], origin["lon"], origin["start"], origin["utc_offset_min"]) if origin else (lat, lon, start, None)
+    )
+    return offset_on(clock_at(*clock), start)
+
+
+def _leg(leg: Leg, track: Track) -> Row:
+    line, (start, end) = leg.path.line.points, leg.path.seconds[[0, -1]].round().tolist()
+    # The fixes just before and after a short leg bear it out too.
+    assumed = assumed_in(start, end, track.seconds, [(start, end)] * (leg.stated or end - start <= _BRIEF_S))
     lat, lon = to_degrees(line)
     return {
-        "start": round(leg.path.seconds[0]),
-        "end": round(leg.path.seconds[-1]),
+        "start": round(start),
+        "end": round(end),
+        "observed_s": 0 if leg.unseen else observed_s(end - start, assumed),
         "mode": leg.mode,
         "stated": leg.stated,
         # An export may know the route between fixes that are far apart.

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from graphkb.core.arrays import Floats
+from graphkb.core.arrays import Floats, Indices
 from graphkb.core.sphere import distances, local_axes
 
 _STEP_S = 10.0
 _PACE_S = 30.0
 _FAST_M_S = 5.0
 _LEAST_NOISE_M = 4.0
+_SAMPLES = 50
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,14 @@ class Path:
         """Return the speed that this share of the time is below."""
         order = np.argsort(self.speeds)
         return float(self.speeds[order[np.searchsorted(np.cumsum(self.steps_s[order]), quantile * self.duration_s)]])
+
+    @cached_property
+    def samples(self) -> tuple[Indices, Floats]:
+        """Points that are evenly spread along the way, and the step in which each lies."""
+        along = np.append(0, np.cumsum(distances(self.points[1:], self.points[:-1])))
+        marks = (np.arange(_SAMPLES) + 0.5) / _SAMPLES * along[-1]
+        steps = np.clip(np.searchsorted(along, marks) - 1, 0, len(along) - 2)
+        return steps, np.column_stack([np.interp(marks, along, axis) for axis in self.points.T])
 
     @cached_property
     def net_m(self) -> float:

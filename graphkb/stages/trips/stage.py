@@ -18,11 +18,13 @@ from graphkb.stages.trips.legs import Stated
 from graphkb.store.fixes import read_fixes
 from graphkb.store.graph import Run
 from graphkb.store.home import Home
+from graphkb.store.maps import ways_near
+from graphkb.store.stages import TRIPS
 from graphkb.store.status import Fingerprint, record_all
 from graphkb.store.store import Store
 
 _TRIPS_A_BATCH, _PEOPLE_A_QUERY = 2000, 20
-_VISITS = {"start": pl.Int64, "end": pl.Int64, "lat": pl.Float64, "lon": pl.Float64}
+_VISITS = {"start": pl.Int64, "end": pl.Int64, "lat": pl.Float64, "lon": pl.Float64, "offset": pl.Int64}
 _STATED = {"start": pl.Int64, "end": pl.Int64, "mode": pl.String, "distance_m": pl.Float64}
 _FOUND = dict.fromkeys(["chapter", "key", "trip"], pl.String)
 """A `trip` is JSON, which is read only if the graph lacks its key."""
@@ -40,7 +42,7 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> C
             known = {row["user"]: row for row in store.graph.read("stages/trips/between", users=some)}
             for user in some:
                 elements[user] = [visit.pop() for visit in known[user]["visits"]]
-                earlier[user], pending = _resumed(store.home, known[user], settings.places.size_m)
+                earlier[user], pending = _resumed(store.home, known[user], settings)
                 counts["records"] += len(pending.fixes)
                 yield pending
 
@@ -59,17 +61,19 @@ def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> C
     return counts
 
 
-def _resumed(home: Home, person: Row, size_m: float) -> tuple[list[pl.DataFrame], Journeys]:
+def _resumed(home: Home, person: Row, settings: Settings) -> tuple[list[pl.DataFrame], Journeys]:
     """The trips that still hold, and what is needed for the rest."""
     visits, stated, corrections = person["visits"], person["stated"], person["corrections"]
     records = [pl.DataFrame(visits, _VISITS, orient="row"), pl.DataFrame(stated, _STATED, orient="row")]
+    size_m, maps = settings.places.size_m, TRIPS.files(home, settings)
     ignored = ignored_places(corrections, size_m)
-    earlier, chapters = CHAPTERS.resume(
-        home, person["user"], records, ignored and key_of(size_m, ignored.places.tolist())
-    )
+    modes = [each for each in corrections if each["action"] in ("mode", "route")]
+    choices = key_of(ignored and [size_m, ignored.places.tolist()], [sorted(each.items()) for each in modes], maps)
+    earlier, chapters = CHAPTERS.resume(home, person["user"], records, choices)
     visits = list(map(Visit._make, visits))
     fixes = read_fixes(home, person["user"], since=needs_fixes_since(visits, chapters[0]))
-    return earlier, Journeys(fixes, visits, list(map(Stated._make, stated)), ignored, chapters)
+    legs = list(map(Stated._make, stated))
+    return earlier, Journeys(fixes, visits, legs, ignored, chapters, ways_near(home, fixes), modes)
 
 
 def _keyed(user: str, trips: list[Row]) -> pl.DataFrame:

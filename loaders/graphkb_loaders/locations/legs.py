@@ -12,8 +12,9 @@ _WORDS = {
     "in_passenger_vehicle in_road_vehicle",
     "rail": "rail train subway metro tram light_rail in_train in_subway in_tram in_rail_vehicle in_funicular",
     "air": "air airplane plane flight flying",
-    "other": "boat ferry in_ferry boating sailing kayaking rowing swimming skiing snowboarding skating skateboarding "
-    "horseback_riding in_cablecar in_gondola_lift",
+    "boat": "boat ship ferry in_ferry in_boat boating sailing kayaking canoeing rowing",
+    "other": "swimming ski skis skiing cross_country_skiing snowboarding skating skateboarding horseback_riding "
+    "in_cablecar in_gondola_lift",
 }
 _MODES = {word: mode for mode, words in _WORDS.items() for word in words.split()}
 _AT_REST = ["still", "stationary", "static", "stop", "stopped", "stay", "idle", "tilting"]

@@ -1,4 +1,4 @@
-"""An OpenStreetMap extract, as PBF or XML: its venues, buildings and streets."""
+"""An OpenStreetMap extract, as PBF or XML: its venues, buildings, streets, rails, ferry routes and waters."""
 
 import re
 import shutil
@@ -36,6 +36,10 @@ _TELLING_BUILDINGS: dict[str | None, str] = {
 }
 STREET = "highway"
 """The `key` of a street, whose `kind` is its class."""
+WAY = "way"
+"""The `key` of what tells a mode of travel, with one of these kinds."""
+RAILS, TUNNEL, FERRY, WATER = "rails", "tunnel", "ferry", "water"
+_RAILWAYS = {"rail", "tram", "subway", "light_rail", "narrow_gauge", "monorail", "funicular"}
 _BATCH_ROWS = 100_000
 _PBF = "\n\tOSMHeader"
 
@@ -65,14 +69,22 @@ def _features(source: Source, options: Options) -> Iterator[tuple[str | None, ..
         file = Path(folder, "map.osm.pbf" if _PBF in source.head[:20] else "map.osm")
         with source.binary() as stream, file.open("wb") as copy:
             shutil.copyfileobj(stream, copy, 1 << 20)
-        wanted, factory = osmium.filter.KeyFilter(*_KEYS, "building"), osmium.geom.WKBFactory()
-        with_streets = osmium.filter.KeyFilter(*_KEYS, "building", STREET)
+        wanted, factory = osmium.filter.KeyFilter(*_KEYS, "building", "natural"), osmium.geom.WKBFactory()
+        with_lines = osmium.filter.KeyFilter(*_KEYS, "building", "natural", STREET, "route")
         # The nodes' positions go into a file, since a country has hundreds of millions.
         extract = osmium.FileProcessor(file).with_locations(f"sparse_file_array,{Path(folder, 'nodes')}")
         try:
-            for each in extract.with_areas(wanted).with_filter(with_streets):
-                if isinstance(each, osmium.osm.Way) and STREET in each.tags and (shape := _shape(each, factory)):
-                    yield f"street/{each.id}", each.tags.get("name"), STREET, each.tags[STREET], None, shape
+            for each in extract.with_areas(wanted).with_filter(with_lines):
+                if isinstance(each, osmium.osm.Way):
+                    for id, name, key, kind in _lines(each):
+                        if shape := _shape(each, factory):
+                            yield id, name, key, kind, None, shape
+                elif (
+                    isinstance(each, osmium.osm.Area)
+                    and each.tags.get("natural") == WATER
+                    and (shape := _shape(each, factory))
+                ):
+                    yield f"{WATER}/{each.id}", None, WAY, WATER, None, shape
                 # A filter could drop these, but osmium holds its areas back until another object has passed.
                 if not isinstance(each, osmium.osm.Node | osmium.osm.Area):
                     continue
@@ -82,6 +94,17 @@ def _features(source: Source, options: Options) -> Iterator[tuple[str | None, ..
             raise InputError(f"the map is cut short or damaged ({error}); download it again") from error
         finally:
             del extract
+
+
+def _lines(way: Any) -> Iterator[tuple[str, str | None, str, str]]:
+    """The id, name, key and kind of each thing that a way is. A street may also be a tram's line."""
+    tags = way.tags
+    if STREET in tags:
+        yield f"street/{way.id}", tags.get("name"), STREET, tags[STREET]
+    if tags.get("railway") in _RAILWAYS:
+        yield f"{RAILS}/{way.id}", None, WAY, RAILS if tags.get("tunnel", "no") == "no" else TUNNEL
+    if tags.get("route") == FERRY:
+        yield f"{FERRY}/{way.id}", None, WAY, FERRY
 
 
 def _described(feature: Any) -> tuple[str | None, str, str | None, str | None] | None:

@@ -1,13 +1,15 @@
 // Area, intensity and frequency of each of users' places (thesis 7.3.3), and the importance that follows from them.
 // Area is the diagonal of the rectangle around all of the place's footprints; intensity is both time and fixes.
 // Parameter $users: names. Example: ["ada"]
+// Parameter $apart: the keys of visits that were merged in from elsewhere, and add no area. Example: {"77b0": true}
 
 MATCH (user:User WHERE user.name IN $users)-[:MADE]->(visit)-[:AT]->(place)
 WITH user, place, visit, radians(visit.location.latitude) AS lat, radians(place.location.latitude) AS lat0,
      radians(visit.location.longitude - place.location.longitude) AS turn
 // Metres east and north of the place, as seen from above it. This holds across longitude 180 and at the poles.
-WITH user, place, visit, 6371000 * cos(lat) * sin(turn) AS east,
-     6371000 * (cos(lat0) * sin(lat) - sin(lat0) * cos(lat) * cos(turn)) AS north
+WITH user, place, visit, lat, lat0, turn, CASE WHEN $apart[visit.key] IS NULL THEN 6371000 END AS radius
+WITH user, place, visit, radius * cos(lat) * sin(turn) AS east,
+     radius * (cos(lat0) * sin(lat) - sin(lat0) * cos(lat) * cos(turn)) AS north
 WITH user, place,
      sqrt((max(east + visit.bounds_m[2]) - min(east + visit.bounds_m[0])) ^ 2
         + (max(north + visit.bounds_m[3]) - min(north + visit.bounds_m[1])) ^ 2) AS area_m,

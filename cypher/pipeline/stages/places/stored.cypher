@@ -5,4 +5,4 @@
 MATCH (user:User WHERE user.name IN $users)
 OPTIONAL MATCH (user)-[:MADE]->(visit)-[:AT]->(place)
 RETURN user.name AS user, user.corrections_digest IS NOT NULL AS corrected, collect(visit.key) AS visits,
-       collect(DISTINCT place {.id, lat: place.location.latitude, lon: place.location.longitude}) AS places
+       collect(DISTINCT place {.id, .venue_key, lat: place.location.latitude, lon: place.location.longitude}) AS places

@@ -3,9 +3,8 @@
 
 UNWIND $places AS row
 MERGE (place:Place {id: row.id})
-SET place += row {.name, .named_by, .kind, .osm, .locality, .country, .country_code, .role},
+SET place += row {.name, .named_by, .kind, .osm, .locality, .country, .country_code, .role, .caption, .venue_key},
     place.location = point({latitude: row.lat, longitude: row.lon}),
-    place.caption = coalesce(row.name, row.role, replace(coalesce(row.kind, 'place'), '_', ' ') + ' in ' + row.locality, 'place'),
     place.role_since = date(row.periods[0][0]),
     place.role_until = date(row.periods[-1][1]),
     // Someone may live at a place, move away, and come back.

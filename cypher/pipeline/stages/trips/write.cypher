@@ -7,12 +7,13 @@ WITH user, person.trips AS rows
 UNWIND rows AS row
 CREATE (user)-[:TRAVELLED]->(trip:Trip {
   id: row.id, key: row.key, start: datetime({epochSeconds: row.start}), end: datetime({epochSeconds: row.end}),
-  mode: row.mode, distance_m: row.distance_m, ends: size([each IN [row.origin, row.destination] WHERE each IS NOT NULL])
+  utc_offset_min: row.utc_offset_min, mode: row.mode, distance_m: row.distance_m,
+  ends: size([each IN [row.origin, row.destination] WHERE each IS NOT NULL])
 })
 FOREACH (leg IN row.legs |
   CREATE (trip)-[:HAS_LEG]->(:Leg {
     start: datetime({epochSeconds: leg.start}), end: datetime({epochSeconds: leg.end}), mode: leg.mode,
-    stated: leg.stated, distance_m: leg.distance_m,
+    stated: leg.stated, observed_s: leg.observed_s, distance_m: leg.distance_m,
     line: [at IN range(0, size(leg.lats) - 1) | point({latitude: leg.lats[at], longitude: leg.lons[at]})]
   }))
 WITH trip, row

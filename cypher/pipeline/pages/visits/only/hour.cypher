@@ -3,4 +3,4 @@
 // Parameter $hour: a local hour. Example: 19
 
 WITH user, visit, place, start, end
-WHERE end > start AND any(each IN range(start / 3600, (end - 1) / 3600)[..168] WHERE (each + 72) % 168 = 24 * ($weekday - 1) + $hour)
+WHERE any(each IN range(start / 3600, (end - sign(end - start)) / 3600)[..168] WHERE (each + 72) % 168 = 24 * ($weekday - 1) + $hour)
