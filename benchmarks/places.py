@@ -108,7 +108,7 @@ def roles(args):
 
 
 def journeys(args):
-    """Invented people who log journeys alone. One is right who has one place of a role, within 250 m of the true one."""
+    """Invented people who log journeys alone. It is right to find one place of a role, within 250 m of the truth."""
     people = {f"person{seed}": receivers.person(seed) for seed in range(round(200 * args.scale))}
     with fresh_home() as kb:
         fixes = pl.concat(own.with_columns(user=pl.lit(user)) for user, (own, _) in people.items())

@@ -5,6 +5,6 @@
 MATCH (:User {name: $user})-[:MADE]->()-[:AT]->(place)
 WITH DISTINCT place
 MATCH (place)-[next:NEXT]->(other)
-RETURN coalesce(place.name, place.role, place.id) AS origin, coalesce(other.name, other.role, other.id) AS destination,
+RETURN place.caption AS origin, other.caption AS destination,
        next.count AS count
 ORDER BY count DESC, origin, destination

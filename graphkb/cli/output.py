@@ -118,7 +118,7 @@ def _shown(name: str, value: Any) -> str:
         case bool():
             return "yes" if value else "no"
         case float() if name.endswith(("hours", "_km")):
-            return f"{value:.1f}"
+            return f"{value:.2f}"
         case float():
             return f"{value:.{5 if name in ('lat', 'lon') else 3 if abs(value) < 10 else 1}f}"
         case datetime():

@@ -146,12 +146,20 @@ def feature_space(places: Sequence[Row]) -> dict[str, Any]:
 
 
 def labelled(dots: list[Row]) -> list[Row]:
-    """Keep the labels of the foremost dots, where they do not run into each other."""
+    """Keep the labels of the foremost dots, where they do not run into each other. Each is moved into the picture."""
     shown: list[Row] = []
     for dot in dots:
-        if dot["label"] and all(abs(dot["x"] - each["x"]) > 95 or abs(dot["y"] - each["y"]) > 18 for each in shown):
-            shown.append(dot)
-    return [dot | {"label": dot["label"] if dot in shown else None} for dot in reversed(dots)]
+        label = (dot["label"] or "").removeprefix("place ")
+        label = label if len(label) <= 28 else f"{label[:27]}…"
+        half = 4 * len(label)
+        x = min(max(dot["x"], 30 + half), WIDTH - half)
+        clear = all(
+            abs(x - each["label_x"]) > half + 4 * len(each["label"]) or abs(dot["y"] - each["y"]) > 18
+            for each in shown
+            if each["label"]
+        )
+        shown.append(dot | {"label": label if clear else None, "label_x": x})
+    return shown[::-1]
 
 
 def week_of_posts(rows: Sequence[Row]) -> list[list[int]] | None:
@@ -188,7 +196,7 @@ def week_of_whereabouts(people: Sequence[Sequence[Span]], period: tuple[date, da
         )
     # Visits that a service reports may overlap.
     whole = np.maximum(np.maximum(possible, seconds.sum(axis=(1, 2))), 1)
-    shares = (seconds.reshape(168, -1) / whole[:, None]).round(2)
+    shares = (seconds.reshape(168, -1) / whole[:, None]).round(4)
     cells: list[list[float]] = [row if hours else [] for row, hours in zip(shares.tolist(), possible, strict=True)]
     return [cells[day * 24 : day * 24 + 24] for day in range(7)] if seconds.any() else None
 

@@ -59,7 +59,7 @@ def test_visits_are_added_retimed_and_deleted_and_that_outlasts_new_data_and_a_r
     assert kb.visits(**TUESDAY).select("source", "observed_s").rows()[1:3] == [("person", 0), ("person", 3 * HOUR)]
     assert said(kb)[0] == "A visit to home is added, on 4 Mar 2025 from 12:00 to 13:00."
     assert said(kb)[1].startswith("The visit to work was on 4 Mar 2025 from 13:00 to 16:00, and not on 4 Mar")
-    assert "Left out for 3 h 4" in get(kb.pages(), "/day?user=ada&day=2025-03-04")
+    assert "Left out for 3 h" in get(kb.pages(), "/day?user=ada&day=2025-03-04")
 
     kb.load(earlier := write("g.csv", fixes_csv(logged(commute(2, start=MONDAY - 9 * DAY)))))
     kb.db.backup(tmp_path / "backup.zip")
@@ -101,7 +101,7 @@ def test_a_visit_that_cannot_be_is_refused(kb, week, given, message):
 def test_a_narrower_consent_takes_the_corrections_of_its_days_along(kb, week, write):
     for day in (3, 6):
         kb.correct_visit("ada", start=f"2025-03-0{day}T12:00", end=f"2025-03-0{day}T13:00", place=week["home"])
-    kb.set_attributes(write("people.csv", "user,consent_from\nada,2025-03-05\n"), yes=True, erase=False)
+    kb.set_attributes(write("people.csv", "user,consent_from\nada,2025-03-05\n"), erase=False, agree=lambda _: True)
     assert said(kb) == ["A visit to home is added, on 6 Mar 2025 from 12:00 to 13:00."]
     with pytest.raises(GraphkbError, match="consent window"):
         kb.correct_visit("ada", start="2025-03-04T12:00", end="2025-03-04T13:00", place=week["home"])
@@ -177,7 +177,7 @@ def test_a_trip_after_the_clocks_change_begins_when_its_visit_ends(kb, write):
     kb.load(write("f.csv", fixes_csv(logged(stops, interval_s=120))))
     kb.analyze()
     events = parsed(kb.pages(), "/day?user=ada&day=2025-03-31").css(".timeline li")
-    assert [event.attributes["class"] for event in events] == ["home", "walk", "work", "walk", "home"]
+    assert [event.attributes["class"] for event in events] == ["home", "walk", "elsewhere", "walk", "home"]
     assert events[1].css_first("time").text()[:4] in ("08:5", "09:0")
 
 

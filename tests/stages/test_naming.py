@@ -51,7 +51,7 @@ def test_places_are_told_apart_by_their_street_their_bearing_or_their_time(kb, w
     kb.load(write("f.csv", fixes_csv(logged(days, interval_s=60))), write("c.jsonl", checkins))
     assert set(kb.places()["caption"]) == {
         *("home", "work", "place 1.4 km north-west of home", "Kiosk, 14 Mar 2025", "kiosk, 15 Mar 2025"),
-        *("Beans, 3.0 km north of home", "Beans, 3.0 km south of home"),
+        *("Beans in Chapel Allerton", "Beans, 3.0 km south of home"),
     }
     kb.load(write_map(tmp_path / "town.osm.pbf", ({"highway": "residential", "name": "Mill Lane"}, -1000, 1000, 60)))
     assert "place on Mill Lane" in kb.places()["caption"]

@@ -45,7 +45,12 @@ def query(scope: Scope) -> Row:
             listing = replace(listing, rows=rows, total=before + len(rows) + sum(1 for _ in answer.rows))
     except GraphkbError as error:
         return values | {"problem": str(error)}
-    return values | {"answer": listing, "columns": answer.columns}
+    places = Question(scope, ["pages/captions"], {"ids": [row.get("place") for row in rows]}).rows()
+    return values | {
+        "answer": listing,
+        "columns": answer.columns,
+        "captions": {row["id"]: row["caption"] for row in places},
+    }
 
 
 def download(scope: Scope, format: str) -> Document:

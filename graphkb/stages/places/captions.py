@@ -20,14 +20,16 @@ def captions(places: Sequence[Row], visits: Mapping[str, Sequence[Row]]) -> list
     """A caption says what a place is, and gains hints for as long as they tell it from others of the same caption."""
     seconds = [sum(visit["end"] - visit["start"] + 1 for visit in visits[place["id"]]) for place in places]
     order = sorted(range(len(places)), key=lambda at: (-seconds[at], places[at]["lat"], places[at]["lon"]))
-    home = next((places[at] for at in order if places[at]["role"] == "home"), None)
+    present = {role: _present([places[at] for at in order if places[at]["role"] == role]) for role in ("home", "work")}
+    home = present["home"]
+    usual = home or places[order[0]]
     hints: list[Callable[[Row], str]] = [
-        lambda place: _whereabouts(place, home),
+        lambda place: _whereabouts(place, usual) or _bearing(place, home),
         lambda place: _bearing(place, home),
         lambda place: _usual_time(visits[place["id"]]),
         lambda place: f"from {_day(min(map(_local, visits[place['id']])))}",
     ]
-    found = [_plainly(place, home) for place in places]
+    found = [_plainly(place, home, present.get(place["role"])) for place in places]
     for hint in hints:
         for alike in _alike(found, order):
             said = {at: hint(places[at]) for at in alike}
@@ -49,7 +51,18 @@ def _alike(captions: Sequence[str], order: Sequence[int]) -> list[list[int]]:
     return [each for each in same.values() if len(each) > 1]
 
 
-def _plainly(place: Row, home: Row | None) -> str:
+def _present(places: Sequence[Row]) -> Row | None:
+    """The first of some places of one role that no other has followed."""
+    return next((place for place in places if not any(_came_before(place, other) for other in places)), None)
+
+
+def _came_before(place: Row, other: Row) -> bool:
+    return place is not other and bool(place["periods"][-1][1] <= other["periods"][0][0] < other["periods"][-1][1])
+
+
+def _plainly(place: Row, home: Row | None, present: Row | None) -> str:
+    if present and not place["name"] and _came_before(place, present):
+        return f"{place['role']} until {_day(datetime.fromisoformat(place['periods'][-1][1]))}"
     what = (place["kind"] or "place").replace("_", " ")
     return str(place["name"] or place["role"] or f"{what} {_whereabouts(place, home) or _bearing(place, home)}".strip())
 

@@ -32,7 +32,7 @@ class Diary:
     """Where and when a service called the place home, or work."""
     centres: Floats
     by_day: Flags
-    """Whether each place is reached in the morning more often than it is left then, and hardly a night there was seen."""
+    """Whether each place is more often reached in the morning than left, and hardly a night there was seen."""
 
     @property
     def weekdays(self) -> Flags:
