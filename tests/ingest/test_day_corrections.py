@@ -102,6 +102,7 @@ def test_a_narrower_consent_takes_the_corrections_of_its_days_along(kb, week, wr
     for day in (3, 6):
         kb.correct_visit("ada", start=f"2025-03-0{day}T12:00", end=f"2025-03-0{day}T13:00", place=week["home"])
     kb.set_attributes(write("people.csv", "user,consent_from\nada,2025-03-05\n"), erase=False, agree=lambda _: True)
+    kb.analyze("places")
     assert said(kb) == ["A visit to home is added, on 6 Mar 2025 from 12:00 to 13:00."]
     with pytest.raises(GraphkbError, match="consent window"):
         kb.correct_visit("ada", start="2025-03-04T12:00", end="2025-03-04T13:00", place=week["home"])

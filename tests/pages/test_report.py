@@ -9,6 +9,7 @@ from maps import write_map
 from things import write_things
 
 from graphkb.pages.charts import week_of_whereabouts
+from graphkb.pages.scope import FIRST_DAY, LAST_DAY
 
 
 def test_the_report_shows_text_as_text_draws_streets_and_makes_no_request(hostile, page, write, tmp_path):
@@ -76,16 +77,19 @@ def test_reports_of_people_with_similar_names_get_files_of_their_own(kb, cli, wr
     assert len({cli(kb, "report", name).out.casefold() for name in names}) == len(names)
 
 
+ALL_DAYS = (FIRST_DAY, LAST_DAY)
+
+
 def test_hours_without_tracking_are_a_gap_in_the_week():
     monday, hour = int(MONDAY), 3600
-    spans = [(monday, monday + 8 * hour, "home"), (monday + 336 * hour, monday + 340 * hour + 1800, "work")]
-    week = week_of_whereabouts([spans])
-    assert (week[0][3], week[0][4], week[0][7], week[0][8], week[3][3]) == (
-        [0.5, 0.5, 0, 0],
-        [0.5, 0.25, 0, 0],
-        [0.5, 0, 0, 0],
-        [0, 0, 0, 0],
-        [0, 0, 0, 0],
+    home = (monday, monday + 8 * hour, "home", [monday + 7 * hour, monday + 8 * hour])
+    week = week_of_whereabouts([[home, (monday + 336 * hour, monday + 340 * hour + 1800, "work", [])]], ALL_DAYS)
+    assert (week[0][3][:4], week[0][4][:4], week[0][7][:4], week[0][8], week[3][3]) == (
+        [0.5, 0, 0.5, 0],
+        [0.5, 0, 0.25, 0],
+        [0, 0.5, 0, 0],
+        [0] * 8,
+        [0] * 8,
     )
 
 
@@ -93,8 +97,8 @@ def test_hours_without_tracking_are_a_gap_in_the_week():
     st.lists(st.tuples(st.integers(0, 10**7), st.integers(1, 10**6), st.sampled_from(["home", "travel"])), min_size=1)
 )
 def test_no_hour_of_the_week_is_more_than_full(spans):
-    week = week_of_whereabouts([[(start, start + length, kind) for start, length, kind in spans]])
-    assert all(min(shares) >= 0 and sum(shares) <= 1.01 for day in week for shares in day)
+    week = week_of_whereabouts([[(start, start + length, kind, []) for start, length, kind in spans]], ALL_DAYS)
+    assert all(min(shares, default=0) >= 0 and sum(shares) <= 1.01 for day in week for shares in day)
 
 
 def test_a_saved_report_keeps_the_explorer_s_group_and_period(kb, write):
