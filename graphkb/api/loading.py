@@ -29,6 +29,8 @@ class Loading(Methods):
         replace_wiki: bool = False,
         news: bool = False,
         readmit: bool = False,
+        activity: bool = False,
+        profile: str | None = None,
         dry_run: bool = False,
     ) -> LoadReport:
         """Load files, folders or zips.
@@ -48,6 +50,8 @@ class Loading(Methods):
             replace_wiki: Let a wiki take the place of the one that is loaded.
             news: Read a table with titles as news, which belongs to nobody.
             readmit: Store the records of people who were forgotten, and who have consented anew.
+            activity: Also read what people watched, listened to, searched for, browsed and liked, in folders and zips.
+            profile: Whose rows to read, of Netflix's files for a whole household.
             dry_run: Show how each file would be read, and store nothing.
 
         Returns:
@@ -70,6 +74,8 @@ class Loading(Methods):
             encoding,
             news,
             readmit,
+            activity,
+            profile,
         )
         inputs = [Path(each) if isinstance(each, str | os.PathLike) else frame_source(each) for each in paths]
         return preview(inputs, options, self._store.reporter) if dry_run else load(self._store, inputs, options)

@@ -30,6 +30,8 @@ class Running(Loading, Analysis, Sharing, Consent):
         replace_wiki: bool = False,
         news: bool = False,
         readmit: bool = False,
+        activity: bool = False,
+        profile: str | None = None,
         only: str | None = None,
         refit: bool = False,
         scheduler: str | None = None,
@@ -80,6 +82,8 @@ class Running(Loading, Analysis, Sharing, Consent):
             replace_wiki=replace_wiki,
             news=news,
             readmit=readmit,
+            activity=activity,
+            profile=profile,
         )
         if not loaded.files:
             return RunReport(loaded, [], {}, [])

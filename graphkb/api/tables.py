@@ -1,4 +1,4 @@
-"""What the knowledge base holds, as tables: users, posts, fixes, visits, places, trips and loads."""
+"""What the knowledge base holds, as tables: users, posts, fixes, activity, visits, places, trips and loads."""
 
 from __future__ import annotations
 
@@ -110,6 +110,30 @@ class Tables(Methods):
         from graphkb.read.period import Period
 
         return tables.fixes(self._store, self._owner(pseudonymise), self._store.users(user), Period(since, until))
+
+    def activity(
+        self,
+        user: str | None = None,
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        pseudonymise: StrPath | None = None,
+    ) -> pl.DataFrame:
+        """List what people watched, listened to, searched for, browsed and liked.
+
+        Args:
+            user: One person. The default is everyone.
+            since: Leave out earlier actions. A date or a time, in UTC unless it or a file names a zone.
+            until: Leave out later ones. A date includes that day.
+            pseudonymise: A key file, made if it is missing. Names become keyed hashes; titles, creators and URLs go.
+
+        Returns:
+            The columns user, time, action, source, title, creator, url, duration_s and utc_offset_min.
+        """
+        from graphkb.read import tables
+        from graphkb.read.period import Period
+
+        return tables.activity(self._store, self._owner(pseudonymise), self._store.users(user), Period(since, until))
 
     @overload
     def visits(

@@ -68,6 +68,8 @@ class LoadOptions:
     replace_wiki: bool = False
     news: bool = False
     readmit: bool = False
+    activity: bool = False
+    profile: str | None = None
 
     def keywords(self) -> dict[str, Any]:
         """Return the options as the keyword arguments of `load`."""

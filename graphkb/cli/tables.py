@@ -65,6 +65,22 @@ def fixes(
 
 
 @app.command
+@helped_by(KnowledgeBase.activity)
+def activity(
+    user: str | None = None,
+    /,
+    *,
+    since: Date = None,
+    until: Date = None,
+    format: Format = "table",
+    pseudonymise: KeyFile = None,
+    kb: Kb,
+) -> None:
+    rows = kb.activity(user, since=since, until=until, pseudonymise=pseudonymise)
+    print_rows(rows, format, ["user", "time", "action", "source", "title", "creator"])
+
+
+@app.command
 @helped_by(KnowledgeBase.visits)
 def visits(
     user: str | None = None,

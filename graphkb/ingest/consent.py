@@ -4,24 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from functools import partial
+from itertools import product
 
 import polars as pl
+import polars.selectors as cs
 
 from graphkb.core.zones import zone_offset
 from graphkb.ingest.versions import Records
 from graphkb.store.attributes import Window, as_utc
 from graphkb.store.fingerprints import losing, settle
-from graphkb.store.fixes import drop_fixes, read_fixes
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.loads import read_loads
-from graphkb.store.records import FIXES, FROM_LOADS, RecordKind
+from graphkb.store.logs import LOGS
+from graphkb.store.records import FROM_LOADS, RecordKind
 from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
 
 _LARGEST_OFFSET = timedelta(hours=24)
 _CLOCK: Schema = {"time": TIME, "utc_offset_min": pl.Int64, "lat": pl.Float64, "lon": pl.Float64}
 """What tells a record's own local time."""
-_OUTSIDE = ((pl.col("time") < pl.col("since")) | (pl.col("time") > pl.col("until"))).fill_null(False)
+_OUTSIDE = ((pl.col("time") < pl.col("since")) | (pl.col("time") > pl.col("until"))).fill_null(
+    pl.col("time").is_null() & pl.any_horizontal(pl.col("since", "until").is_not_null())
+)
+"""A record with no time cannot be shown to lie inside."""
 _OVERLONG = pl.col("end") > pl.col("until")
 
 
@@ -37,8 +42,8 @@ def within(rows: pl.DataFrame, windows: Mapping[str, Window]) -> pl.DataFrame:
 def count_outside(store: Store, windows: Mapping[str, Window]) -> Counter[str]:
     """Return, for each person who has any, how many stored records do not lie wholly within their window."""
     counts: Counter[str] = Counter()
-    for user, window in windows.items():
-        counts[user] = len(read_fixes(store.home, user, list(_CLOCK)).filter(_fixes_outside(window)))
+    for (user, window), log in product(windows.items(), LOGS.values()):
+        counts[user] += len(log.read(store.home, user).filter(_rows_outside(window)))
     for _, rows in _records_outside(store, windows):
         counts.update(rows["user"])
     return +counts
@@ -47,14 +52,15 @@ def count_outside(store: Store, windows: Mapping[str, Window]) -> Counter[str]:
 def delete_outside(store: Store, windows: Mapping[str, Window]) -> None:
     """Delete those records, and all that was made from them. The caller holds the write lock."""
     graph = store.graph
-    graph.transaction(partial(losing, kind=FIXES, users=windows))
+    for kind in LOGS:
+        graph.transaction(partial(losing, kind=kind, users=windows))
     dates = {load.id: load.modified for load in read_loads(graph)}
     for kind, rows in _records_outside(store, windows):
         for (user,), own in rows.partition_by("user", as_dict=True).items():
             overlong = dict(own.remove(_OUTSIDE).select("element", pl.col("until").dt.epoch("ms")).rows())
             Records(graph, kind, dates).confine(str(user), own.filter(_OUTSIDE)["element"].to_list(), overlong)
-    for user, window in windows.items():
-        drop_fixes(store.home, user, _fixes_outside(window))
+    for (user, window), log in product(windows.items(), LOGS.values()):
+        log.drop(store.home, user, _rows_outside(window))
     settle(store)
 
 
@@ -85,12 +91,12 @@ def offsets_near(rows: pl.DataFrame, end: str) -> pl.Series:
     return rows["utc_offset_min"].cast(pl.Int64).fill_null(found).fill_null(0)
 
 
-def _fixes_outside(window: Window) -> pl.Expr:
-    def outside(fixes: pl.Series) -> pl.Series:
-        rows = fixes.struct.unnest().with_columns(user=pl.lit(""))
+def _rows_outside(window: Window) -> pl.Expr:
+    def outside(timed: pl.Series) -> pl.Series:
+        rows = timed.struct.unnest().with_columns(user=pl.lit(""))
         return _with_ends(rows, {"": window}).select(_OUTSIDE).to_series()
 
-    return pl.struct(*_CLOCK).map_batches(outside, pl.Boolean)
+    return pl.struct(cs.by_name(*_CLOCK, require_all=False)).map_batches(outside, pl.Boolean)
 
 
 def _records_outside(store: Store, windows: Mapping[str, Window]) -> Iterator[tuple[RecordKind, pl.DataFrame]]:

@@ -27,10 +27,10 @@ from graphkb.store.attributes import (
     strictest,
 )
 from graphkb.store.fingerprints import settle, unsettle
-from graphkb.store.fixes import add_fixes
 from graphkb.store.graph import Run
 from graphkb.store.loads import read_loads
-from graphkb.store.records import CLARIFICATIONS, CORRECTIONS, FIXES, FROM_LOADS, USERS
+from graphkb.store.logs import LOGS
+from graphkb.store.records import CLARIFICATIONS, CORRECTIONS, FROM_LOADS, USERS
 from graphkb.store.results import clear_results
 from graphkb.store.stages import STAGES
 from graphkb.store.store import Store
@@ -124,7 +124,8 @@ def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
     def begin(run: Run) -> None:
         run("ingest/identity/begin_move", old=old, new=new, keep_places=keep_places)
         clear_results(run, [old], STAGES.values())
-        unsettle(run, FIXES, [old, new])
+        for kind in LOGS:
+            unsettle(run, kind, [old, new])
 
     def finish(run: Run) -> None:
         carry_additions(run, USERS.label, [run("ingest/identity/elements", old=old, new=new)[0]["elements"]])
@@ -133,8 +134,9 @@ def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
             unsettle(run, kind, [new])
 
     graph.transaction(begin)
-    for file in home.files(files.FIXES, old):
-        add_fixes(home, new, pl.read_parquet(file, glob=False))
+    for log in LOGS.values():
+        for file in home.files(log.file, old):
+            log.add(home, new, pl.read_parquet(file, glob=False))
     for kind in (files.POST_EMBEDDINGS, files.PLACE_IDS):
         for file in home.files(kind, old):
             if not (kept := home.new_file(kind, file.name, new)).exists():

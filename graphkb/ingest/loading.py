@@ -11,7 +11,7 @@ import polars as pl
 from graphkb.core.progress import Advance, counted, some_of
 from graphkb.core.results import Loaded, LoadReport
 from graphkb.ingest.admission import Admission
-from graphkb.ingest.fix_buffer import FixBuffer
+from graphkb.ingest.log_buffer import LogBuffer
 from graphkb.ingest.maps import load_map
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.owners import NOBODY, Owners, note_lookalikes
@@ -25,7 +25,8 @@ from graphkb.ingest.zoneless import Zoneless
 from graphkb.store.files import SCRATCH
 from graphkb.store.fingerprints import settle
 from graphkb.store.loads import Load
-from graphkb.store.records import FIXES, KINDS, POSTS
+from graphkb.store.logs import LOGS
+from graphkb.store.records import KINDS, POSTS
 from graphkb.store.store import Store
 from graphkb.store.unchecked import check_again
 from graphkb_loaders.base import InputError
@@ -49,7 +50,8 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
         register = Register(store)
         wiki = WikiSpool(store, register, stack.enter_context(store.home.scratch("wiki")), options.replace_wiki)
         loading = _Loading(store, options, report, register, wiki)
-        stack.callback(loading.fixes.close)
+        for buffer in loading.buffers.values():
+            stack.callback(buffer.close)
         of_wiki = [each for each in readers if each[0].kind == "wikipedia"]
         # A new home's database is built with a large wiki in it, before any other record needs the server.
         early = store.is_blank and sum(reader.source.size for reader, _ in of_wiki) >= FIRST_BULK_FROM_BYTES
@@ -61,7 +63,8 @@ def load(store: Store, inputs: Sequence[Path | Source], options: LoadOptions, or
             for reader, user in readers:
                 if not (early and reader.kind == "wikipedia"):
                     loading.read(reader, user, origin, advance)
-            loading.fixes.flush()
+            for buffer in loading.buffers.values():
+                buffer.flush()
         replace_earlier(store, register, loading.whole)
         report.failures += wiki.finish()
         settle(store)
@@ -82,7 +85,7 @@ class _Loading:
         self._news: list[str] = []
         self._empty: dict[str, list[str]] = {}
         self._outside = self._withheld = self._non_public = 0
-        self.fixes = FixBuffer(store, register)
+        self.buffers = {kind.name: LogBuffer(store, register, kind) for kind in LOGS}
         self.whole: dict[Load, bool] = {}
         """Each load of this command, and whether its file could be read to the end."""
 
@@ -169,8 +172,8 @@ class _Loading:
             self._withheld += len(rows)
         elif batch.kind == "wikipedia":
             self._wiki.add(batch, load, loaded)
-        elif KINDS[batch.table] is FIXES:
-            self.fixes.add(rows, load, loaded)
+        elif batch.table in self.buffers:
+            self.buffers[batch.table].add(rows, load, loaded)
         else:
             added, updated = self._writer.write(KINDS[batch.table], rows, load)
             self._non_public += int((~rows["public"]).sum()) if "public" in rows.columns else 0

@@ -43,6 +43,10 @@ class LoadOptions:
     """A table with titles is news."""
     readmit: bool = False
     """People who were forgotten may come back."""
+    activity: bool = False
+    """Folders and archives give up their activity too."""
+    profile: str | None = None
+    """Whose rows to read, of a household's file."""
 
     def __post_init__(self) -> None:
         _ = self.reading, self.window, self.name
@@ -63,6 +67,7 @@ class LoadOptions:
                 name: moment and moment.isoformat()
                 for name, moment in zip(("since", "until"), self.window, strict=True)
             }
+        options["profile"] = kind == "activity" and self.profile
         return {name: value for name, value in options.items() if value}
 
     @cached_property
@@ -78,6 +83,7 @@ class LoadOptions:
                 given or self.user_from_folder,
                 self.encoding,
                 news=self.news,
+                profile=self.profile,
             )
         except InputError as error:
             raise GraphkbError(str(error)) from error

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from graphkb.core.progress import Reporter
+from graphkb.core.progress import Reporter, counted, some_of
 from graphkb.core.results import LoadReport
 from graphkb.ingest.options import LoadOptions
 from graphkb.ingest.participants import participants
@@ -42,6 +42,8 @@ def recognise(
         )
         for each in inputs
     }
+    for root, readers in found.items():
+        found[root] = _asked_for(root, readers, options, report, reporter)
     # Only the first few are shown, and nobody misses a picture.
     report.ignored.sort(key=lambda each: each[1] in (NO_DATA, HIDDEN))
     given = (
@@ -51,6 +53,22 @@ def recognise(
     )
     report.failures += [(str(reader.source.path), reader.refusal) for reader, _ in given if reader.refusal]
     return [(reader, user) for reader, user in given if not reader.refusal]
+
+
+def _asked_for(
+    given: Path | Source, readers: list[Reader], options: LoadOptions, report: LoadReport, reporter: Reporter
+) -> list[Reader]:
+    """Whoever loads an export for its positions has not agreed to their searches. A file that is named is asked for."""
+    path, left = given if isinstance(given, Path) else given.path, []
+    for kind in (kind.name for kind in KINDS.values() if kind.asked_for and not getattr(options, kind.name)):
+        if own := [each for each in readers if each.kind == kind and each.source.path != path]:
+            formats = some_of(sorted({each.format for each in own}))
+            reporter.note(
+                f"{path}: left out {counted(len(own), 'file')} of {kind} ({formats}); --{kind} reads that too."
+            )
+            report.ignored += [(str(each.source.path), f"{kind}, which needs --{kind}") for each in own]
+            left += own
+    return [each for each in readers if each not in left]
 
 
 def _by_folder(found: Mapping[Path | Source, list[Reader]], options: LoadOptions) -> list[tuple[Reader, str | None]]:

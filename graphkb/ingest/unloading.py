@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+import polars as pl
+
 from graphkb.core.batching import in_batches
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import some_of
@@ -15,13 +17,13 @@ from graphkb.ingest.versions import Loads, Records
 from graphkb.ingest.wiki.removal import remove_wiki
 from graphkb.store import files
 from graphkb.store.fingerprints import losing, settle
-from graphkb.store.fixes import remove_fixes
 from graphkb.store.forgotten import Forgotten
 from graphkb.store.home import Home
 from graphkb.store.loads import Load, read_loads
+from graphkb.store.logs import LOGS
 from graphkb.store.maps import map_file
 from graphkb.store.model import own_links, own_nodes
-from graphkb.store.records import ACCOUNTS, FIXES, FROM_LOADS, POSTS, USERS
+from graphkb.store.records import ACCOUNTS, FROM_LOADS, POSTS, USERS
 from graphkb.store.store import Store
 
 _PEOPLE_AT_ONCE = 1000
@@ -84,9 +86,12 @@ def take_back(
             for kind in (kind for kind in FROM_LOADS if kind.personal):
                 carry = partial(_carry_marks, store.home) if kind is POSTS else None
                 removed += Records(graph, kind, dates).take_back(theirs, heirs, carry) * (kind is not ACCOUNTS)
-            moving = [user for user in store.home.with_folder(some) if store.home.files(files.FIXES, user)]
-            graph.transaction(partial(losing, kind=FIXES, users=moving))
-            removed += sum(remove_fixes(store.home, user, by_user[user]) for user in moving)
+            for kind, log in LOGS.items():
+                logging = [user for user in store.home.with_folder(some) if store.home.files(log.file, user)]
+                graph.transaction(partial(losing, kind=kind, users=logging))
+                removed += sum(
+                    log.drop(store.home, user, pl.col("load").is_in(list(by_user[user]))) for user in logging
+                )
             advance(len(some))
     settle(store)
     remove_empty(store, {user: by_user[user] for user in people}, loads)
@@ -98,7 +103,8 @@ def take_back(
 def remove_empty(store: Store, people: Mapping[str, Collection[str]], loads: Mapping[Load, set[str]]) -> None:
     """Untie `loads` from their users, and delete the `people` who have nothing but the loads given for each."""
     graph, going = store.graph, [[user, sorted(ids)] for user, ids in people.items()]
-    empty = graph.read("ingest/unload/empty_users", users=going, node=own_nodes()[str(USERS.label)], links=own_links())
+    own = {"node": own_nodes()[str(USERS.label)], "links": own_links(), "logs": [kind.fingerprint for kind in LOGS]}
+    empty = graph.read("ingest/unload/empty_users", users=going, **own)
     for user in store.home.with_folder(row["user"] for row in empty):
         shutil.rmtree(store.home.user_path(user), ignore_errors=True)
     pairs = [[load.id, sorted(users)] for load, users in loads.items()]

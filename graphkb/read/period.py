@@ -1,4 +1,4 @@
-"""The fixes, visits and legs of some time."""
+"""The fixes, actions, visits and legs of some time."""
 
 import math
 from typing import NamedTuple
@@ -27,7 +27,9 @@ class Period(NamedTuple):
             return rows
         since, until = self._ends(rows)
         start, end = (pl.col("time" if "time" in rows else name) for name in ("start", "end"))
-        return rows.filter(((end > since) | (start >= since)).fill_null(True), (start < until).fill_null(True))
+        return rows.filter(
+            start.is_not_null(), ((end > since) | (start >= since)).fill_null(True), (start < until).fill_null(True)
+        )
 
     def cut(self, spans: pl.DataFrame) -> pl.DataFrame:
         """Return spans without their parts outside it."""

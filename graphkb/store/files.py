@@ -85,6 +85,7 @@ DEMO_STUDY = HomeFile("demo-study", personal=True)
 SCRATCH = HomeFile("graphkb-scratch", personal=True)
 
 FIXES = HomeFile("[0-9]*.parquet", "fixes", per_person=True, backed_up=True)
+ACTIVITY = HomeFile("activity.parquet", per_person=True, backed_up=True)
 PLACE_IDS = HomeFile(
     "places.json",
     per_person=True,

@@ -13,9 +13,9 @@ import polars as pl
 from graphkb.core.hashing import DIGEST_RANGE, digest_of
 from graphkb.core.types import Row
 from graphkb.store.cross_posts import mark_cross_posts
-from graphkb.store.fixes import summarise
 from graphkb.store.graph import Graph, Run
-from graphkb.store.records import FIXES, KINDS, POSTS, WIKI, WIKI_TABLES, RecordKind
+from graphkb.store.logs import LOGS
+from graphkb.store.records import KINDS, POSTS, WIKI, WIKI_TABLES, RecordKind
 from graphkb.store.results import clear_results, strip_results, sweep
 from graphkb.store.snapshot import read_out
 from graphkb.store.stages import STAGES
@@ -121,8 +121,8 @@ def mark_all(graph: Graph, kind: RecordKind) -> None:
 
 def _fingerprints(store: Store, kind: RecordKind, users: list[str]) -> list[Row]:
     graph = store.graph
-    if kind is FIXES:
-        return [{"user": user, "values": summarise(store.home, user)} for user in users]
+    if kind in LOGS:
+        return [{"user": user, "values": LOGS[kind].summarise(store.home, user)} for user in users]
     if kind is WIKI:
         wiki = current_wiki(store)
         digest = wiki and wiki_digest({each.name: read_out(graph, each) for each in WIKI_TABLES}, wiki.get("language"))

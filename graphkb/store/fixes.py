@@ -7,7 +7,6 @@ Its metadata has a summary of each day, which tells what has changed without a f
 import json
 import math
 from collections import Counter
-from collections.abc import Collection
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
@@ -88,11 +87,6 @@ def _add_month(file: Path, month: pl.DataFrame) -> dict[str, int]:
     if len(rows) > len(old):
         write_fixes(file, rows)
     return dict(rows["load"].filter(rows["new"] & ~rows["repeat"]).value_counts().iter_rows())
-
-
-def remove_fixes(home: Home, user: str, loads: Collection[str]) -> int:
-    """Take loads out of a user's fixes, and return how many fixes no other load had brought."""
-    return drop_fixes(home, user, pl.col("load").is_in(list(loads)))
 
 
 def drop_fixes(home: Home, user: str, unwanted: pl.Expr) -> int:

@@ -4,17 +4,18 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import PurePath
 
 from graphkb.core.types import Row
-from graphkb.store.fixes import fixes_by_load
 from graphkb.store.graph import Graph
+from graphkb.store.logs import LOGS
 from graphkb.store.records import ACCOUNTS, FROM_LOADS
 from graphkb.store.store import Store
 
 MIGRATED = "migrated"
 """The format of a load that holds what an earlier graphkb stored."""
-_READING = ("columns", "timezone", "date_order", "encoding")
+_READING = ("columns", "timezone", "date_order", "encoding", "profile")
 
 
 @dataclass(eq=False)
@@ -87,6 +88,6 @@ def count_records(store: Store, users: Sequence[str]) -> Counter[str]:
             counts.update(
                 {row["load"]: row["records"] for row in store.graph.read(query, users=users, **kind.parameters)}
             )
-    for user in users:
-        counts.update(fixes_by_load(store.home, user))
+    for user, log in product(store.home.with_folder(users), LOGS.values()):
+        counts.update(log.by_load(store.home, user))
     return counts

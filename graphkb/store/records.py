@@ -9,7 +9,7 @@ BOOKKEEPING = {"loads": "string[]", "digest": "long", "versions": "string", "rev
 
 @dataclass(frozen=True)
 class RecordKind:
-    """One kind of source data: nodes, relationships between nodes, or fixes, which lie in files."""
+    """One kind of source data: nodes, relationships between nodes, or rows in files, as `store.logs` has."""
 
     name: str
     columns: str = ""
@@ -36,6 +36,8 @@ class RecordKind:
     """Further labels, which `cypher/pipeline/store/records/mark_NAME.cypher` sets from the columns."""
     working: str = ""
     """Properties that no backup needs."""
+    asked_for: bool = False
+    """Whether it is so private that a folder or archive gives it up only to the option of its name."""
 
     @cached_property
     def content(self) -> list[str]:
@@ -68,7 +70,7 @@ HOME = RecordKind(
 USERS = RecordKind(
     "users",
     "name timezone fixes:long moving_to posts_digest:long checkins_digest:long corrections_digest:long fixes_digest "
-    "legs_digest:long accounts_digest:long clarifications_digest:long",
+    "legs_digest:long accounts_digest:long clarifications_digest:long activity_digest",
     "User",
     fingerprint="timezone",
     personal=True,
@@ -131,6 +133,7 @@ LEGS = RecordKind(
     time="start",
 )
 FIXES = RecordKind("fixes", fingerprint="fixes_digest", personal=True, time="time")
+ACTIVITY = RecordKind("activity", fingerprint="activity_digest", personal=True, time="time", asked_for=True)
 CORRECTIONS = RecordKind(
     "corrections",
     "key action name location:point other:point number:long venue_key other_key value was start:datetime end:datetime "
@@ -168,7 +171,7 @@ WIKI_TABLES = (
 )
 
 _PEOPLE = (USERS, AWAITED, LOADS, LOADED, ACCOUNTS)
-_ALL = (HOME, *_PEOPLE, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, CORRECTIONS, CLARIFICATIONS, NEWS, WIKI)
+_ALL = (HOME, *_PEOPLE, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, ACTIVITY, CORRECTIONS, CLARIFICATIONS, NEWS, WIKI)
 KINDS = {kind.name: kind for kind in (*_ALL, *WIKI_TABLES)}
 IN_GRAPH = [kind for kind in KINDS.values() if kind.columns]
 FROM_LOADS = [kind for kind in KINDS.values() if kind.key]

@@ -44,6 +44,8 @@ class Options:
     """A folder on disk for large working files. The system's own may lie in memory."""
     news: bool = False
     """Whether a table of titled texts that names nobody is news."""
+    profile: str | None = None
+    """Whose rows to read, of a file that holds a whole household's."""
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "day-first", "month-first"):

@@ -28,6 +28,9 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "fixes": _WHO_WHEN | _WHERE | {"accuracy_m": _NUMBER, "speed_m_s": _NUMBER, "device": _TEXT},
     "checkins": _WHO_WHEN | _WHERE | {"end": TIME, "venue": _TEXT, "category": _TEXT},
     "legs": {"user": _TEXT, "time": TIME, "end": TIME, "mode": _TEXT, "distance_m": _NUMBER},
+    "activity": _WHO_WHEN
+    | dict.fromkeys(["action", "source", "title", "creator", "url"], _TEXT)
+    | {"duration_s": _NUMBER},
     "map": dict.fromkeys(["osm", "name", "key", "kind", "building"], _TEXT)
     | {"shape": pl.Binary()}
     | dict.fromkeys(["west", "south", "east", "north"], _NUMBER),

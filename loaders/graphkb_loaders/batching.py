@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from graphkb_loaders.activity.checks import activity_batch
 from graphkb_loaders.base import BATCH_ROWS, Options
 from graphkb_loaders.batches import SCHEMAS, Batch, checked
 from graphkb_loaders.chunks import in_chunks
@@ -20,12 +21,15 @@ Record = tuple[str, dict[str, Any]]
 """A table's name and a row. Times and numbers may be in any spelling."""
 _CHECKS: dict[str, Callable[[pl.DataFrame], Batch]] = {
     "posts": post_batch,
+    "activity": activity_batch,
     "legs": leg_batch,
     "checkins": checkin_batch,
     "news": news_batch,
     "deletions": lambda frame: checked("deletions", frame),
     "messages": lambda frame: checked("messages", frame),
 }
+_ALSO = {"fixes": ["mode"], "activity": ["end"]}
+"""What a row may have beside its table's columns."""
 
 
 class Skip(Exception):
@@ -48,7 +52,7 @@ def batches_from(
         for name in dict.fromkeys(name for name, _ in records):
             rows = [row for each, row in records if each == name]
             columns: dict[str, pl.Series] = {"line": pl.Series([row["line"] for row in rows])}
-            for column in {*SCHEMAS[name], "time", "problem", *["mode"] * (name == "fixes")}:
+            for column in {*SCHEMAS[name], "time", "problem", *_ALSO.get(name, ())}:
                 values = [row.get(column) for row in rows]
                 if column in ("public", "audience_unknown", "repost"):
                     columns[column] = pl.Series(

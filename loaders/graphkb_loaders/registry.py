@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from types import ModuleType
 
+from graphkb_loaders.activity import chrome, google, netflix, port, spotify, tiktok, x_likes
+from graphkb_loaders.activity import instagram as instagram_activity
+from graphkb_loaders.activity import table as activity_table
 from graphkb_loaders.base import InputError, Options, Unused
 from graphkb_loaders.batches import Batch
 from graphkb_loaders.locations import (
@@ -69,6 +72,13 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("mediawiki-sql", "wikipedia", sql_dump),
     ("cirrussearch", "wikipedia", cirrus),
     ("feed", "news", feed),
+    ("x-likes", "activity", x_likes),
+    ("port", "activity", port),
+    ("google-activity", "activity", google),
+    ("chrome", "activity", chrome),
+    ("spotify", "activity", spotify),
+    ("tiktok", "activity", tiktok),
+    ("instagram-activity", "activity", instagram_activity),
     ("google-semantic", "fixes", google_semantic),
     ("google-timeline-edits", "fixes", google_edits),
     ("google-timeline", "fixes", google_timeline),
@@ -94,6 +104,8 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("category-links", "wikipedia", links),
 ]
 TABLES = [
+    ("activity", netflix),
+    ("activity", activity_table),
     ("wikipedia", articles),
     ("news", news_table),
     ("checkins", checkins),
@@ -103,10 +115,17 @@ TABLES = [
 _KNOWN_TABLES = {
     "trackintel-csv": {"user_id", "tracked_at", "latitude", "longitude"},
     "skmob-csv": {"lat", "lng", "datetime"},
+    "netflix": {"Profile Name"},
     "signal-1m": {"content", "published", "media-type"},
 }
 # Files of exports that cannot be read, by their path and their start, and what to do instead.
 _UNSUPPORTED = [
+    (
+        r"",
+        r'\s*\{\s*"status"\s*:\s*"data_submission declined',
+        "the participant declined to donate, so it holds nothing",
+    ),
+    (r"", r'(?s)\s*\[\s*\{.*"(mapping"\s*:\s*\{|chat_messages"\s*:\s*\[)', "conversations, which are never read"),
     (r"", r"Grailbird\.data", "an X archive from before 2019, which is not supported; request a new one"),
     (r"your_posts[^/]*\.html$", "", "a Facebook export in HTML; request it again, in JSON"),
     (r"your_instagram_activity/.*/posts_\d+\.html$", "", "an Instagram export in HTML; request it again, in JSON"),

@@ -32,6 +32,7 @@ SECRETS = {
     "text": "vexmoor",
     "place": r"53\.[78]\d\d|velvetvenue|nestname",
     "device": "99887766",
+    "activity": "watchedword|channelword",
     # Of posts that were not public.
     "hidden": "hushword|hushtag|jaguar",
     # Of posts whose audience is not known: what they say, and what they are about.
@@ -93,6 +94,9 @@ def plant(kb, write):
         write("quillfile.jsonl", rows),
         write("quillfile.csv", fixes_csv(fixes, "quillon")),
         write("checkins.csv", "user,time,lat,lon,venue\nquillon,2025-03-08T12:00Z,53.8321,-1.5,Velvetvenue\n"),
+    )
+    kb.load(
+        write("seen.csv", "user,time,action,title,creator\nquillon,2025-03-04T20:00Z,watch,Watchedword,Channelword\n")
     )
     legs = "Start Time\tEnd Time\tTransportation Mode\n2025/03/03 08:00:00\t2025/03/03 08:20:00\tbike\n"
     facebook = [{"timestamp": int(time), "data": [{"post": text}]} for time, text in friends]
@@ -195,7 +199,7 @@ def walk(tmp_path, endpoint, keys):
         "attributes": (["arm"], {"attribute"}),
     }
     yield from ((name, call(), OWNER) for name in ("users", "posts", "fixes", "loads", "manifest", "panel", "similar"))
-    yield from ((name, call(), OWNER) for name in ("corrections", "marks", "dictionary", "awaited"))
+    yield from ((name, call(), OWNER) for name in ("corrections", "marks", "dictionary", "awaited", "activity"))
     # It knows the wiki's pages below each topic.
     yield "classifier", call(), UNKNOWN_SUBJECTS
     yield from (

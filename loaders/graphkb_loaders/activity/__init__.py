@@ -1,0 +1,1 @@
+"""What people watch, listen to, search for, browse and like."""
