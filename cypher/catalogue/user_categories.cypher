@@ -1,11 +1,11 @@
 // Which Wikipedia categories does a user write about? Each category on a label's path to its anchor gets the label's
 // score times (steps to the anchor + 1), as in equation 6.3, so that specific interests stand out.
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $posts: the keys of the posts to count, each with its weight; null for their own public posts. Default: null
+// Parameter $posts: the keys of the posts or items to count, each with its weight; null for their own public posts. Default: null
 // Returns: term, weight, posts; scaled to a maximum of 1
 
-MATCH (:User {name: $user})-[:POSTED]->(post)
-WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
+MATCH (:User {name: $user})-[:POSTED|ENGAGED_WITH]->(post)
+WITH DISTINCT post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
 MATCH (post)-[about:ABOUT]->(topic), (post)-[evidence:MATCHES {topic: topic.name}]->()
 WITH topic, evidence.via AS title, sum(share * about.score) AS score, count(*) AS posts

@@ -1,16 +1,16 @@
 // Which articles and phrases does a user keep returning to, and which categories gather several of the articles?
 // Activation spreads from those up the category graph (Kapanipathi et al., 2014).
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $posts: the keys of the posts to count, each with its weight; null for their own public posts. Default: null
+// Parameter $posts: the keys of the posts or items to count, each with its weight; null for their own public posts. Default: null
 // Returns: term, weight, kind, posts, articles, path, first, last; scaled to a maximum of 1
 // Its answer quotes posts, or their words.
 
-MATCH (:User {name: $user})-[:POSTED]->(post)
-WITH post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
+MATCH (:User {name: $user})-[:POSTED|ENGAGED_WITH]->(post)
+WITH DISTINCT post, CASE WHEN $posts IS NULL THEN toInteger(post:PublicOwnPost) ELSE $posts[post.key] END AS share
 WHERE share > 0
-MATCH (post)-[link:REFERS_TO|SAYS]->(subject)
+MATCH (post)-[link:REFERS_TO|SAYS|BY]->(subject)
 WITH subject, post, max(share * coalesce(link.weight, 1) * coalesce(link.score, 0.7)) AS worth
-WITH subject, date(post.time) AS day, avg(worth) AS worth, collect(post) AS posts
+WITH subject, coalesce(date(post.time), post.key) AS day, avg(worth) AS worth, collect(post) AS posts
 // However many posts a day has, it counts for less than three days with one each.
 WITH subject, worth, posts, 3.0 * size(posts) / (size(posts) + 2) AS count
 WITH subject, sum(worth * count) AS activation, collect(posts) AS days, sum(count) AS count
@@ -18,7 +18,7 @@ WITH subject, sum(worth * count) AS activation, collect(posts) AS days, sum(coun
 WITH subject, days, count, activation * count / (count + 2) AS activation WHERE activation > 0
 WITH subject, days, activation ORDER BY activation DESC, subject.title, subject.text LIMIT 500
 WITH collect({subject: subject, activation: activation, posts: COLLECT { UNWIND days AS some UNWIND some AS post RETURN post }}) AS active
-WITH active, [each IN active WHERE size(each.posts) > 1] AS returning,
+WITH active, [each IN active WHERE size(each.posts) > 1 OR each.posts[0].days > 1] AS returning,
      COLLECT { MATCH (:User {name: $user})-[:CLARIFIED]->(said {action: 'hide'}) RETURN said.words } AS hidden
 
 CALL (active, hidden) {
@@ -63,7 +63,8 @@ CALL (returning, categories) {
 }
 CALL (posts) {
   UNWIND posts AS post
-  RETURN min(post.time) AS first, max(post.time) AS last
+  OPTIONAL MATCH (post)<-[done:ENGAGED_WITH]-()
+  RETURN min(coalesce(post.time, done.first)) AS first, max(coalesce(post.time, done.last)) AS last
 }
 WITH collect({term: term, activation: activation, kind: kind, posts: size(posts), articles: articles, path: path, first: first, last: last}) AS found,
      max(activation) AS most

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,6 +71,7 @@ class Coding(Methods):
         by: str | None = None,
         seed: int = 0,
         out: StrPath | None = None,
+        source: str = "posts",
         unknown_audience: bool = False,
     ) -> pl.DataFrame:
         """Draw people's own public posts by lot, for coders to label.
@@ -83,6 +85,7 @@ class Coding(Methods):
             by: An attribute. Equally many are drawn from each of its groups.
             seed: Another seed draws other posts.
             out: Also write the sheet to this CSV file, for a spreadsheet.
+            source: posts, or activity. Each action is a lot, so an item is drawn by how often it was seen.
             unknown_audience: Let coders read posts whose export does not say who could see them.
 
         Returns:
@@ -91,7 +94,8 @@ class Coding(Methods):
         from graphkb.coding.sampling import sample
         from graphkb.evaluation.sheets import check_sheet_name, write_sheet
 
-        store, viewer = self._store, self._onlookers("a sheet", unknown_audience)
+        store = self._store
+        viewer = replace(self._onlookers("a sheet", unknown_audience), activity=_is_activity(source))
         store.require_home()
         if out is not None:
             check_sheet_name(Path(out))
@@ -175,6 +179,7 @@ class Coding(Methods):
         coders: Sequence[str] | None = None,
         disputes: bool = False,
         unknown_audience: bool = False,
+        activity: bool = False,
     ) -> pl.DataFrame:
         """Give Krippendorff's alpha between coders, for each topic.
 
@@ -183,6 +188,7 @@ class Coding(Methods):
             coders: Compare only these. The default is all people, without the adjudicator.
             disputes: List the posts in dispute instead, as a sheet for the adjudicator.
             unknown_audience: Let that sheet have posts whose export does not say who could see them.
+            activity: Let it have what people watched, listened to and searched for.
 
         Returns:
             The columns topic, coders, posts, alpha, low and high. With `disputes`, those of `sample`, and said.
@@ -193,7 +199,8 @@ class Coding(Methods):
         store.require_home()
         topic_set = store.home.topic_set(topics)
         if disputes:
-            return agreement.disputes(store, self._onlookers("a sheet", unknown_audience), topic_set, coders)
+            viewer = replace(self._onlookers("a sheet", unknown_audience), activity=activity)
+            return agreement.disputes(store, viewer, topic_set, coders)
         return agreement.agreement(store, topic_set, coders)
 
     def estimate(
@@ -203,6 +210,7 @@ class Coding(Methods):
         by: str | None = None,
         every: str | None = None,
         plot: StrPath | None = None,
+        source: str = "posts",
     ) -> pl.DataFrame:
         """Estimate the share of posts that have each topic, corrected by the check samples.
 
@@ -211,6 +219,7 @@ class Coding(Methods):
             by: An attribute, for the shares in each of its groups and their differences.
             every: day, week, month, quarter or year, in each author's local time.
             plot: A .png, .svg or .pdf file to draw the shares in.
+            source: posts, or activity for the shares of the actions that have a text.
 
         Returns:
             The columns topic, group, period, posts, checked, machine_share, share, low and high, and the others that
@@ -225,10 +234,14 @@ class Coding(Methods):
             from graphkb.evaluation import plots
 
             plots.check_plot_name(plot)
-        rows = estimate(store, topic_set, by, every)
+        rows = estimate(store, topic_set, by, every, _is_activity(source))
         if plot:
             split = " and ".join(filter(None, [by, every]))
             plots.plot_estimates(
-                rows, f"Shares of posts in {topic_set.name}" + f", by {split}" * bool(split), Path(plot)
+                rows, f"Shares of {source} in {topic_set.name}" + f", by {split}" * bool(split), Path(plot)
             )
         return rows
+
+
+def _is_activity(source: str) -> bool:
+    return one_of("source", source, ["posts", "activity"]) == "activity"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
@@ -30,6 +31,7 @@ class Interests(Methods):
         half_life_days: float | None = None,
         at: str | None = None,
         hours: str | None = None,
+        source: str | None = None,
         reposts: bool = False,
         non_public: bool = False,
         pseudonymise: StrPath | None = None,
@@ -48,6 +50,7 @@ class Interests(Methods):
             half_life_days: A post this many days older than the latest counts half.
             at: Count only posts written at the `home` place, the `work` place, or a place of this name, kind or id.
             hours: Count only posts written in these local hours, such as 19-23.
+            source: Which records count: posts, activity or all. The default is posts, or activity if there are none.
             reposts: Count reposts too.
             non_public: Count non-public posts too.
             pseudonymise: A key file, made if it is missing. Names, interests and own words become keyed hashes.
@@ -61,7 +64,8 @@ class Interests(Methods):
         import polars as pl
 
         from graphkb.read.selection import Selection
-        from graphkb.stages.profiles.kinds import INTERESTS, ROUTINE, kind_named, profiled, profiles
+        from graphkb.read.sources import ACTIVITY, POSTS, note_activity_counts, source_for, without_posts
+        from graphkb.stages.profiles.kinds import INTERESTS, OF_ACTIVITY, ROUTINE, kind_named, profiled, profiles
         from graphkb.store.status import current_wiki
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
@@ -71,7 +75,19 @@ class Interests(Methods):
         if codebook is not None and kind != "topics":
             raise GraphkbError("a codebook gives a profile only --by topics")
         _check_top(top)
-        rows = profiles(self._store, profiled(self._store, user, selection, kind == ROUTINE), kind, selection, every)
+        store = self._store
+        if source is not None or kind != ROUTINE:
+            selection = replace(selection, source=source_for(store, source, user))
+        rows = profiles(store, profiled(store, user, selection, kind == ROUTINE), kind, selection, every)
+        if (
+            (source, user, selection.source) == (None, None, POSTS)
+            and kind in OF_ACTIVITY
+            and (silent := without_posts(store, None)[0])
+        ):
+            note_activity_counts(store, silent)
+            selection = replace(selection, source=ACTIVITY)
+            others = {name: each for name, each in profiled(store, None, selection, False).items() if name in silent}
+            rows = pl.concat([rows, profiles(store, others, kind, selection, every)]).sort("user", maintain_order=True)
         if kind == INTERESTS and current_wiki(self._store) is None:
             self._store.reporter.note("With no wiki, all interests are phrases; `fetch simplewiki` adds articles.")
         if top is not None:
@@ -93,6 +109,7 @@ class Interests(Methods):
         half_life_days: float | None = None,
         at: str | None = None,
         hours: str | None = None,
+        source: str | None = None,
         reposts: bool = False,
         non_public: bool = False,
         pseudonymise: StrPath | None = None,
@@ -114,6 +131,7 @@ class Interests(Methods):
             score, and `interests` those of them that are interests.
         """
         from graphkb.read.selection import Selection
+        from graphkb.read.sources import POSTS, source_for
         from graphkb.stages.profiles import similarity
         from graphkb.stages.profiles.kinds import ROUTINE, profiled
         from graphkb.stages.runner import before_reading
@@ -124,7 +142,9 @@ class Interests(Methods):
         _check_top(top)
         for name in (user, other):
             store.users(name)
-        before_reading(store, [SIMILARITY])
+        if source is not None or (by or "").lower() != ROUTINE:
+            selection = replace(selection, source=source_for(store, source, user))
+        before_reading(store, [SIMILARITY] * (selection.source == POSTS))
         everyone = profiled(store, None, selection, by.lower() == ROUTINE if by else other is not None)
         if user is not None and other is not None:
             rows = similarity.compare_two(store, everyone, (user, other), by, selection, cosine)
@@ -144,6 +164,7 @@ class Interests(Methods):
         half_life_days: float | None = None,
         at: str | None = None,
         hours: str | None = None,
+        source: str | None = None,
         reposts: bool = False,
         non_public: bool = False,
         pseudonymise: StrPath | None = None,
@@ -163,6 +184,7 @@ class Interests(Methods):
             The columns facet, term, weight, theme, posts and name. The facets include `concept` and `example`.
         """
         from graphkb.read.selection import Selection
+        from graphkb.read.sources import source_for
         from graphkb.stages.concepts.on_demand import concepts
         from graphkb.stages.runner import before_reading
         from graphkb.store.stages import PLACES
@@ -171,6 +193,7 @@ class Interests(Methods):
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
         store, selection = self._store, Selection(since, until, half_life_days, at, hours, viewer)
         store.users(user)
+        selection = replace(selection, source=source_for(store, source, user))
         if "place" in facets_named(context) or at:
             before_reading(store, [PLACES], user)
         rows = concepts(store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)

@@ -31,6 +31,7 @@ class Loading(Methods):
         readmit: bool = False,
         activity: bool = False,
         profile: str | None = None,
+        descriptions: bool = False,
         dry_run: bool = False,
     ) -> LoadReport:
         """Load files, folders or zips.
@@ -52,6 +53,7 @@ class Loading(Methods):
             readmit: Store the records of people who were forgotten, and who have consented anew.
             activity: Also read what people watched, listened to, searched for, browsed and liked, in folders and zips.
             profile: Whose rows to read, of Netflix's files for a whole household.
+            descriptions: Read a table as the titles and creators of addresses, for activity that has only those.
             dry_run: Show how each file would be read, and store nothing.
 
         Returns:
@@ -76,6 +78,7 @@ class Loading(Methods):
             readmit,
             activity,
             profile,
+            descriptions,
         )
         inputs = [Path(each) if isinstance(each, str | os.PathLike) else frame_source(each) for each in paths]
         return preview(inputs, options, self._store.reporter) if dry_run else load(self._store, inputs, options)

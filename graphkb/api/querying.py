@@ -91,18 +91,21 @@ class Querying(Methods):
         note_if_stale(self._store, STAGES.values(), None, "the graph lacks some results")
         return access
 
-    def pages(self, unknown_audience: bool = False) -> Pages:
+    def pages(self, unknown_audience: bool = False, activity: bool = False) -> Pages:
         """Start the server for the explorer. `graphkb.Explorer` serves what this gives.
 
         Args:
             unknown_audience: Also show the text of posts whose export does not say who could see them.
+            activity: Also show what people watched, listened to and searched for, with its topics.
 
         Returns:
             The explorer's pages.
         """
         from graphkb.api.pages import Pages
 
-        return Pages(self._store, replace(self._onlookers("the explorer", unknown_audience), attributes=None))
+        return Pages(
+            self._store, replace(self._onlookers("the explorer", unknown_audience), attributes=None, activity=activity)
+        )
 
     def repository(self) -> Repository:
         """Connect py2neo to the graph.

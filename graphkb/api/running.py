@@ -32,6 +32,7 @@ class Running(Loading, Analysis, Sharing, Consent):
         readmit: bool = False,
         activity: bool = False,
         profile: str | None = None,
+        descriptions: bool = False,
         only: str | None = None,
         refit: bool = False,
         scheduler: str | None = None,
@@ -84,12 +85,13 @@ class Running(Loading, Analysis, Sharing, Consent):
             readmit=readmit,
             activity=activity,
             profile=profile,
+            descriptions=descriptions,
         )
         if not loaded.files:
             return RunReport(loaded, [], {}, [])
         totals = store.graph.read("read/totals")[0]
         if (
-            totals["posts"]
+            (totals["posts"] or any(file.kind == "activity" for file in loaded.files))
             and not totals["categories"]
             and agree("Download Simple English Wikipedia for better labels?")
         ):
@@ -126,7 +128,7 @@ class Running(Loading, Analysis, Sharing, Consent):
 
         folder, study = write_demo(self._store), self._store.home.file(DEMO_STUDY)
         add_codebook(self._store, study / CODEBOOK)
-        report = self.run(folder)
+        report = self.run(folder, activity=True)
         self.set_attributes(study / PARTICIPANTS)
         return report
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,14 @@ if TYPE_CHECKING:
 class Sharing(Methods):
     """The methods that make documents. Each first works out whatever is out of date."""
 
-    def report(self, user: str | None = None, *, out: StrPath | None = None, unknown_audience: bool = False) -> str:
+    def report(
+        self,
+        user: str | None = None,
+        *,
+        out: StrPath | None = None,
+        unknown_audience: bool = False,
+        activity: bool = False,
+    ) -> str:
         """Write a self-contained page about one person or everyone.
 
         It shows posts and exact places, so treat it as you do the data.
@@ -30,6 +38,7 @@ class Sharing(Methods):
             user: One person. The default is everyone.
             out: The file to write. The command's default is in `exports`, in the home folder.
             unknown_audience: Also show the text of posts whose export does not say who could see them.
+            activity: Also show what people watched, listened to and searched for, with its topics.
 
         Returns:
             The page's HTML.
@@ -39,7 +48,7 @@ class Sharing(Methods):
         from graphkb.stages.runner import analyse
         from graphkb.store.stages import CONCEPTS, DAYS, SIMILARITY, TIES, WHEREABOUTS
 
-        viewer = self._onlookers("the report", unknown_audience)
+        viewer = replace(self._onlookers("the report", unknown_audience), activity=activity)
         analyse(self._store, [CONCEPTS, DAYS, WHEREABOUTS], user)
         analyse(self._store, [SIMILARITY, TIES])
         scope = Scope(self._store, viewer, "", {} if user is None else {"user": user})

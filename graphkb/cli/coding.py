@@ -10,6 +10,7 @@ from graphkb.cli.options import Count, Every, File, Format, Kb, Name
 from graphkb.cli.output import print_rows
 from graphkb.cli.terminal import say
 
+Source = Annotated[Literal["posts", "activity"], Parameter(name="--from")]
 codebook = app.command(App(name="codebook", help="Keep further topic sets beside the main one."))
 
 
@@ -43,18 +44,27 @@ def sample(
     by: Name = None,
     seed: int = 0,
     out: File = None,
+    source: Source = "posts",
     unknown_audience: bool = False,
     format: Format = "table",
     kb: Kb,
 ) -> None:
     rows = kb.sample(
-        size=size, purpose=purpose, topics=topics, by=by, seed=seed, out=out, unknown_audience=unknown_audience
+        size=size,
+        purpose=purpose,
+        topics=topics,
+        by=by,
+        seed=seed,
+        out=out,
+        source=source,
+        unknown_audience=unknown_audience,
     )
     if out is None or format != "table":
         print_rows(rows, format)
     sheet = f"fill in `labels` in {out}" if out else "fill in `labels` on its sheet, which --out FILE writes,"
     name = rows["sample"][0]
-    say(f"Drew {len(rows):,} posts as {name}. Code them in `explore`, or {sheet} and give that to `mark --file`.")
+    what, explore = ("actions", "explore --activity") if source == "activity" else ("posts", "explore")
+    say(f"Drew {len(rows):,} {what} as {name}. Code them in `{explore}`, or {sheet} and give that to `mark --file`.")
 
 
 @app.command
@@ -89,10 +99,13 @@ def agreement(
     coders: Annotated[list[str] | None, Parameter(name="--coder", metavar="NAME")] = None,
     disputes: bool = False,
     unknown_audience: bool = False,
+    activity: bool = False,
     format: Format = "table",
     kb: Kb,
 ) -> None:
-    rows = kb.agreement(topics=topics, coders=coders, disputes=disputes, unknown_audience=unknown_audience)
+    rows = kb.agreement(
+        topics=topics, coders=coders, disputes=disputes, unknown_audience=unknown_audience, activity=activity
+    )
     print_rows(rows, format, ["user", "text", "said"] if disputes else None)
 
 
@@ -104,10 +117,11 @@ def estimate(
     by: Name = None,
     every: Every | None = None,
     plot: File = None,
+    source: Source = "posts",
     format: Format = "table",
     kb: Kb,
 ) -> None:
-    rows = kb.estimate(topics=topics, by=by, every=every, plot=plot)
+    rows = kb.estimate(topics=topics, by=by, every=every, plot=plot, source=source)
     unused = ["period"] * (every is None) + ["group", *rows.columns[-3:]] * (by is None)
     print_rows(rows, format, [name for name in rows.columns if name not in unused], most=200)
     if plot:

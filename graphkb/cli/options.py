@@ -70,6 +70,7 @@ class LoadOptions:
     readmit: bool = False
     activity: bool = False
     profile: str | None = None
+    descriptions: bool = False
 
     def keywords(self) -> dict[str, Any]:
         """Return the options as the keyword arguments of `load`."""
@@ -109,6 +110,7 @@ class PostOptions:
     half_life_days: Annotated[float | None, Parameter(name="--half-life")] = None
     at: str | None = None
     hours: str | None = None
+    source: Annotated[Literal["posts", "activity", "all"] | None, Parameter(name="--from")] = None
     reposts: bool = False
     non_public: bool = False
 

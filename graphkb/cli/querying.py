@@ -35,7 +35,9 @@ def query(
 
 
 @app.command
-def explore(*, no_open: bool = False, port: int = 0, unknown_audience: bool = False, kb: Kb) -> None:
+def explore(
+    *, no_open: bool = False, port: int = 0, unknown_audience: bool = False, activity: bool = False, kb: Kb
+) -> None:
     """Go from any claim to the posts and visits behind it, in your browser, and correct it there.
 
     It serves on this machine only, until you press Ctrl-C.
@@ -44,6 +46,7 @@ def explore(*, no_open: bool = False, port: int = 0, unknown_audience: bool = Fa
         no_open: Only print the address.
         port: The default is any that is free.
         unknown_audience: Also show the text of posts whose export does not say who could see them.
+        activity: Also show what people watched, listened to and searched for, with its topics.
     """
     import signal
     import time

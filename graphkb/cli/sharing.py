@@ -17,9 +17,17 @@ from graphkb.core.hashing import key_of
 
 @app.command
 @helped_by(KnowledgeBase.report)
-def report(user: str | None = None, /, *, out: str | None = None, unknown_audience: bool = False, kb: Kb) -> None:
+def report(
+    user: str | None = None,
+    /,
+    *,
+    out: str | None = None,
+    unknown_audience: bool = False,
+    activity: bool = False,
+    kb: Kb,
+) -> None:
     path = out or kb.home / "exports" / f"{_report_name(user)}.html"
-    kb.report(user, out=path, unknown_audience=unknown_audience)
+    kb.report(user, out=path, unknown_audience=unknown_audience, activity=activity)
     print(path)
 
 

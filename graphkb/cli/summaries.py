@@ -92,6 +92,8 @@ def print_run(kb: KnowledgeBase, report: RunReport) -> int:
     print(f"The knowledge base holds {counted(totals['users'], 'person', 'people')}:")
     print(f"  {counted(totals['posts'], 'post')}, {totals['labelled']:,} of them with a topic")
     print(f"  {counted(totals['links'], 'link')} from posts to articles")
+    if totals["items"]:
+        print(f"  {counted(totals['items'], 'thing')} that they watched, listened to, searched for, browsed or liked")
     print(
         f"  {counted(totals['fixes'], 'fix', 'fixes')} and {counted(totals['checkins'], 'check-in')}, "
         f"which show {counted(totals['visits'], 'visit')} to {counted(totals['places'], 'place')}"

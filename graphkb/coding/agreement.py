@@ -14,7 +14,7 @@ from graphkb.read.viewer import Viewer
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import to_frame
 from graphkb.store.marks import ADJUDICATOR, judgements, marks_on
-from graphkb.store.post_tables import POST, with_posts
+from graphkb.store.post_tables import IS_ITEM, POST, with_posts
 from graphkb.store.store import Store
 
 _RESAMPLES = 2000
@@ -62,7 +62,9 @@ def agreement(store: Store, topic_set: TopicSet, coders: Sequence[str] | None) -
 def disputes(store: Store, viewer: Viewer, topic_set: TopicSet, coders: Sequence[str] | None) -> pl.DataFrame:
     """Return a coding sheet of the posts in dispute that are not settled, with what each coder said."""
     posts = with_posts(store, _disputed(*_compared(store, topic_set, coders)))
-    shown = posts.filter(pl.col("labels").list.set_intersection(viewer.readable).list.len() == len(viewer.readable))
+    shown = posts.filter(pl.Series(map(viewer.reads, posts["labels"].to_list()), dtype=pl.Boolean))
+    if not viewer.activity and (items := len(posts.filter(IS_ITEM))):
+        store.reporter.note(f"Left out of the sheet: {counted(items, 'action')}. --activity includes them.")
     if len(shown) < len(posts):
         viewer.note_withheld(store, store.users(), "the sheet")
     return shown.select("sample", "user", "id", "text", labels=pl.lit(None, pl.String), said="said")

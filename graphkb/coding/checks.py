@@ -33,13 +33,15 @@ def has_checks(store: Store, topic_set: TopicSet) -> bool:
     return not marks_on(store.home, store.users(), topic_set).filter(IS_CHECK).is_empty()
 
 
-def checks_of(store: Store, topic_set: TopicSet, users: list[str]) -> Checks:
+def checks_of(store: Store, topic_set: TopicSet, users: list[str], of_activity: bool) -> Checks:
     """Gather it for the users who have labels, and say what is left out. While no post is checked, all count."""
     home, note, names = store.home, store.reporter.note, topic_set.names
     marks = marks_on(home, users, topic_set).remove("by_model")
     samples = SAMPLED.of(home, users, topic_set.name)
     truth = _by_topic(checking(marks), topic_set)
-    posts = population(store, users, ["local", labels_in(home.codebook_name(topic_set)).alias("labels")])
+    posts = population(store, users, ["local", labels_in(home.codebook_name(topic_set)).alias("labels")], of_activity)
+    # A set may have samples of posts and of actions.
+    samples, truth = (each.join(posts, on=POST, how="semi") for each in (samples, truth))
     chances, blank = _chances(samples.filter(IS_CHECK), truth)
     posts = posts.join(chances, on=POST, how="left", maintain_order="left")
     if len(truth):

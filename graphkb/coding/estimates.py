@@ -17,13 +17,13 @@ from graphkb.read.comparison import ENOUGH_PEOPLE, LEAST_PEOPLE, groups_by
 from graphkb.stages.runner import analysed, before_reading
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import to_frame
-from graphkb.store.stages import CLOCK, labelling
+from graphkb.store.stages import ACTIONS, CLOCK, labelling
 from graphkb.store.store import Store
 
 _DIFFERENCE = ("difference", "difference_low", "difference_high")
 
 
-def estimate(store: Store, topic_set: TopicSet, by: str | None, every: str | None) -> pl.DataFrame:
+def estimate(store: Store, topic_set: TopicSet, by: str | None, every: str | None, of_activity: bool) -> pl.DataFrame:
     """Return a row for each topic, group and period that has posts."""
     period = (
         pl.col("local").dt.truncate(PERIOD_LENGTHS[one_of("period", every, PERIOD_LENGTHS)]).dt.date()
@@ -31,7 +31,7 @@ def estimate(store: Store, topic_set: TopicSet, by: str | None, every: str | Non
         else None
     )
     groups = None if by is None else groups_by(store, by)
-    checks = _checks(store, topic_set)
+    checks = _checks(store, topic_set, of_activity)
     posts, rows = checks.posts.with_columns(period=period), []
     for (when,), some in posts.sort("period", "row").group_by("period", maintain_order=True):
         for group, own, others in _grouped(some, groups):
@@ -45,12 +45,12 @@ def estimate(store: Store, topic_set: TopicSet, by: str | None, every: str | Non
             rows += [row | cell | {"topic": name} for name, row in zip(topic_set.names, _rows(columns), strict=False)]
     order = {"topic": topic_set.names, "group": [] if groups is None else groups["group"].unique(maintain_order=True)}
     table = _table(rows, "estimate").sort(*(pl.col(name).cast(pl.Enum(each)) for name, each in order.items()), "period")
-    if uncounted := store.graph.read("read/uncounted_posts")[0]["posts"]:
+    if not of_activity and (uncounted := store.graph.read("read/uncounted_posts")[0]["posts"]):
         store.reporter.note(f"Only people's own public posts count, and not {counted(uncounted, 'other post')}.")
     if not table["checked"].sum():
         store.reporter.note(
             "No post is checked, so these shares cannot be told; machine_share is the classifier's own. "
-            f"`sample --topics {topic_set.name} --for check` draws posts to code."
+            f"`sample --topics {topic_set.name} --for check{' --from activity' * of_activity}` draws some to code."
         )
     elif unchecked := len(table.filter(checked=0)):
         store.reporter.note(f"Cannot tell the share in {counted(unchecked, 'row')}, of whose posts none is checked.")
@@ -89,9 +89,10 @@ def corrected(
     return rows
 
 
-def _checks(store: Store, topic_set: TopicSet) -> Checks:
-    before_reading(store, [CLOCK])
-    return checks_of(store, topic_set, list(analysed(store, labelling(store.home.codebook_name(topic_set)))))
+def _checks(store: Store, topic_set: TopicSet, of_activity: bool = False) -> Checks:
+    before_reading(store, [CLOCK] * (not of_activity))
+    stage = ACTIONS if of_activity else labelling(store.home.codebook_name(topic_set))
+    return checks_of(store, topic_set, list(analysed(store, stage)), of_activity)
 
 
 def _of_people(checks: Checks, posts: pl.DataFrame) -> Shares:

@@ -1,4 +1,7 @@
-"""The posts that samples are drawn from and that estimates speak of: people's own public ones."""
+"""The posts that samples are drawn from and that estimates speak of: people's own public ones.
+
+Or their actions that have a text. Each action is a unit, so an item counts as often as it was seen.
+"""
 
 from collections.abc import Sequence
 
@@ -6,17 +9,21 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import counted
-from graphkb.read.context import having, posts_of
+from graphkb.read.context import actions_of, having, posts_of
 from graphkb.read.viewer import OWNER, Viewer
 from graphkb.store.post_tables import digest_of_post
 from graphkb.store.store import Store
 
 
-def population(store: Store, users: Sequence[str], columns: Sequence[str | pl.Expr]) -> pl.DataFrame:
+def population(store: Store, users: Sequence[str], columns: Sequence[str | pl.Expr], of_activity: bool) -> pl.DataFrame:
     """Return their `user`, `time`, `digest` and whether each `has_text`, with some more of what `posts_of` gives."""
     parts = []
     for user in users or [""]:
-        posts = posts_of(store, user).filter(having(OWNER.counted)).with_columns(pl.col("time").dt.epoch("ms"))
+        posts = (
+            (actions_of if of_activity else posts_of)(store, user)
+            .filter(having(OWNER.counted))
+            .with_columns(pl.col("time").dt.epoch("ms"))
+        )
         digests = pl.Series(map(digest_of_post, posts["time"], posts["text"]), dtype=pl.String)
         has_text = pl.col("text").str.strip_chars() != ""
         posts = posts.with_columns(digest=digests, user=pl.lit(user), has_text=has_text)

@@ -15,7 +15,7 @@ from graphkb.read.viewer import Viewer
 from graphkb.stages.runner import analyse
 from graphkb.store.post_tables import POST, with_posts
 from graphkb.store.samples import CHECK, IS_CHECK, PURPOSES, drawn
-from graphkb.store.stages import CLOCK, TEXTS
+from graphkb.store.stages import ACTIONS, CLOCK, TEXTS
 from graphkb.store.store import Store
 
 MAX_SIZE = 100_000
@@ -24,13 +24,17 @@ MAX_SIZE = 100_000
 def sample(
     store: Store, viewer: Viewer, topic_set: TopicSet, size: int, purpose: str, by: str | None, seed: int
 ) -> pl.DataFrame:
-    """Draw posts that no sample of this set has drawn, and return their sheet. The same call gives the same sheet."""
+    """Draw posts that no sample of this set has drawn, and return their sheet. The same call gives the same sheet.
+
+    For a viewer of activity, it draws actions instead.
+    """
     one_of("purpose", purpose, PURPOSES)
     if not (0 < size <= MAX_SIZE and 0 <= seed < 2**63):
         raise GraphkbError(f"the size is a whole number from 1 to {MAX_SIZE:,}, and the seed one from 0 up")
     with store.writing("sample"):
-        analyse(store, [TEXTS, CLOCK])
-        require_readable(store, viewer)
+        analyse(store, [ACTIONS] if viewer.activity else [TEXTS, CLOCK])
+        if not viewer.activity:
+            require_readable(store, viewer)
         posts = drawable(store, viewer).with_columns(group=pl.lit(None, pl.String))
         if by is not None:
             posts = posts.drop("group").join(groups_by(store, by), on="user", maintain_order="left")
@@ -50,7 +54,9 @@ def sample(
 
 def drawable(store: Store, viewer: Viewer) -> pl.DataFrame:
     """Return the posts that have a text for this viewer to judge, in an order that depends on nothing but them."""
-    posts = population(store, store.users(), [having(viewer.quoted).alias("quoted")]).filter("has_text", "quoted")
+    posts = population(store, store.users(), [having(viewer.quoted).alias("quoted")], viewer.activity).filter(
+        "has_text", "quoted"
+    )
     return posts.unique(POST).sort("digest", "user")
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import write_text
+from graphkb.demo.activity import activity_of
 from graphkb.demo.cohort import DAYS, FIRST_DAY, Life, converse
 from graphkb.demo.tracks import Logger, record
 from graphkb.store.files import DEMO_INPUT, DEMO_STUDY
@@ -39,6 +40,8 @@ def write_demo(store: Store) -> Path:
     write_text(folder / "fixes.csv", pl.concat(tracks).write_csv(datetime_format="%Y-%m-%dT%H:%M:%SZ"))
     write_text(folder / "posts.jsonl", _posts(lives).write_ndjson())
     write_text(folder / "checkins.csv", pl.DataFrame([each for life in lives for each in life.checkins]).write_csv())
+    actions = [row for seed, life in enumerate(lives) for row in activity_of(life, np.random.default_rng(seed))]
+    write_text(folder / "activity.csv", pl.DataFrame(actions).write_csv())
 
     news = [
         {"time": str(FIRST_DAY + timedelta(day)), "title": title, "outlet": "The Invented Courier"}

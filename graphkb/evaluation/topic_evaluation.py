@@ -20,7 +20,7 @@ from graphkb.stages.topics.classify import label_rows
 from graphkb.stages.topics.labelling import Labeller
 from graphkb.store.files import MARKS
 from graphkb.store.marks import RIGHT, by_post, consensus, judgements, marks_on
-from graphkb.store.post_tables import with_posts
+from graphkb.store.post_tables import IS_ITEM, with_posts
 from graphkb.store.samples import checking
 from graphkb.store.stages import TOPICS
 from graphkb.store.stages import labelling as stage_of
@@ -56,7 +56,7 @@ def evaluate_marks(store: Store, topics: StrPath | None) -> Scores:
     if (judged := by_post(consensus(judgements(checks if len(checks) else marks, topic_set)))).is_empty():
         raise GraphkbError("give a file to score against, or --sample N, or first mark some posts in `explore`")
     analyse(store, [stage_of(codebook := home.codebook_name(topic_set))])
-    posts = with_posts(store, judged, codebook)
+    posts = with_posts(store, judged, codebook).remove(IS_ITEM)
     store.reporter.note(
         f"These scores are on the {counted(len(posts), 'post')} that are coded in check samples."
         if len(checks)

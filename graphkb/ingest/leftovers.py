@@ -13,6 +13,7 @@ from graphkb.store.embeddings import embedding_file, keep_only
 from graphkb.store.facts import has_facts, read_facts
 from graphkb.store.files import PLACE_IDS, POST_EMBEDDINGS
 from graphkb.store.fixes import read_fixes
+from graphkb.store.items import item_texts
 from graphkb.store.place_ids import recall_ids, remember_ids
 from graphkb.store.store import Store
 from graphkb.text.clean import for_embedding, own_words
@@ -41,6 +42,7 @@ def confine_embeddings(store: Store, users: Sequence[str]) -> None:
         for row in store.graph.read("store/texts", users=some, among=None):
             used = {embedding_file(home, POST_EMBEDDINGS, name, row["user"]): size for name, size in dimensions.items()}
             texts = [for_embedding(own_words(text)) for text in row["texts"]]
+            texts += [for_embedding(each(text)) for text in item_texts(store, row["user"]) for each in (str, own_words)]
             if has_facts(home, row["user"]):
                 # Only these tell what is left of a post without its stock sentences.
                 facts = read_facts(home, row["user"], ["text", "cleaned"])

@@ -1,4 +1,4 @@
-"""Fixes and activity on their way to disk. They are held across files, since a logger may write thousands of small ones."""
+"""Fixes and activity on their way to disk. They are held across files, since a logger may write thousands."""
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor

@@ -47,6 +47,8 @@ class LoadOptions:
     """Folders and archives give up their activity too."""
     profile: str | None = None
     """Whose rows to read, of a household's file."""
+    descriptions: bool = False
+    """A table says what some addresses show."""
 
     def __post_init__(self) -> None:
         _ = self.reading, self.window, self.name
@@ -62,7 +64,7 @@ class LoadOptions:
         options: dict[str, Any] = {"columns": dict(self.columns), "encoding": self.encoding}
         if kind != "wikipedia":
             options |= {"timezone": self.timezone, "date_order": self.date_order}
-        if kind not in ("wikipedia", "news"):
+        if kind not in ("wikipedia", "news", "descriptions"):
             options |= {
                 name: moment and moment.isoformat()
                 for name, moment in zip(("since", "until"), self.window, strict=True)
@@ -83,6 +85,7 @@ class LoadOptions:
                 given or self.user_from_folder,
                 self.encoding,
                 news=self.news,
+                descriptions=self.descriptions,
                 profile=self.profile,
             )
         except InputError as error:

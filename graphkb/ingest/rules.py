@@ -46,6 +46,11 @@ def news_key(item: Row) -> str:
     return key_of(item["url"] or item["id"], item["title"] or item["text"], item["time"])
 
 
+def description_key(description: Row) -> str:
+    """A video's id, or an address."""
+    return str(description["id"])
+
+
 def latest(earlier: Row, later: Row) -> Row:
     """Return the later version, with what only the earlier one says."""
     return earlier | {name: value for name, value in later.items() if value is not None}

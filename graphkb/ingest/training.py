@@ -13,6 +13,7 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.core.types import StrPath
 from graphkb.store.files import TRAINING_SET
 from graphkb.store.home import Home
+from graphkb.store.items import item_texts
 from graphkb.store.marks import RIGHT, by_post, consensus, judgements, marks_on
 from graphkb.store.post_tables import with_posts
 from graphkb.store.samples import held_out
@@ -142,6 +143,9 @@ def _posted(store: Store, rows: pl.DataFrame, users: Sequence[str]) -> pl.DataFr
     among = dict.fromkeys([*rows["text"], *rows["text"].str.strip_chars()], True)
     found = store.graph.read("store/texts", users=list(users), among=among)
     pairs = [(row["user"], text) for row in found for text in row["texts"]]
+    pairs += [
+        (user, text) for user in store.home.with_folder(users) for text in item_texts(store, user) if text in among
+    ]
     return pl.DataFrame(pairs, {"author": pl.String, "text": pl.String}, orient="row").with_columns(_TRIMMED)
 
 

@@ -16,6 +16,7 @@ from graphkb.store.stages import DAYS
 _WHAT = pl.col("what")
 MEASURES = {
     "posts": pl.col("amount").filter(_WHAT == "posts").sum().cast(pl.Int64),
+    "actions": pl.col("amount").filter(_WHAT == "actions").sum().cast(pl.Int64),
     "hours": pl.col("seconds").sum() / 3600,
     "observed": pl.col("observed").fill_null(pl.col("seconds")).sum() / 3600,
     "checkins": ((_WHAT == "visit") & (pl.col("seconds") == 0)).sum(),
@@ -58,7 +59,7 @@ class Activity:
         rows = pl.concat(parts, how="diagonal").select(
             "user", "day", "what", "name", "role", "seconds", "observed", "amount"
         )
-        return rows.filter((_WHAT == "visit") | (_WHAT == "leg") | OF_POSTS & (pl.col("amount") > 0))
+        return rows.filter(_WHAT.is_in(["visit", "leg", "actions"]) | OF_POSTS & (pl.col("amount") > 0))
 
     @cached_property
     def rows(self) -> pl.DataFrame:

@@ -42,11 +42,11 @@ def overview(scope: Scope, activity: Activity) -> Row:
 
 
 def coverage(activity: Activity, rows: pl.DataFrame) -> dict[str, list[float]]:
-    """Return the `posts`, `hours`, `observed` hours and `checkins` of some rows, for each period."""
+    """Return the `posts`, `actions`, `hours`, `observed` hours and `checkins` of some rows, for each period."""
     calendar = activity.calendar
     return {
         name: calendar.series(rows, MEASURES[name]) if calendar else []
-        for name in ("posts", "hours", "observed", "checkins")
+        for name in ("posts", "actions", "hours", "observed", "checkins")
     }
 
 

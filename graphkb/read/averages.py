@@ -9,6 +9,7 @@ from graphkb.core.batching import in_batches
 from graphkb.read.panel import PEOPLE_AT_ONCE, Periods
 from graphkb.store.days import read_days
 from graphkb.store.home import Home
+from graphkb_loaders.activity.checks import ACTIONS
 
 _PERIOD = pl.col("period")
 
@@ -25,6 +26,8 @@ def record_spans(home: Home, users: Sequence[str]) -> pl.DataFrame:
             post_gap=posted.unique().sort().diff().dt.total_days().mean(),
             first_tracked=tracked.min(),
             last_tracked=tracked.max(),
+            **{f"first_{action}": pl.col("day").filter(action=action).min() for action in ACTIONS},
+            **{f"last_{action}": pl.col("day").filter(action=action).max() for action in ACTIONS},
         )
         for some in list(in_batches(users, PEOPLE_AT_ONCE)) or [[]]
     )
@@ -51,6 +54,7 @@ def with_coverage(panel: pl.DataFrame, spans: pl.DataFrame, periods: Periods) ->
             posting=spanned("post", (pl.col("post_gap").fill_null(closes - opens) - 1) / 2),
             tracking=spanned("tracked", pl.lit(0)),
             seen=pl.col("tracked_hours") / (24 * (closes - opens)),
+            **{f"span of {action}": spanned(action, pl.lit(0)) for action in ACTIONS},
         )
         .drop(spans.columns[1:])
     )
@@ -63,14 +67,16 @@ def person_means(covered: pl.DataFrame) -> pl.DataFrame:
     those of all the posts. Other measures, such as the number of places, do not grow in step with time, so they
     are averaged with each period weighted by how much was seen of it. Check-ins have no length, and weigh equally.
     """
-    measures = covered.select(cs.exclude("user", "period", "posting", "tracking", "seen"))
-    shares = measures.select(cs.starts_with("topic_", "unlabelled_")).columns
+    measures = covered.select(cs.exclude("user", "period", "posting", "tracking", "seen", "^span of .*$"))
+    counts = {"posts": ("topic_", "unlabelled_"), **{f"{action}_count": (f"{action}_topic_",) for action in ACTIONS}}
+    shares = {name: count for count, starts in counts.items() for name in measures.columns if name.startswith(starts)}
     totals = dict.fromkeys(measures.select(cs.ends_with("_hours") | cs.starts_with("distance_")).columns, "seen")
     totals |= {"posts": "posting", "tracked_hours": "tracking", "observed_hours": "tracking"}
+    totals |= {f"{action}_{unit}": f"span of {action}" for action in ACTIONS for unit in ("count", "hours")}
 
     def mean(name: str) -> pl.Expr:
         value = pl.col(name)
-        weight = pl.col("posts" if name in shares else totals.get(name, "seen")).filter(value.is_not_null())
+        weight = pl.col(shares.get(name) or totals.get(name, "seen")).filter(value.is_not_null())
         known, whole = value.drop_nulls(), weight.sum()
         if name in totals and name not in shares:
             return pl.when(whole > 0).then(known.sum() / whole).alias(name)

@@ -5,6 +5,7 @@ import polars as pl
 from graphkb.core.errors import one_of
 from graphkb.store.attributes import CONSENT_FROM, CONSENT_UNTIL, read_attributes
 from graphkb.store.columns import DTYPES, Column, Sensitivity, columns_of, declared
+from graphkb.store.items import actions_held
 from graphkb.store.store import Store
 
 _MEANINGS = {
@@ -27,10 +28,11 @@ def dictionary(store: Store, table: str | None, topics: list[str]) -> pl.DataFra
         )
         for name, dtype in own.items()
     ]
+    actions = actions_held(store.home)
     rows = [
         (name, column.name, column.type, column.unit or None, column.meaning.replace("`", ""), column in attributes)
         for name in (declared() if table is None else [one_of("table", table, declared())])
-        for column in columns_of(name, topics) + attributes * (name in ("users", "panel"))
+        for column in columns_of(name, topics, actions) + attributes * (name in ("users", "panel"))
     ]
     texts = dict.fromkeys(["table", "column", "type", "unit", "meaning"], pl.String)
     return pl.DataFrame(rows, {**texts, "attribute": pl.Boolean}, orient="row")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graphkb.core.types import Row
-from graphkb.read.selection import Selection
+from graphkb.read.selection import Selection, weights_of
 from graphkb.read.values import plain
 from graphkb.read.viewer import KNOWN_AUDIENCE
 from graphkb.store.columns import Sensitivity
@@ -74,7 +74,7 @@ class Interests:
     def _posts(self, user: str) -> dict[str, float] | None:
         if user not in self._afresh:
             return None
-        return dict(self._selection.posts(self._store, user).select("key", "weight").iter_rows())
+        return weights_of(self._selection.posts(self._store, user))
 
     def _examples(self, user: str, titles: list[str], posts: dict[str, float] | None, top: int) -> dict[str, list[Row]]:
         quoted = self._selection.viewer.quoted

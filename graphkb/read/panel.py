@@ -13,6 +13,7 @@ from graphkb.core.topic_sets import TopicSet
 from graphkb.store.columns import MODES, schema_of
 from graphkb.store.days import OF_POSTS, read_days
 from graphkb.store.home import Home
+from graphkb.store.items import actions_held
 
 PEOPLE_AT_ONCE = 200
 _KEYS = ("user", "period")
@@ -60,13 +61,14 @@ def panel(
     `while_on` leaves out the silences that are so long that the logger may have been off.
     """
     topics, codebook = topic_set.names, home.codebook_name(topic_set)
-    schema = dict(schema_of("panel", topics))
+    schema = dict(schema_of("panel", topics, actions := actions_held(home)))
     seconds, off = pl.col("seconds"), pl.col("off").fill_null(0) * while_on
     parts = (
         _panel(
             read_days(home, some, codebook).remove((off > 0) & (off >= seconds)).with_columns(seconds - off),
             with_fixes,
             topics,
+            actions,
             periods,
         )
         for some in in_batches(users, PEOPLE_AT_ONCE)
@@ -84,7 +86,9 @@ def without_thin(rows: pl.DataFrame, least_hours: float) -> pl.DataFrame:
     return rows.with_columns(pl.when(pl.col("observed_hours").fill_null(0) >= least_hours).then(pl.col(located)))
 
 
-def _panel(days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str], periods: Periods) -> pl.DataFrame:
+def _panel(
+    days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str], actions: Sequence[str], periods: Periods
+) -> pl.DataFrame:
     length, what, period = periods.length, pl.col("what"), pl.col("period")
     rows = days.lazy().with_columns(period=pl.col("day").dt.truncate(length))
     people = rows.group_by("user").agg(
@@ -98,6 +102,8 @@ def _panel(days: pl.DataFrame, with_fixes: Collection[str], topics: Sequence[str
     first, last = (pl.lit(day).dt.truncate(length) for day in periods.days)
     ranges = pl.date_ranges(pl.max_horizontal("first", first), pl.min_horizontal("last", last), length)
     table = people.with_columns(period=ranges).explode("period").drop_nulls("period")
+    for action in actions:
+        table = _with_action(table, rows.filter(action=action), action, topics, periods)
     is_new = pl.col("day") == pl.col("day").min().over("user", "what", "name")
     rows = rows.with_columns(new=is_new).filter(pl.col("day").is_between(*periods.days))
     for part in (
@@ -119,6 +125,27 @@ def _posts(rows: pl.LazyFrame, topics: Sequence[str]) -> pl.LazyFrame:
         for column, topic in columns.items()
     }
     return rows.filter(OF_POSTS).group_by(_KEYS).agg(posts=posts, **shares)
+
+
+def _with_action(
+    table: pl.LazyFrame, rows: pl.LazyFrame, action: str, topics: Sequence[str], periods: Periods
+) -> pl.LazyFrame:
+    """Between a person's first action of a kind and their last, a period that has none has 0."""
+    amount, period, count, hours = pl.col("amount"), pl.col("period"), f"{action}_count", f"{action}_hours"
+    people = rows.group_by("user").agg(since=period.min(), until=period.max(), timed=pl.count("played") > 0)
+    shares = {
+        f"{action}_topic_{topic}": (amount.filter(name=topic).sum() / pl.sum("pairs")).fill_nan(None).round(4)
+        for topic in topics
+    }
+    rows = rows.filter(pl.col("day").is_between(*periods.days))
+    sums = rows.group_by(_KEYS).agg(
+        amount.filter(what="actions").sum().alias(count), (pl.sum("played") / 3600).round(3).alias(hours), **shares
+    )
+    known = period.is_between("since", "until")
+    table = table.join(people, on="user", how="left").join(sums, on=_KEYS, how="left")
+    return table.with_columns(
+        pl.when(known).then(pl.col(count).fill_null(0)), pl.when(known, "timed").then(pl.col(hours).fill_null(0))
+    ).drop("since", "until", "timed")
 
 
 def _stays(rows: pl.LazyFrame) -> pl.LazyFrame:

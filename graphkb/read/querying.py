@@ -11,10 +11,12 @@ from graphkb.core.errors import GraphkbError, NotFound, one_of
 from graphkb.core.results import Rows, RowStream
 from graphkb.read.values import plain
 from graphkb.read.viewer import Viewer
+from graphkb.store.items import ITEM
 from graphkb.store.queries import Query, catalogue
 from graphkb.store.stages import STAGES, Links, Stage
 from graphkb.store.store import Store
 
+_OF_ACTIVITY = "// Its answer tells of people's activity."
 QUOTES = "// Its answer quotes posts, or their words."
 """The line with which a query of the catalogue declares that."""
 
@@ -61,6 +63,10 @@ def check_answer_is_for(store: Store, viewer: Viewer, query: Query, parameters: 
         and store.graph.read("read/unreadable", id=parameters["id"], readable=viewer.readable)[0]["found"]
     ):
         raise NotFound("there is no such public post")
+    if _OF_ACTIVITY in query.text.splitlines() and not viewer.reads([ITEM]):
+        raise GraphkbError(
+            "this query tells of people's activity; use `graphkb query`, or `graphkb explore --activity`"
+        )
     # The catalogue quotes reposts too.
     if QUOTES in query.text.splitlines() and replace(viewer, reposts=True).withheld(
         store, store.users(parameters.get("user"))

@@ -8,9 +8,23 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.times import Moment, names_a_zone, window
-from graphkb.read.context import having, note_utc_hours, posts_of, with_places
+from graphkb.read.context import actions_of, having, note_utc_hours, posts_of, with_places
+from graphkb.read.sources import ACTIVITY, POSTS
 from graphkb.read.viewer import OWNER, Viewer
 from graphkb.store.store import Store
+
+_DAY = pl.col("local").dt.date()
+_SHARE = (
+    pl.when(pl.col("voice").is_null())
+    .then(1)
+    .otherwise(1 / pl.len().over("voice", _DAY) / _DAY.n_unique().over("voice").sqrt())
+)
+"""One creator's actions share the weight of one post on any day, and their days add up to the root of their number."""
+
+
+def weights_of(posts: pl.DataFrame) -> dict[str, float]:
+    """Return the weight of each post or item of a selection. One far below a millionth would change nothing."""
+    return dict(posts.group_by("key").agg(pl.sum("weight")).filter(pl.col("weight") > 1e-12).iter_rows())
 
 
 def hours_in(text: str) -> list[int]:
@@ -51,6 +65,8 @@ class Selection:
     """It says which kinds of post count."""
     codebook: str | None = None
     """Whose topics count, in the place of the main set's."""
+    source: str = POSTS
+    """Whether posts count, or the actions of their activity, or all."""
 
     def __post_init__(self) -> None:
         _ = window(self.since, self.until), self._hours
@@ -68,7 +84,10 @@ class Selection:
 
     def posts(self, store: Store, user: str, with_hour: bool = False, with_place: bool = False) -> pl.DataFrame:
         """Return the chosen rows of `posts_of`, each with its `weight`. `with_hour` says that their hours matter."""
-        posts = posts_of(store, user).filter(having(self.viewer.counted))
+        parts = [posts_of(store, user)] if self.source != ACTIVITY else []
+        if self.source != POSTS:
+            parts = [pl.concat([*parts, actions_of(store, user)], how="diagonal").sort("time", maintain_order=True)]
+        posts = parts[0].filter(having(self.viewer.counted))
         since, until = window(self.since, self.until)
         posts = posts.filter(_clock_of(self.since) >= since) if since else posts
         posts = posts.filter(_clock_of(self.until) < until) if until else posts
@@ -85,7 +104,8 @@ class Selection:
         if self._hours:
             posts = posts.filter(pl.col("hour").is_in(self._hours))
         age_days = (pl.col("time").max() - pl.col("time")).dt.total_seconds() / 86_400
-        return posts.with_columns(weight=0.5 ** (age_days / self.half_life_days) if self.half_life_days else 1.0)
+        weight = 0.5 ** (age_days / self.half_life_days) if self.half_life_days else pl.lit(1.0)
+        return posts.with_columns(weight=weight if self.source == POSTS else weight * _SHARE).drop_nulls("weight")
 
     def check_place(self, store: Store, users: list[str]) -> None:
         """Raise an error that lists the choices if none of these users has the place `at`."""

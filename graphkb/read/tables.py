@@ -9,10 +9,10 @@ from graphkb.core.progress import counted
 from graphkb.read.period import ALWAYS, Period
 from graphkb.read.selection import Selection
 from graphkb.read.viewer import OWNER, Viewer
-from graphkb.store.activity import read_activity
 from graphkb.store.columns import Sensitivity, schema_of
 from graphkb.store.fixes import read_fixes
 from graphkb.store.frames import to_frame
+from graphkb.store.items import described
 from graphkb.store.loads import count_records, read_loads
 from graphkb.store.store import Store
 
@@ -63,7 +63,7 @@ def fixes(store: Store, viewer: Viewer, users: Sequence[str], period: Period = A
 def activity(store: Store, viewer: Viewer, users: Sequence[str], period: Period = ALWAYS) -> pl.DataFrame:
     """Return the users' actions, each one's in order of time, and say how many have no text."""
     schema = dict(schema_of("activity"))
-    frames = [period.of(read_activity(store.home, user)).with_columns(user=pl.lit(user)) for user in users]
+    frames = [period.of(described(store, user)).with_columns(user=pl.lit(user)) for user in users]
     rows = pl.concat([pl.DataFrame(schema=schema), *(frame.select(list(schema)) for frame in frames)])
     if bare := len(rows.filter(pl.col("title").is_null(), pl.col("creator").is_null())):
         store.reporter.note(f"Neither a title nor a creator is known for {bare:,} of {counted(len(rows), 'action')}.")

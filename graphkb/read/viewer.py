@@ -1,6 +1,6 @@
 """Who may see what. This is decided here alone, and whatever shows a result takes a `Viewer`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,9 @@ from graphkb.core.progress import counted
 from graphkb.read.pseudonyms import Pseudonyms
 from graphkb.store.attributes import read_attributes
 from graphkb.store.columns import Sensitivity, columns_of, sensitivity_of_terms
+from graphkb.store.items import ITEM
 from graphkb.store.store import Store
+from graphkb_loaders.activity.checks import ACTIONS
 
 PUBLIC, OWN, KNOWN_AUDIENCE = POST_LABELS = ("Public", "Own", "KnownAudience")
 """What `mark_posts.cypher` says of a post. A query is given those that its viewer needs a post to have."""
@@ -31,6 +33,8 @@ class Viewer:
     """With the copies of a post on other networks."""
     unknown_audience: bool = False
     """Posts whose export does not say who could see them. The owner need not ask."""
+    activity: bool = False
+    """Titles and creators, and whatever rests on them. The owner need not ask."""
     post_text: bool = False
     """Only strangers need to ask for this, for `exact_places` and for `local_interests`."""
     exact_places: bool = False
@@ -59,6 +63,10 @@ class Viewer:
     def counted(self) -> list[str]:
         """The labels that a post needs for interests to rest on it."""
         return [label for label in self.quoted if label != KNOWN_AUDIENCE or self.role == "strangers"]
+
+    def reads(self, labels: Collection[str]) -> bool:
+        """Say whether the text of a post or an item with these labels is shown."""
+        return self.activity or self.role == "owner" if ITEM in labels else set(self.readable) <= set(labels)
 
     def withheld(self, store: Store, users: Sequence[str]) -> dict[str, int]:
         """Return those users with posts that would be quoted if their audience were known, and how many each has."""
@@ -112,7 +120,7 @@ class Viewer:
         """
         if self.sees(Sensitivity.OWNER):
             return rows
-        columns = [column for column in columns_of(name, topics) if column.name in rows.columns]
+        columns = [column for column in columns_of(name, topics, ACTIONS) if column.name in rows.columns]
         shown = []
         for column in columns:
             if column.kind_in is not None:

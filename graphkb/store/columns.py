@@ -1,7 +1,7 @@
 """The columns of the tables, which `columns.toml` declares."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache
 from importlib import resources
@@ -84,20 +84,19 @@ def sensitivity_of_terms(kind: str | None) -> Sensitivity:
     return Sensitivity(_declarations()[_KINDS_OF_TERM].get(kind or "", Sensitivity.OWNER))
 
 
-def columns_of(table: str, topics: Sequence[str] = ()) -> list[Column]:
-    """Return a table's columns, with one for each of these topics where it has such."""
-    columns = []
-    for column in declared()[table]:
-        word, values = (
-            ("NAME", topics) if "NAME" in column.name else ("MODE", MODES if "MODE" in column.name else ["MODE"])
-        )
-        columns += [
+def columns_of(table: str, topics: Sequence[str] = (), actions: Iterable[str] = ()) -> list[Column]:
+    """Return a table's columns, with one for each of these topics and actions where it has such."""
+    columns = declared()[table]
+    # Topics come last, since their names may hold any word.
+    for word, values in (("MODE", MODES), ("ACTION", list(actions)), ("NAME", topics)):
+        columns = [
             column._replace(name=column.name.replace(word, value), meaning=column.meaning.replace(word, value))
-            for value in values
+            for column in columns
+            for value in (values if word in column.name else [word])
         ]
     return columns
 
 
-def schema_of(table: str, topics: Sequence[str] = ()) -> Schema:
+def schema_of(table: str, topics: Sequence[str] = (), actions: Iterable[str] = ()) -> Schema:
     """Return the names and types of a table's columns."""
-    return {column.name: DTYPES[column.type] for column in columns_of(table, topics)}
+    return {column.name: DTYPES[column.type] for column in columns_of(table, topics, actions)}

@@ -6,11 +6,13 @@ A row is one of these, by its `what`:
 - `leg`: `seconds` of one leg in the mode `name`, over `amount` metres.
 - `posts`: `amount` own public posts whose first topic is `name`. It is 0 on a day with other posts only.
 - `topic`: `amount` of those posts that have the topic `name` after their first.
+- `actions`: `amount` of one `action`, of which `pairs` have a text. Those that state a length took `played` seconds.
+- `item topic`: `amount` of those that have the topic `name`.
 - `routine`: `pairs` of one of its half hours and the same on another day, of which `amount` are at the same place.
 
 Of those seconds, records bear out the `observed`, and the logger was silent for about a day or more in the `off`.
 
-The rows about posts are there for the main topic set, and again for each `codebook`.
+The rows about posts and topics are there for the main topic set, and again for each `codebook`.
 """
 
 from collections.abc import Sequence
@@ -23,8 +25,15 @@ from graphkb.store.frames import Schema
 from graphkb.store.home import Home
 
 SCHEMA: Schema = {
-    **{"day": pl.Date, "what": pl.String, "name": pl.String, "role": pl.String, "codebook": pl.String},
-    **dict.fromkeys(["seconds", "observed", "off", "amount", "pairs", "x", "y", "z"], pl.Float64),
+    **{
+        "day": pl.Date,
+        "what": pl.String,
+        "name": pl.String,
+        "role": pl.String,
+        "codebook": pl.String,
+        "action": pl.String,
+    },
+    **dict.fromkeys(["seconds", "observed", "off", "amount", "pairs", "played", "x", "y", "z"], pl.Float64),
 }
 OF_POSTS = pl.col("what").is_in(["posts", "topic"])
 """Whether a row counts posts under the topic that it names."""
@@ -44,5 +53,5 @@ def read_days(home: Home, users: Sequence[str], codebook: str | None = None) -> 
     rows = pl.scan_parquet(
         list(files), glob=False, schema=dict(SCHEMA), missing_columns="insert", include_file_paths="user"
     )
-    rows = rows.filter(~OF_POSTS | pl.col("codebook").eq_missing(codebook))
+    rows = rows.filter(~(OF_POSTS | (pl.col("what") == "item topic")) | pl.col("codebook").eq_missing(codebook))
     return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String)).collect()

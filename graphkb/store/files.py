@@ -43,6 +43,7 @@ class HomeFile:
         return len(parts) == len(patterns) and not {"\\", ":"} & set(path) and all(map(fnmatchcase, parts, patterns))
 
 
+_TEXTS = "posts activity"
 ID = HomeFile("id")
 SETTINGS = HomeFile("graphkb.toml", backed_up=True)
 CONNECTION = HomeFile("connection.json")
@@ -57,17 +58,17 @@ TRAINING_SET = HomeFile(
     "training",
     personal=True,
     without_people="graphkb.ingest.training:remove_people",
-    made_from="posts",
+    made_from=_TEXTS,
     confine="graphkb.ingest.training:confine",
     backed_up=True,
 )
 CLASSIFIER = HomeFile(f"{_hex(32)}.npz", "fitted", personal=True, derived=True)
-TRAINED_CLASSIFIER = HomeFile(f"{_hex(32)}-*.npz", "fitted", personal=True, made_from="posts", derived=True)
+TRAINED_CLASSIFIER = HomeFile(f"{_hex(32)}-*.npz", "fitted", personal=True, made_from=_TEXTS, derived=True)
 _EMBEDDINGS = f"embeddings-{_hex(16)}.f16"
 TOPIC_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted", derived=True)
 LEXICON = HomeFile(f"lexicon-{_hex(16)}", "fitted", derived=True)
 # Which news, articles and words were embedded tells what people wrote about.
-NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, made_from="posts", derived=True)
+NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, made_from=_TEXTS, derived=True)
 ARTICLE_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/articles")
 WORD_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/words")
 TRAINING_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/examples")
@@ -77,7 +78,7 @@ OUTPUTS = HomeFile(
     "graphkb-outputs.json",
     personal=True,
     without_people="graphkb.store.outputs:remove_outputs",
-    made_from=f"posts legs {_PLACED}",
+    made_from=f"{_TEXTS} legs {_PLACED}",
     confine="graphkb.store.outputs:remove_outputs",
 )
 DEMO_INPUT = HomeFile("demo-input", personal=True)
@@ -94,14 +95,14 @@ PLACE_IDS = HomeFile(
     backed_up=True,
 )
 MARKS = HomeFile(
-    "marks.parquet", per_person=True, made_from="posts", confine="graphkb.ingest.marks:confine", backed_up=True
+    "marks.parquet", per_person=True, made_from=_TEXTS, confine="graphkb.ingest.marks:confine", backed_up=True
 )
 SAMPLES = replace(MARKS, name="samples.parquet", confine="graphkb.ingest.marks:confine_samples")
 # Working these out again takes long.
 POST_EMBEDDINGS = HomeFile(
     _EMBEDDINGS,
     per_person=True,
-    made_from="posts",
+    made_from=_TEXTS,
     confine="graphkb.ingest.leftovers:confine_embeddings",
     derived=True,
     backed_up=True,
@@ -109,11 +110,13 @@ POST_EMBEDDINGS = HomeFile(
 FACTS = HomeFile(
     "facts.parquet", per_person=True, made_from="posts", confine="graphkb.store.facts:confine", derived=True
 )
+ITEMS = HomeFile("items.parquet", per_person=True, made_from="activity", derived=True)
+ACTIONS = HomeFile("actions.parquet", per_person=True, made_from=f"activity {_PLACED}", derived=True)
 THEMES = HomeFile("themes.parquet", per_person=True, made_from=f"posts {_PLACED}", derived=True)
 MEAN_EMBEDDING = HomeFile("mean-embedding.npy", per_person=True, made_from="posts", derived=True)
 CLOSED_VISITS = HomeFile("closed-visits.parquet", per_person=True, made_from=_PLACED, derived=True)
 CLOSED_TRIPS = HomeFile("closed-trips.parquet", per_person=True, made_from=f"legs {_PLACED}", derived=True)
-DAYS = HomeFile("days.parquet", per_person=True, made_from=f"posts legs {_PLACED}", derived=True)
-PROFILE = HomeFile("*.parquet", "profiles", per_person=True, made_from=f"posts {_PLACED}", derived=True)
+DAYS = HomeFile("days.parquet", per_person=True, made_from=f"{_TEXTS} legs {_PLACED}", derived=True)
+PROFILE = HomeFile("*.parquet", "profiles", per_person=True, made_from=f"{_TEXTS} {_PLACED}", derived=True)
 
 HOME_FILES = tuple(each for each in list(globals().values()) if isinstance(each, HomeFile))

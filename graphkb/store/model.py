@@ -41,16 +41,12 @@ def own_links() -> dict[str, Row]:
     """Return each type of relationship of graphkb's, with the labels that it joins and its properties."""
     source = [Links("User", str(kind.link), str(kind.label)) for kind in OWNED]
     source += [Links(kind.ends[0], str(kind.link), kind.ends[1]) for kind in IN_GRAPH if kind.ends]
-    return {
-        each.type: {
-            "starts": each.starts.split(),
-            "ends": each.ends.split(),
-            "properties": each.properties.split(),
-            "derived": each not in source,
-        }
-        for each in (*source, *derived())
-        if isinstance(each, Links)
-    }
+    links: dict[str, Row] = {}
+    for each in (each for each in (*source, *derived()) if isinstance(each, Links)):
+        link = links.setdefault(each.type, {"starts": [], "ends": [], "properties": [], "derived": each not in source})
+        for name in ("starts", "ends", "properties"):
+            link[name] = list(dict.fromkeys([*link[name], *getattr(each, name).split()]))
+    return links
 
 
 def personal_labels() -> list[str]:

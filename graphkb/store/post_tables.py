@@ -7,13 +7,15 @@ import polars as pl
 
 from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
-from graphkb.store.files import HomeFile
+from graphkb.store.files import ACTIVITY, HomeFile
 from graphkb.store.frames import Schema, by_user, to_frame
 from graphkb.store.home import Home
+from graphkb.store.items import ITEM, with_items
 from graphkb.store.store import Store
 
 POST = ("user", "digest")
 """The columns that tell which post a row is about."""
+IS_ITEM = pl.col("labels").list.contains(ITEM)
 _FOUND: Schema = {
     **dict.fromkeys(["user", "digest", "post", "id", "text"], pl.String),
     **{"given": pl.List(pl.String), "labels": pl.List(pl.String)},
@@ -67,11 +69,23 @@ class PostTable:
 
 
 def with_posts(store: Store, rows: pl.DataFrame, codebook: str | None = None) -> pl.DataFrame:
-    """Keep the rows whose post is stored. Add its key as `post`, its `id`, `text`, `labels` and `given` topics."""
+    """Keep the rows whose post is stored. Add its key as `post`, its `id`, `text`, `labels` and `given` topics.
+
+    A row may also be about an action, with the text of its item. `IS_ITEM` tells those, and none has topics here.
+    """
     found = [
         post | {"user": user, "digest": digest_of_post(post["time"], post["text"])}
         for user, own in by_user(rows.select("user", "time")).items()
         for post in store.graph.read("store/marked_posts", user=user, times=own["time"].to_list(), codebook=codebook)
     ]
+    for user, own in by_user(rows.select("user", "time")).items():
+        if store.home.file(ACTIVITY, user=user).exists():
+            actions = with_items(store, user).drop_nulls("key").with_columns(pl.col("time").dt.epoch("ms"))
+            actions = actions.join(own, on="time", how="semi", nulls_equal=True).select("key", "time", "text")
+            found[:0] = (
+                {"user": user, "digest": digest_of_post(time, text), "post": key, "text": text, "labels": [ITEM]}
+                | {"id": f"a{digest_of_post(time, text)[:12]}", "given": []}
+                for key, time, text in actions.iter_rows()
+            )
     posts = to_frame(found, _FOUND).unique(POST, keep="last", maintain_order=True)
     return rows.join(posts, on=POST, maintain_order="left")

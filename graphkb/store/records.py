@@ -63,7 +63,7 @@ class RecordKind:
 
 HOME = RecordKind(
     "home",
-    "id schema_version:long news_digest:long restoring attributes unchecked",
+    "id schema_version:long news_digest:long descriptions_digest:long restoring attributes unchecked",
     "Home",
     working="indexed unsettled edited migrating_from erasing",
 )
@@ -160,6 +160,13 @@ NEWS = RecordKind(
     key="graphkb.ingest.rules:news_key",
     combine="graphkb.ingest.rules:combine_news",
 )
+DESCRIPTIONS = RecordKind(
+    "descriptions",
+    "key id title creator",
+    "Description",
+    fingerprint="descriptions_digest",
+    key="graphkb.ingest.rules:description_key",
+)
 WIKI = RecordKind("wiki", "name date language url digest:long", "Wiki", fingerprint="wiki_digest")
 WIKI_TABLES = (
     RecordKind("articles", "title text popularity:long wikidata disambiguation:boolean", "Article"),
@@ -171,7 +178,21 @@ WIKI_TABLES = (
 )
 
 _PEOPLE = (USERS, AWAITED, LOADS, LOADED, ACCOUNTS)
-_ALL = (HOME, *_PEOPLE, POSTS, DELETIONS, CHECKINS, LEGS, FIXES, ACTIVITY, CORRECTIONS, CLARIFICATIONS, NEWS, WIKI)
+_ALL = (
+    HOME,
+    *_PEOPLE,
+    POSTS,
+    DELETIONS,
+    CHECKINS,
+    LEGS,
+    FIXES,
+    ACTIVITY,
+    CORRECTIONS,
+    CLARIFICATIONS,
+    NEWS,
+    DESCRIPTIONS,
+    WIKI,
+)
 KINDS = {kind.name: kind for kind in (*_ALL, *WIKI_TABLES)}
 IN_GRAPH = [kind for kind in KINDS.values() if kind.columns]
 FROM_LOADS = [kind for kind in KINDS.values() if kind.key]

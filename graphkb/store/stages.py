@@ -13,9 +13,11 @@ from graphkb.store.files import MAP
 from graphkb.store.home import Home
 from graphkb.store.records import (
     ACCOUNTS,
+    ACTIVITY,
     CHECKINS,
     CLARIFICATIONS,
     CORRECTIONS,
+    DESCRIPTIONS,
     FIXES,
     LEGS,
     NEWS,
@@ -281,6 +283,35 @@ WHEREABOUTS = Stage(
     needs=(TEXTS, PLACES),
     writes=(Links("Post", "DURING", "Visit"),),
 )
+ITEMS = Stage(
+    name="items",
+    version=1,
+    grain=Grain.PERSON,
+    run="graphkb.stages.items.stage:run",
+    subjects=(ACTIVITY,),
+    reads=(WIKI, DESCRIPTIONS, CLARIFICATIONS),
+    settings=lambda home, settings: _topic_settings(home, settings) | {"codebooks": CODEBOOKS.settings(home, settings)},
+    files=lambda home, settings: str([each.files(home, settings) for each in (EMBEDDINGS, TOPICS, CODEBOOKS)]),
+    writes=(
+        Nodes("Item", "digest key source title creator days", personal=True),
+        Nodes("Creator", "key text", personal=True),
+        Links("User", "ENGAGED_WITH", "Item", "action count first last"),
+        Links("Item", "BY", "Creator", "weight"),
+        Links("Item", "REFERS_TO", "Article", "score weight"),
+        Links("Item", "ABOUT", "Topic", "score rank words"),
+        Links("Item", "MATCHES", "Article Category", "score topic via"),
+        Links("Item", "CODED", "Topic", "score rank words kind path"),
+    ),
+)
+ACTIONS = Stage(
+    name="actions",
+    version=1,
+    grain=Grain.PERSON,
+    run="graphkb.stages.items.actions:run",
+    subjects=(ACTIVITY,),
+    reads=(FIXES, CHECKINS, USERS),
+    needs=(ITEMS,),
+)
 PROFILES = Stage(
     name="profiles",
     version=4,
@@ -313,8 +344,8 @@ DAYS = Stage(
     version=4,
     grain=Grain.PERSON,
     run="graphkb.stages.days.stage:run",
-    subjects=(POSTS, FIXES, CHECKINS),
-    needs=(CLOCK, TOPICS, CODEBOOKS, PLACES, TRIPS),
+    subjects=(POSTS, FIXES, CHECKINS, ACTIVITY),
+    needs=(CLOCK, TOPICS, CODEBOOKS, PLACES, TRIPS, ACTIONS),
     settings=lambda home, settings: {"codebooks": list(home.codebooks())},
 )
 SIMILARITY = Stage(

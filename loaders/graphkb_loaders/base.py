@@ -44,6 +44,8 @@ class Options:
     """A folder on disk for large working files. The system's own may lie in memory."""
     news: bool = False
     """Whether a table of titled texts that names nobody is news."""
+    descriptions: bool = False
+    """Whether a table says what some addresses show."""
     profile: str | None = None
     """Whose rows to read, of a file that holds a whole household's."""
 

@@ -31,6 +31,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "activity": _WHO_WHEN
     | dict.fromkeys(["action", "source", "title", "creator", "url"], _TEXT)
     | {"duration_s": _NUMBER},
+    "descriptions": dict.fromkeys(["id", "title", "creator"], _TEXT),
     "map": dict.fromkeys(["osm", "name", "key", "kind", "building"], _TEXT)
     | {"shape": pl.Binary()}
     | dict.fromkeys(["west", "south", "east", "north"], _NUMBER),

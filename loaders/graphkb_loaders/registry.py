@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from types import ModuleType
 
-from graphkb_loaders.activity import chrome, google, netflix, port, spotify, tiktok, x_likes
+from graphkb_loaders.activity import chrome, descriptions, google, netflix, port, spotify, tiktok, x_likes
 from graphkb_loaders.activity import instagram as instagram_activity
 from graphkb_loaders.activity import table as activity_table
 from graphkb_loaders.base import InputError, Options, Unused
@@ -104,6 +104,7 @@ FORMATS: list[tuple[str, str, ModuleType]] = [
     ("category-links", "wikipedia", links),
 ]
 TABLES = [
+    ("descriptions", descriptions),
     ("activity", netflix),
     ("activity", activity_table),
     ("wikipedia", articles),
@@ -179,10 +180,12 @@ def detect(source: Source, options: Options, by_name: bool = True, private_name:
         absent = [heading for field, heading in options.columns.items() if not table.has(field)]
         if absent and by_name:
             raise InputError(f"no column is headed {absent[0]!r}; the headings are {_some(table.headings)}")
-        dialect = dialect_of(table.headings)
+        dialect = None if options.descriptions else dialect_of(table.headings)
         own = replace(table, match=dialect.match) if dialect else table
         if dialect and (own.has("time", "text") or own.has("time", "title")):
             return Reader(source, dialect.name, "posts", partial(post_table.read, own, dialect.mend), table=own)
+        if options.descriptions and not descriptions.detect(table):
+            raise InputError("descriptions need `url` or `id`, and `title`; name others with --column FIELD=HEADING")
         for kind, module in TABLES:
             if module.detect(table):
                 if kind in ("posts", "news") and (doubt := _doubt(table, kind, private_name)):

@@ -95,9 +95,10 @@ def plant(kb, write):
         write("quillfile.csv", fixes_csv(fixes, "quillon")),
         write("checkins.csv", "user,time,lat,lon,venue\nquillon,2025-03-08T12:00Z,53.8321,-1.5,Velvetvenue\n"),
     )
-    kb.load(
-        write("seen.csv", "user,time,action,title,creator\nquillon,2025-03-04T20:00Z,watch,Watchedword,Channelword\n")
+    seen = "".join(
+        f"quillon,2025-03-0{day}T20:00Z,watch,Watchedword jazz Lena Hartvig {day},Channelword\n" for day in "345"
     )
+    kb.load(write("seen.csv", "user,time,action,title,creator\n" + seen))
     legs = "Start Time\tEnd Time\tTransportation Mode\n2025/03/03 08:00:00\t2025/03/03 08:20:00\tbike\n"
     facebook = [{"timestamp": int(time), "data": [{"post": text}]} for time, text in friends]
     kb.load(write("7/labels.txt", legs), write("your_posts_1.json", json.dumps(facebook)), user="quillon")
@@ -141,6 +142,7 @@ def every_page(pages, keys):
         "/streets.json?box=-2,53,-1,54",
         *(f"/neighbours.json?kind=user&name=quillon&since=2025-03-04&until=2025-03-04&page={page}" for page in (1, 2)),
         *(f"/neighbours.json?kind=topic&name={name}" for name in ("music", "cars")),
+        "/neighbours.json?kind=article&name=Lena+Hartvig",
     ]
     sample = re.search(r"check-\w+", get(pages, "/codebooks"))[0]
     tried += [f"/code?topics=book&sample={sample}&post={row}" for row in range(1, 120, 4)]
@@ -207,6 +209,7 @@ def walk(tmp_path, endpoint, keys):
     )
     yield from (("profile", call(by=kind), OWNER - {"hidden"}) for kind in (*KINDS, ROUTINE))
     yield "profile", call(by="interests", every="month", **every), OWNER
+    yield "profile", call(by="interests", source="activity"), OWNER
     yield "similar", call("quillon", "quillon2"), OWNER - {"hidden"}
     yield "concepts", call("quillon", "hashtag,link,mention,emitted,place,time"), OWNER - {"hidden"}
     yield "concepts", call("quillon", "hashtag,time", **every), OWNER
@@ -238,6 +241,12 @@ def walk(tmp_path, endpoint, keys):
             for name in ("topics", "concepts")
         )
         yield "study.topics", file("out", sample=999, experiments=["enrichment"], **options), ONLOOKERS | more
+    yield "report", call("quillon", activity=True), ONLOOKERS | {"activity"}
+    yield (
+        "pages",
+        lambda method: get(method(activity=True), "/day?user=quillon&day=2025-03-04"),
+        ONLOOKERS | {"activity"},
+    )
     yield "pages", lambda method: get(method(**unknown), "/report.html?attribute=arm&group=placebo"), ONLOOKERS
     yield from ((f"{group}.places", file("out", sample=9), ONLOOKERS) for group in ("evaluate", "study"))
 

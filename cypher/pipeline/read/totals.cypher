@@ -1,10 +1,11 @@
 // How much does the knowledge base hold?
-// Returns: users, posts, labelled, links, fixes, checkins, visits, places, news, articles, categories
+// Returns: users, posts, labelled, links, items, fixes, checkins, visits, places, news, articles, categories
 
 RETURN COUNT { (:User) } AS users,
        COUNT { (:Post) } AS posts,
-       COUNT { ()-[:ABOUT {rank: 1}]->() } AS labelled,
-       COUNT { ()-[:REFERS_TO]->() } AS links,
+       COUNT { (:Post)-[:ABOUT {rank: 1}]->() } AS labelled,
+       COUNT { (:Post)-[:REFERS_TO]->() } AS links,
+       COUNT { (:Item) } AS items,
        COLLECT { MATCH (user:User) RETURN sum(user.fixes) }[0] AS fixes,
        COUNT { (:CheckIn) } AS checkins,
        COUNT { (:Visit) } AS visits,

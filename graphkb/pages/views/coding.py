@@ -39,7 +39,7 @@ def code(scope: Scope) -> Row:
     chosen = posts.filter(position == asked) if asked else left.filter(position > (after or 0))
     post = next(with_posts(store, chosen.head(1)).iter_rows(named=True), None)
     own = marks.filter(digest=post["digest"], user=post["user"]) if post else marks.clear()
-    readable = post is not None and set(scope.viewer.readable) <= set(post["labels"])
+    readable = post is not None and scope.viewer.reads(post["labels"])
     before = posts.filter(position < post["position"]) if post else posts.filter(position <= (after or 10**9))
     return {
         "title": f"Coding {topic_set.name}",

@@ -8,7 +8,7 @@ from graphkb.pages.marking import own_marks
 from graphkb.pages.posts import with_cards
 from graphkb.pages.scope import Scope
 from graphkb.read.corrections import in_words
-from graphkb.store.post_tables import with_posts
+from graphkb.store.post_tables import IS_ITEM, with_posts
 
 
 def made(scope: Scope, wanted: Callable[[Row], bool] = bool) -> list[Row]:
@@ -24,7 +24,7 @@ def corrections(scope: Scope) -> Row:
     """The latest come first."""
     question = Question(scope, ["read/corrections"])
     rows = made(scope)
-    keys = with_posts(scope.store, own_marks(scope, scope.users))["post"].unique(maintain_order=True)
+    keys = with_posts(scope.store, own_marks(scope, scope.users)).remove(IS_ITEM)["post"].unique(maintain_order=True)
     return {
         "title": "Corrections",
         "places": page_of(scope, [row for row in rows if row["words"] is None], "places_page", cypher=question.shown),

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphkb.core.types import Row
+from graphkb.pages import taken_in
 from graphkb.pages.activity import Activity
 from graphkb.pages.listing import Question
 from graphkb.pages.posts import listed_posts
@@ -46,10 +47,10 @@ def day(scope: Scope) -> Row:
             (_share(since, chosen, event["clock"]), _share(until, chosen, event["clock"]), *look)
             for since, until, *look in _parts(event)
         ]
-    for post in reversed(posts.rows):
-        at = next((at for at, event in enumerate(events) if event["start"] > post["local"]), len(events))
-        left = (post["local"] - datetime.combine(chosen, time())) / timedelta(1)
-        events.insert(at, {"what": "post", "start": post["local"], "post": post, "left": left})
+    moments = [{"what": "post", "start": post["local"], "post": post} for post in reversed(posts.rows)]
+    for moment in (*moments, *taken_in.runs(within)):
+        at = next((at for at, event in enumerate(events) if event["start"] > moment["start"]), len(events))
+        events.insert(at, moment | {"left": (moment["start"] - datetime.combine(chosen, time())) / timedelta(1)})
     places = {row["place"]: row | {"name": row["caption"], "importance": 0.7} for row in reversed(visits.rows)}
     days = Activity(scope).ever["day"].to_frame()
     return {

@@ -7,7 +7,7 @@ import polars as pl
 from graphkb.core.errors import one_of
 from graphkb.core.progress import counted
 from graphkb.core.types import Row
-from graphkb.pages import sections
+from graphkb.pages import sections, taken_in
 from graphkb.pages.activity import MEASURES, Activity
 from graphkb.pages.groups import MOST_VALUES, NO_VALUE, grouped
 from graphkb.pages.listing import Listing, Question, page_of
@@ -86,6 +86,7 @@ def person(scope: Scope) -> Row:
         "facts": {name: value for name, value in facts.items() if name != "user" and value is not None},
         "interests": sections.interests(scope),
         "changes": sections.changes(scope),
+        "taken_in": taken_in.summary(scope),
         "posting": sections.posting(scope),
         "whereabouts": whereabouts(scope),
         "network": sections.network(scope, overview["topics"]),

@@ -56,13 +56,9 @@ class Clock(RecordMethod):
         own = by_user(lacking.select("user", "row", "time", "zone")) if len(lacking) else {}
         for person in self.store.graph.read("stages/clock/zones", users=list(own)) if own else ():
             posts = own[person["user"]].sort("time")
-            positions = _positions(self.store.home, person, (posts["time"][0] - NEAR_IN_TIME_MS) / 1000)
-            found = posts.join_asof(positions, on="time", strategy="nearest", tolerance=NEAR_IN_TIME_MS)
-            known.update(zip(found["row"], found.select(*_POSITIONS, "zone").iter_rows(), strict=True))
-        for post, (time, offset, lat, lon, zone) in zip(timelines.posts(rows), known.values(), strict=True):
-            if offset is None and time is not None and (zone := zone if lat is None else zone_at(lat, lon)):
-                offset = offset_in(zone, datetime.fromtimestamp(time / 1000, UTC))
-            post.offset_min = offset
+            known.update(zip(posts["row"], _near(self.store.home, person, posts).iter_rows(), strict=True))
+        for post, found in zip(timelines.posts(rows), known.values(), strict=True):
+            post.offset_min = _offset(*found)
 
     def write(self, run: Run, posts: Sequence[Post]) -> None:
         """Link the posts to their hours."""
@@ -72,6 +68,27 @@ class Clock(RecordMethod):
             if post.time is not None
         ]
         run("stages/clock/write", rows=rows)
+
+
+def offsets_at(home: Home, person: Row, times: pl.Series) -> pl.Series:
+    """Return the offsets at some sorted times, as for posts with none of their own. `person` is a row of `zones`."""
+    zone = person["timezone"] or _usual_zone(_days(home, person))
+    rows = (
+        _near(home, person, times.to_frame("time").with_columns(zone=pl.lit(zone, pl.String))) if len(times) else None
+    )
+    return pl.Series([] if rows is None else [_offset(*row) for row in rows.iter_rows()], dtype=pl.Int64)
+
+
+def _near(home: Home, person: Row, posts: pl.DataFrame) -> pl.DataFrame:
+    positions = _positions(home, person, (posts["time"][0] - NEAR_IN_TIME_MS) / 1000)
+    found = posts.join_asof(positions, on="time", strategy="nearest", tolerance=NEAR_IN_TIME_MS)
+    return found.select(*_POSITIONS, "zone")
+
+
+def _offset(time: int | None, offset: int | None, lat: float | None, lon: float, zone: str | None) -> int | None:
+    if offset is None and time is not None and (zone := zone if lat is None else zone_at(lat, lon)):
+        return offset_in(zone, datetime.fromtimestamp(time / 1000, UTC))
+    return offset
 
 
 def _checkins(person: Row) -> pl.DataFrame:

@@ -33,7 +33,10 @@ class Entities(RecordMethod):
 
     def work(self, timelines: Timelines, rows: list[int], inputs: pl.DataFrame, advance: Advance) -> None:
         """Find the tags and the names."""
-        posts = timelines.posts(rows)
+        self.fill(timelines.posts(rows))
+
+    def fill(self, posts: Sequence[Post]) -> None:
+        """Do that for any posts or items that have their links."""
         for post, names in zip(posts, self.names_in(posts), strict=True):
             tagged = ((facet, tag) for facet, find in TAGS.items() for tag in find(post.said))
             post.entities = tuple(sorted({*tagged, *((each.kind, each.name) for each in names)}))

@@ -8,12 +8,15 @@ import polars as pl
 from graphkb.core.errors import GraphkbError, one_of, unknown
 from graphkb.core.progress import counted
 from graphkb.read.selection import Selection, hours_in
+from graphkb.read.sources import ACTIVITY, POSTS
+from graphkb.stages.concepts.entities import FACETS, Entities
 from graphkb.stages.concepts.naming import named
 from graphkb.stages.concepts.resources import resources_of, tweetonomy
+from graphkb.stages.post import column_of, posts_in
 from graphkb.stages.runner import before_reading
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import to_frame
-from graphkb.store.stages import CLOCK, ENTITIES, WORDS
+from graphkb.store.stages import ACTIONS, CLOCK, ENTITIES, WORDS
 from graphkb.store.store import Store
 from graphkb.tensor.themes import LEAST_POSTS, RANKINGS, Theme, find_themes, focus_theme
 from graphkb.tensor.tweetonomy import Tweetonomy, facets_named
@@ -30,9 +33,12 @@ def concepts(
     one_of("ranking", ranking, RANKINGS)
     candidates = {term: _facets_of(term, facets) for term in focus}
     needed = list(dict.fromkeys([*facets, *(facet for some in candidates.values() for facet in some)]))
-    before_reading(store, [CLOCK, WORDS, ENTITIES], user)
+    stages = [CLOCK, WORDS, ENTITIES] * (selection.source != ACTIVITY) + [ACTIONS] * (selection.source != POSTS)
+    before_reading(store, stages, user)
     selection.check_place(store, [user])
     posts = selection.posts(store, user, with_hour="time" in needed, with_place="place" in needed)
+    if selection.source != POSTS:
+        posts = _by_occasion(store, posts, bool(set(needed) & set(FACETS)))
     if len(posts) < LEAST_POSTS:
         store.reporter.note(
             f"Too little to find concepts in: {counted(len(posts), 'post')}, and it takes {LEAST_POSTS}."
@@ -52,6 +58,18 @@ def concepts(
     if not themes:
         store.reporter.note("These posts show no theme in this context that chance would not explain.")
     return theme_rows(themes, posts["text"].to_list())
+
+
+def _by_occasion(store: Store, rows: pl.DataFrame, with_entities: bool) -> pl.DataFrame:
+    """An item that comes back within an hour is no further sign of a theme. Its entities are found only now."""
+    occasion = ("key", pl.col("local").dt.truncate("1h"))
+    rows = rows.drop_nulls("local").with_columns(pl.sum("weight").over(occasion))
+    rows = rows.filter(pl.struct(occasion).is_first_distinct())
+    if not with_entities or (items := rows.drop_nulls("action").unique("key")).is_empty():
+        return rows
+    posts = posts_in(items.with_columns(time=pl.lit(None, pl.Int64), user=pl.lit("")))
+    Entities(store, store.home.settings()).fill(posts)
+    return rows.update(items.select("key", column_of(posts, "entities")), on="key")
 
 
 def theme_rows(themes: Sequence[Theme], texts: Sequence[str]) -> pl.DataFrame:

@@ -45,16 +45,24 @@ class Leg(NamedTuple):
 
 
 def days_of(
-    posts: pl.DataFrame, codebooks: Sequence[str], places: Sequence[Row], visits: Sequence[Visit], legs: Sequence[Leg]
+    posts: pl.DataFrame,
+    actions: pl.DataFrame,
+    codebooks: Sequence[str],
+    places: Sequence[Row],
+    visits: Sequence[Visit],
+    legs: Sequence[Leg],
 ) -> pl.DataFrame:
     """`posts` are from `posts_of`, and say whether they are `own`. `places` have roles."""
     clocks = [clock_at(each.lat, each.lon, each.start, each.utc_offset_min) for each in visits]
     stays = _stays(visits, clocks).with_columns(what=pl.lit("visit"), role=_role(places))
     written = [_posts(posts, codebook) for codebook in (None, *codebooks)]
+    written += _actions(actions.drop_nulls("local"), codebooks) if len(actions) else []
     columns = {name: SCHEMA[name] for name in ("day", "what", "name", "seconds", "observed", "amount")}
     travel = pl.DataFrame(list(_travel(legs, [each.start for each in visits], clocks)), columns, orient="row")
-    rows = pl.concat([stays.drop("from", "to"), travel, *written, _routine(stays)], how="diagonal")
-    return rows.select(list(SCHEMA)).sort("day", "what", "codebook", "name", maintain_order=True)
+    rows = pl.concat(
+        [pl.DataFrame(schema=SCHEMA), stays.drop("from", "to"), travel, *written, _routine(stays)], how="diagonal"
+    )
+    return rows.select(list(SCHEMA)).sort("day", "what", "action", "codebook", "name", maintain_order=True)
 
 
 def _posts(posts: pl.DataFrame, codebook: str | None) -> pl.DataFrame:
@@ -64,6 +72,23 @@ def _posts(posts: pl.DataFrame, codebook: str | None) -> pl.DataFrame:
     others = rows.with_columns(pl.col("name").list.slice(1), what=pl.lit("topic")).explode("name").drop_nulls("name")
     counts = pl.concat([firsts, others]).group_by("day", "what", "name").agg(amount=pl.sum("own").cast(pl.Float64))
     return counts.with_columns(codebook=pl.lit(codebook, pl.String))
+
+
+def _actions(actions: pl.DataFrame, codebooks: Sequence[str]) -> list[pl.DataFrame]:
+    rows, length = actions.with_columns(day=pl.col("local").dt.date()), pl.col("duration_s")
+    counts = rows.group_by("day", "action").agg(
+        amount=pl.len(), pairs=pl.count("key"), played=pl.when(length.count() > 0).then(length.sum())
+    )
+    parts = [counts.cast({"pairs": pl.Float64}).with_columns(what=pl.lit("actions"))]
+    for codebook in (None, *codebooks):
+        topics = rows.unique("key").select(
+            "key", name=labels_in(codebook).list.eval(pl.element().struct.field("topic"))
+        )
+        counts = (
+            rows.join(topics.explode("name").drop_nulls(), on="key").group_by("day", "action", "name").len("amount")
+        )
+        parts.append(counts.with_columns(what=pl.lit("item topic"), codebook=pl.lit(codebook, pl.String)))
+    return [part.cast({"amount": pl.Float64}) for part in parts]
 
 
 def _stays(visits: Sequence[Visit], clocks: Sequence[tzinfo]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """The eleven profiles of Table 6.2, the interests and the routine: ranked terms, scaled to a maximum of 1."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -11,14 +12,15 @@ from graphkb.core.hashing import key_of
 from graphkb.core.paths import replacing
 from graphkb.core.times import PERIOD_LENGTHS
 from graphkb.read.changes import FADING, INTEREST, Changes
-from graphkb.read.selection import Selection
+from graphkb.read.selection import Selection, weights_of
+from graphkb.read.sources import ACTIVITY, POSTS
 from graphkb.read.values import plain
 from graphkb.stages.profiles.routine import routine
 from graphkb.stages.runner import analysed, before_reading
 from graphkb.store.files import PROFILE
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.queries import catalogue
-from graphkb.store.stages import CODEBOOKS, PLACES, PROFILES
+from graphkb.store.stages import ACTIONS, CODEBOOKS, PLACES, PROFILES
 from graphkb.store.status import Fingerprint
 from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
@@ -39,6 +41,8 @@ KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     },
 }
 ROUTINE = "routine"
+OF_ACTIVITY = (INTERESTS, "categories", "topics")
+"""The graph has no words of items."""
 PERIODS = {name: length for name, length in PERIOD_LENGTHS.items() if name != "day"}
 _TERMS: Schema = {"term": pl.String, "weight": pl.Float64, "sampled": pl.Boolean}
 _EVIDENCE: Schema = {
@@ -56,12 +60,18 @@ def kind_named(name: str, *others: str) -> str:
 
 def profiled(store: Store, user: str | None, selection: Selection, routine: bool) -> dict[str, Fingerprint]:
     """Bring up to date what profiles need, and return the people who have one, each with a fingerprint of it."""
-    if selection.codebook is not None:
+    if selection.codebook is not None and selection.source != ACTIVITY:
         before_reading(store, [CODEBOOKS], user)
-    found = analysed(store, PROFILES, user)
-    placed = analysed(store, PLACES, user) if routine or selection.at else {}
-    for name, places in placed.items() if routine else ():
-        found[name] = places._replace(input_hash=key_of(found.get(name, places).input_hash, places.input_hash))
+    if selection.at:
+        before_reading(store, [PLACES], user)
+    found: dict[str, Fingerprint] = {}
+    for stage in (
+        [PROFILES] * (selection.source != ACTIVITY) + [ACTIONS] * (selection.source != POSTS) + [PLACES] * routine
+    ):
+        for name, each in analysed(store, stage, user).items():
+            found[name] = (
+                each._replace(input_hash=key_of(found[name].input_hash, each.input_hash)) if name in found else each
+            )
     return dict(sorted(found.items()))
 
 
@@ -69,7 +79,9 @@ def profiles(
     store: Store, fingerprints: Mapping[str, Fingerprint], kind: str, selection: Selection, every: str | None = None
 ) -> pl.DataFrame:
     """Columns: user, term, weight; and with `every`, the `period`, in local time. Interests have their evidence."""
-    whole = selection.is_usual and every is None
+    whole = replace(selection, source=POSTS).is_usual and every is None
+    if selection.source != POSTS and kind not in OF_ACTIVITY:
+        raise GraphkbError(f"activity gives a profile by {', '.join(OF_ACTIVITY)}, and none by {kind}")
     if kind == ROUTINE and not whole:
         raise GraphkbError("a routine comes from visits, so the options that choose posts do not apply")
     period = PERIODS[one_of("period", every, PERIODS)] if every else None
@@ -80,7 +92,11 @@ def profiles(
         f"Working out {kind}", len(fingerprints), quiet=len(fingerprints) < 2 or (whole and kind == "topics")
     ) as advance:
         for user, fingerprint in fingerprints.items():
-            parts = [_kept(store, user, kind, fingerprint)] if whole else _chosen(store, user, kind, selection, period)
+            parts = (
+                [_kept(store, user, kind, selection, fingerprint)]
+                if whole
+                else _chosen(store, user, kind, selection, period)
+            )
             frames += [part.select(pl.lit(user).alias("user"), pl.all()) for part in parts]
             advance(1)
     frame = pl.concat(frames)
@@ -100,14 +116,18 @@ def _chosen(store: Store, user: str, kind: str, selection: Selection, period: st
     posts = selection.posts(store, user)
     if period is None:
         return [terms(store, user, kind, posts, selection.codebook)]
-    groups = posts.sort("local").group_by(pl.col("local").dt.truncate(period).dt.date(), maintain_order=True)
+    groups = (
+        posts.drop_nulls("local")
+        .sort("local")
+        .group_by(pl.col("local").dt.truncate(period).dt.date(), maintain_order=True)
+    )
     parts = [
         terms(store, user, kind, some, selection.codebook).select(pl.lit(day).alias("period"), pl.all())
         for (day,), some in groups
     ]
     if kind != INTERESTS or not parts:
         return parts
-    changes = Changes(store, user, pl.concat(parts)["term"].unique(), posts)
+    changes = Changes(store, user, pl.concat(parts)["term"].unique(), posts.drop_nulls("local"))
     spans = changes.days.to_frame("day").group_by(start=pl.col("day").dt.truncate(period)).max().sort("start")
     return [
         _with_changes(part, earlier, changes.between(*span), span[0])
@@ -130,12 +150,7 @@ def terms(
     if kind == ROUTINE:
         return to_frame(routine(store.graph.read("stages/profiles/routine", user=user)), _TERMS)
     name, fixed = KINDS[kind]
-    # Far below a millionth of the latest post's weight, a post changes nothing that is shown.
-    chosen = (
-        None
-        if posts is None
-        else {key: weight for key, weight in posts.select("key", "weight").iter_rows() if weight > 1e-12}
-    )
+    chosen = None if posts is None else weights_of(posts)
     if codebook is not None:
         return to_frame(
             store.graph.read("stages/profiles/codebook_topics", user=user, posts=chosen, codebook=codebook), _TERMS
@@ -148,13 +163,14 @@ def terms(
     return pl.DataFrame(plain(rows) if kind == INTERESTS else rows, _columns(kind))
 
 
-def _kept(store: Store, user: str, kind: str, fingerprint: Fingerprint) -> pl.DataFrame:
+def _kept(store: Store, user: str, kind: str, selection: Selection, fingerprint: Fingerprint) -> pl.DataFrame:
     """A whole profile is kept in the user's folder, since comparing users needs everyone's."""
-    file = store.home.new_file(PROFILE, f"{kind}.{fingerprint.input_hash}.parquet", user)
+    name = kind if selection.source == POSTS else f"{kind}-of-{selection.source}"
+    file = store.home.new_file(PROFILE, f"{name}.{fingerprint.input_hash}.parquet", user)
     if file.exists():
         return pl.read_parquet(file, glob=False)
-    frame = terms(store, user, kind)
-    for outdated in set(file.parent.glob(f"{kind}.*.parquet")) - {file}:
+    frame = terms(store, user, kind, None if selection.source == POSTS else selection.posts(store, user))
+    for outdated in set(file.parent.glob(f"{name}.*.parquet")) - {file}:
         outdated.unlink(missing_ok=True)
     with replacing(file) as partial:
         frame.write_parquet(partial)

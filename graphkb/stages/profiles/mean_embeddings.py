@@ -27,6 +27,7 @@ class MeanEmbeddings:
         Both tables have a `weight`.
         """
         encoder = self._encoder
+        posts = posts.group_by("cleaned", "language", maintain_order=True).agg(pl.sum("weight"))
 
         def mean(texts: list[str], languages: list[str], weights: pl.Series, embed_with: EmbedWith) -> Vectors:
             rows = encoder.readable(texts, languages)

@@ -12,8 +12,9 @@ from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.settings import Settings
 from graphkb.read.interests import STORED_INTERESTS
 from graphkb.read.selection import Selection
+from graphkb.read.sources import POSTS
 from graphkb.stages.profiles.cosines import Scorer, Vectors, nearest
-from graphkb.stages.profiles.kinds import INTERESTS, KINDS, ROUTINE, kind_named, profiles
+from graphkb.stages.profiles.kinds import INTERESTS, KINDS, OF_ACTIVITY, ROUTINE, kind_named, profiles
 from graphkb.stages.profiles.mean_embeddings import MeanEmbeddings, kept
 from graphkb.store.columns import schema_of
 from graphkb.store.frames import Schema, to_frame
@@ -156,7 +157,8 @@ def compare_two(
     cosine: str,
 ) -> pl.DataFrame:
     """A row of Table 6.2. A score is null where one of the two has no such profile."""
-    everything = [*([COMBINED] if cosine == "whole" else []), *KINDS, *([ROUTINE] if selection.is_usual else [])]
+    kinds = KINDS if selection.source == POSTS else OF_ACTIVITY
+    everything = [*([COMBINED] if cosine == "whole" else []), *kinds, *([ROUTINE] if selection.is_usual else [])]
     rows = []
     for kind in [kind_named(by, COMBINED)] if by else everything:
         needed = users if kind == COMBINED else {name: users[name] for name in pair if name in users}

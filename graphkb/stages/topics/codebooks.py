@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
 
@@ -74,19 +74,22 @@ class Codebooks(RecordMethod):
 
     def write(self, run: Run, posts: Sequence[Post]) -> None:
         """Link the posts to their topics. The evidence is on those links."""
-        for name, topic_set in self._sets.items():
-            topics = defaultdict(list)
-            for post in posts:
-                for rank, code in enumerate((each for each in post.codes if each.codebook == name), 1):
-                    topics[code.topic].append(
-                        [post.key, code.score, rank, list(code.words), code.kind, list(code.path)]
-                    )
-            run("stages/topics/write_codes", key=topic_set.key, topics=dict(topics))
+        write_codes(run, self._sets, posts)
 
     def _labeller(self, name: str) -> ContextLabeller:
         if name not in self._labellers:
             self._labellers[name] = ContextLabeller(self.store, self._settings, self._sets[name], f"{_OWN}voice {name}")
         return self._labellers[name]
+
+
+def write_codes(run: Run, sets: Mapping[str, TopicSet], posts: Sequence[Post]) -> None:
+    """Put the codes of some posts or items into the graph."""
+    for name, topic_set in sets.items():
+        topics = defaultdict(list)
+        for post in posts:
+            for rank, code in enumerate((each for each in post.codes if each.codebook == name), 1):
+                topics[code.topic].append([post.key, code.score, rank, list(code.words), code.kind, list(code.path)])
+        run("stages/topics/write_codes", key=topic_set.key, topics=dict(topics))
 
 
 def keep_codebooks(store: Store, sets: Collection[TopicSet]) -> None:

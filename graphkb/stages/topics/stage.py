@@ -44,26 +44,7 @@ class Topics(RecordMethod):
 
     def write(self, run: Run, posts: Sequence[Post]) -> None:
         """Link the posts to their topics, and to the evidence for each."""
-        evidence: dict[tuple[str, str], int] = {}
-        rows = [
-            [
-                post.key,
-                [
-                    [
-                        each.topic,
-                        each.score,
-                        evidence.setdefault((each.kind, each.path[0] if each.path else ""), len(evidence)),
-                        each.match,
-                        each.category,
-                        list(each.words),
-                    ]
-                    for each in post.labels
-                ],
-            ]
-            for post in posts
-            if post.labels
-        ]
-        run("stages/topics/write_labels", key=self._topic_set.key, rows=rows, evidence=list(map(list, evidence)))
+        write_labels(run, self._topic_set, posts)
 
     def finish(self) -> None:
         """Say what could not be labelled."""
@@ -73,6 +54,30 @@ class Topics(RecordMethod):
     @cached_property
     def _labeller(self) -> ContextLabeller:
         return ContextLabeller(self.store, self.settings.topics, self._topic_set, "voice")
+
+
+def write_labels(run: Run, topic_set: TopicSet, posts: Sequence[Post]) -> None:
+    """Put the labels of some posts or items into the graph."""
+    evidence: dict[tuple[str, str], int] = {}
+    rows = [
+        [
+            post.key,
+            [
+                [
+                    each.topic,
+                    each.score,
+                    evidence.setdefault((each.kind, each.path[0] if each.path else ""), len(evidence)),
+                    each.match,
+                    each.category,
+                    list(each.words),
+                ]
+                for each in post.labels
+            ],
+        ]
+        for post in posts
+        if post.labels
+    ]
+    run("stages/topics/write_labels", key=topic_set.key, rows=rows, evidence=list(map(list, evidence)))
 
 
 def activate(store: Store, topic_set: TopicSet) -> None:

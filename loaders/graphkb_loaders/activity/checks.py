@@ -62,6 +62,13 @@ def activity_batch(frame: pl.DataFrame) -> Batch:
     return replace(checked("activity", wanted, rules), irrelevant=len(frame) - len(wanted))
 
 
+def address_id() -> pl.Expr:
+    """Return what the `url` of a row is known by: a video's id, or else the address without its scheme."""
+    url = pl.col("url")
+    page = _address().str.replace(r"^\w+://(www\.)?", "").str.strip_suffix("/")
+    return pl.coalesce(url.str.extract(_VIDEO), url.str.extract(_CLIP), page)
+
+
 def _address() -> pl.Expr:
     """A video has one address, and no address keeps a password, a query or a fragment."""
     url = pl.col("url")

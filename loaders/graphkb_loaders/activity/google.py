@@ -1,4 +1,4 @@
-"""Google's My Activity and YouTube's histories, in JSON and in HTML. An address tells a record's kind in any language."""
+"""Google's My Activity and YouTube's histories, in JSON and HTML. Addresses tell a record's kind in any language."""
 
 import html
 import re

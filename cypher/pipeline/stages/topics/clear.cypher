@@ -8,7 +8,7 @@ CALL () {
     SET topic.active = false, topic.codebook = CASE WHEN topic.key <> $keep THEN topic.codebook END
     SET topic.wiki = CASE WHEN topic.key = $keep OR topic.codebook IS NOT NULL THEN topic.wiki END
   }
-  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles'] OR analysis.stage = 'codebooks' AND $keep IS NULL)
+  MATCH (analysis:Analysis WHERE analysis.stage IN ['topics', 'profiles', 'items'] OR analysis.stage = 'codebooks' AND $keep IS NULL)
   DETACH DELETE analysis
 } IN TRANSACTIONS
 WITH count(*) AS done
@@ -19,7 +19,7 @@ CALL (user) {
   DELETE interest
 } IN TRANSACTIONS OF 200 ROWS
 WITH count(*) AS done
-MATCH (:Post)-[link:ABOUT|MATCHES]->(:Topic|Article|Category)
+MATCH (:Post|Item)-[link:ABOUT|MATCHES]->(:Topic|Article|Category)
 CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
 WITH count(*) AS done
 MATCH (topic:Topic WHERE topic.key IS NOT NULL AND topic.codebook IS NULL)<-[link:NEAREST_TOPIC|CODED]-()

@@ -3,7 +3,7 @@
 // Parameter $keys: the keys of the stored codebooks. Example: ["5e1b"]
 
 CALL () {
-  MATCH (analysis:Analysis {stage: 'codebooks'})
+  MATCH (analysis:Analysis WHERE analysis.stage IN ['codebooks', 'items'])
   DETACH DELETE analysis
 } IN TRANSACTIONS
 WITH count(*) AS done

@@ -4,5 +4,5 @@
 
 MATCH (topic:Topic {key: $key})
 UNWIND $topics[topic.name] AS label
-MATCH (post:Post {key: label[0]})
+MATCH (post:Post|Item {key: label[0]})
 CREATE (post)-[:CODED {score: label[1], rank: label[2], words: label[3], kind: label[4], path: label[5]}]->(topic)

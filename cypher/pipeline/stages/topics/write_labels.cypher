@@ -12,7 +12,7 @@ WITH COLLECT { MATCH (topic:Topic {key: $key}) RETURN topic } AS topics,
      } AS found
 WITH topics, [topic IN topics | topic.name] AS names, found
 UNWIND $rows AS row
-MATCH (post:Post {key: row[0]})
+MATCH (post:Post|Item {key: row[0]})
 WITH post, topics, names, found, row[1] AS labels
 UNWIND range(1, size(labels)) AS rank
 WITH post, rank, labels[rank - 1] AS label, topics, names, found

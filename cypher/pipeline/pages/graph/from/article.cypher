@@ -9,6 +9,6 @@ CALL (start) {
   MATCH (start)-[:IN_CATEGORY]->(node WHERE NOT coalesce(node.hidden, false))
   RETURN node, 'in' AS link, true AS outgoing, 0.35 AS weight
   UNION ALL
-  MATCH (start)<-[link:REFERS_TO]-(node)
+  MATCH (start)<-[link:REFERS_TO]-(node:Post)
   RETURN node, 'refers to' AS link, false AS outgoing, 0.3 * max(link.score) AS weight
 }

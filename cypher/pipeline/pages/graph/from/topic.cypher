@@ -9,6 +9,6 @@ CALL (start) {
   MATCH (start)-[:ANCHORED_AT]->(node)
   RETURN node, 'anchored at' AS link, true AS outgoing, 0.95 AS weight
   UNION ALL
-  MATCH (start)<-[about:ABOUT]-(node)
+  MATCH (start)<-[about:ABOUT]-(node:Post)
   RETURN node, 'about' AS link, false AS outgoing, 0.2 * about.score AS weight
 }
