@@ -117,7 +117,7 @@ def test_the_graph_model_names_exactly_what_the_demo_holds(demo):
     for name, keys in column(demo, nodes) + column(demo, links):
         held.setdefault(name, set()).update(keys)
     absent = {"Account", "HAS_ACCOUNT", "Correction", "CORRECTED", "Redirect", "Deletion", "StatedLeg", "STATED"}
-    absent |= {"CrossPost", "AwaitedUser", "Clarification", "CLARIFIED", "Omission", "LEFT_OUT"}
+    absent |= {"CrossPost", "AwaitedUser", "Clarification", "CLARIFIED", "Omission", "LEFT_OUT", "Description"}
     assert set(documented) - set(held) <= absent
     held["User"] -= {"arm", "age"}
     assert {

@@ -49,6 +49,7 @@ class Interests(Methods):
             until: Count no post from after this local date.
             half_life_days: A post this many days older than the latest counts half.
             at: Count only posts written at the `home` place, the `work` place, or a place of this name, kind or id.
+                With `way to` before it, those of the trips that lead there.
             hours: Count only posts written in these local hours, such as 19-23.
             source: Which records count: posts, activity or all. The default is posts, or activity if there are none.
             reposts: Count reposts too.
@@ -187,7 +188,6 @@ class Interests(Methods):
         from graphkb.read.sources import source_for
         from graphkb.stages.concepts.on_demand import concepts
         from graphkb.stages.runner import before_reading
-        from graphkb.store.stages import PLACES
         from graphkb.tensor.tweetonomy import facets_named
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
@@ -195,7 +195,7 @@ class Interests(Methods):
         store.users(user)
         selection = replace(selection, source=source_for(store, source, user))
         if "place" in facets_named(context) or at:
-            before_reading(store, [PLACES], user)
+            before_reading(store, [selection.placing], user)
         rows = concepts(store, user, context, [focus] if isinstance(focus, str) else focus, ranking, selection)
         return viewer.table("concepts", rows)
 

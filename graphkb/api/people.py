@@ -125,10 +125,10 @@ class People(Methods):
     def _renew(self, user: str, of_places: bool) -> None:
         from graphkb.stages.runner import analyse
         from graphkb.store.fingerprints import settle
-        from graphkb.store.stages import CONCEPTS, PLACES, SIMILARITY, TRIPS
+        from graphkb.store.stages import CONCEPTS, ITEMS, PLACES, SIMILARITY, TRIPS
 
         settle(self._store)
-        analyse(self._store, [PLACES, TRIPS] if of_places else [CONCEPTS, SIMILARITY], user)
+        analyse(self._store, [PLACES, TRIPS] if of_places else [CONCEPTS, SIMILARITY, ITEMS], user)
 
     def corrections(self, user: str | None = None) -> Rows:
         """List the corrections so far.

@@ -55,7 +55,9 @@ def explore(
     from graphkb import Explorer
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with Explorer(kb, port, unknown_audience, lambda address: say(f"For another browser: {address}")) as explorer:
+    with Explorer(
+        kb, port, unknown_audience, lambda address: say(f"For another browser: {address}"), activity
+    ) as explorer:
         print(explorer.address, flush=True)
         say("That address works once. The explorer serves until you press Ctrl-C.")
         if not no_open and sys.stdout.isatty():

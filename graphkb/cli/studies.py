@@ -42,7 +42,12 @@ def panel(
     shares = [name for name in rows.columns if name.startswith("topic_")]
     columns = [*columns[:3], *shares] if topics else [*columns, "regularity"]
     rows = in_hours_and_km(rows) if format == "table" else rows
-    print_rows(rows, format, [*columns, *tables.first_attributes(kb, "panel")[:1]])
+    counts = [f"{action}_count" for action in ("watch", "listen")]
+    print_rows(
+        rows,
+        format,
+        [*columns, *(name for name in rows.columns if name in counts), *tables.first_attributes(kb, "panel")[:1]],
+    )
 
 
 @app.command

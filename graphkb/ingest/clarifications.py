@@ -7,8 +7,10 @@ import polars as pl
 from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.hashing import key_of
 from graphkb.ingest.options import checked_name
+from graphkb.store.files import ACTIVITY
 from graphkb.store.fingerprints import unsettle
 from graphkb.store.graph import Run
+from graphkb.store.items import item_texts, with_items
 from graphkb.store.records import CLARIFICATIONS
 from graphkb.store.store import Store
 from graphkb.text.phrases import MOST_WORDS, phrase_key, words_in
@@ -35,7 +37,11 @@ def correct_link(store: Store, user: str, words: str, article: str | None) -> No
 def correct_interest(store: Store, user: str, interest: str, join: str | None) -> None:
     """Store that one of a person's interests is hidden, or is the same as another."""
     rows = store.graph.read("read/specific_interests", users=[user], top=10**6)
-    terms = [row["term"] for row in rows if join is None or row["kind"] != "category"]
+    if store.home.file(ACTIVITY, user=user).exists():
+        rows += store.graph.read(
+            "catalogue/user_interests", user=user, posts=dict.fromkeys(with_items(store, user)["key"].drop_nulls(), 1)
+        )
+    terms = list(dict.fromkeys(row["term"] for row in rows if join is None or row["kind"] != "category"))
     interest = _one("interest", interest, terms)
     if join is not None and (join := _one("interest", join, terms)) == interest:
         raise GraphkbError("joining takes two different interests")
@@ -43,11 +49,13 @@ def correct_interest(store: Store, user: str, interest: str, join: str | None) -
 
 
 def unsaid(store: Store, users: Sequence[str]) -> list[str]:
-    """Return the keys of these users' corrections whose words are in none of their posts, and are no title."""
+    """Return the keys of these users' corrections whose words are in none of their posts or items, and are no title."""
     keys = []
     for row in store.graph.read("ingest/corrections/own_words", users=list(users)):
         (posts,) = store.graph.read("store/texts", users=[row["user"]], among=None)
-        texts = pl.select(phrase_key(pl.lit(pl.Series(posts["texts"], dtype=pl.String)))).to_series()
+        texts = pl.select(
+            phrase_key(pl.lit(pl.Series(posts["texts"] + item_texts(store, row["user"]), dtype=pl.String)))
+        ).to_series()
         for key, words in row["said"]:
             if not texts.str.contains(pl.select(phrase_key(pl.lit(words))).item(), literal=True).any():
                 keys.append(key)

@@ -70,9 +70,13 @@ def having(labels: Sequence[str]) -> pl.Expr:
     return pl.all_horizontal(pl.col("key").is_not_null(), *labels)
 
 
-def with_places(store: Store, user: str, posts: pl.DataFrame) -> pl.DataFrame:
-    """Add the `visit` in progress, and its `place`, `name`, `role` and `kind`. The places stage must be current."""
-    visits = to_frame(store.graph.read("read/context/visits", user=user), _VISITS)
+def with_places(store: Store, user: str, posts: pl.DataFrame, on_the_way: bool = False) -> pl.DataFrame:
+    """Add the `visit` in progress, or the one that a trip leads to, and its `place`, `name`, `role` and `kind`.
+
+    The places stage must be current, or for trips theirs.
+    """
+    query = "read/context/journeys" if on_the_way else "read/context/visits"
+    visits = to_frame(store.graph.read(query, user=user), _VISITS)
     during = pl.when(pl.col("time") <= pl.col("end")).then(pl.col("visit", "place", "name", "role", "kind"))
     posts = posts.drop_nulls("time")
     return posts.join_asof(visits, left_on="time", right_on="start").with_columns(during).drop("start", "end")

@@ -82,7 +82,7 @@ def without_thin(rows: pl.DataFrame, least_hours: float) -> pl.DataFrame:
     """Return a panel in which periods with fewer observed hours have no measures of places and trips."""
     if not least_hours >= 0:
         raise GraphkbError("the least hours are a number from 0 up")
-    located = rows.columns[rows.columns.index("tracked_hours") :]
+    located = rows.columns[rows.columns.index("tracked_hours") : rows.columns.index("regularity") + 1]
     return rows.with_columns(pl.when(pl.col("observed_hours").fill_null(0) >= least_hours).then(pl.col(located)))
 
 

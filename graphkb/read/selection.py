@@ -11,6 +11,7 @@ from graphkb.core.times import Moment, names_a_zone, window
 from graphkb.read.context import actions_of, having, note_utc_hours, posts_of, with_places
 from graphkb.read.sources import ACTIVITY, POSTS
 from graphkb.read.viewer import OWNER, Viewer
+from graphkb.store.stages import PLACES, TRIPS, Stage
 from graphkb.store.store import Store
 
 _DAY = pl.col("local").dt.date()
@@ -59,7 +60,7 @@ class Selection:
     half_life_days: float | None = None
     """A post this much older than the latest counts half."""
     at: str | None = None
-    """`home`, `work`, or a place's name, kind or id."""
+    """`home`, `work`, or a place's name, kind or id. After `way to`, it means the trips that lead there."""
     hours: str | None = None
     viewer: Viewer = OWNER
     """It says which kinds of post count."""
@@ -78,6 +79,15 @@ class Selection:
         return None if self.hours is None else hours_in(self.hours)
 
     @property
+    def _place(self) -> str:
+        return _plain(self.at or "").removeprefix("way to ")
+
+    @property
+    def placing(self) -> Stage:
+        """The stage that tells where a record was made."""
+        return TRIPS if self._place != _plain(self.at or "") else PLACES
+
+    @property
     def is_usual(self) -> bool:
         """Whether these are the posts that the stored results rest on."""
         return replace(self, viewer=OWNER) == Selection() and self.viewer.counted == OWNER.counted
@@ -92,10 +102,10 @@ class Selection:
         posts = posts.filter(_clock_of(self.since) >= since) if since else posts
         posts = posts.filter(_clock_of(self.until) < until) if until else posts
         if self.at is not None or with_place:
-            posts = with_places(store, user, posts)
+            posts = with_places(store, user, posts, self.placing is TRIPS)
         if self.at is not None:
             named = (
-                pl.col(name).str.to_lowercase().str.replace_all("_", " ") == _plain(self.at)
+                pl.col(name).str.to_lowercase().str.replace_all("_", " ") == self._place
                 for name in ("role", "name", "kind", "place")
             )
             posts = posts.filter(pl.any_horizontal(named))
@@ -111,5 +121,5 @@ class Selection:
         """Raise an error that lists the choices if none of these users has the place `at`."""
         if self.at is not None:
             (row,) = store.graph.read("read/context/place_names", users=users)
-            if _plain(self.at) not in map(_plain, row["names"] + row["ids"]):
+            if self._place not in map(_plain, row["names"] + row["ids"]):
                 raise unknown("place", self.at, row["names"] or row["ids"])

@@ -84,9 +84,14 @@ def definition(lead: str | None) -> str:
     return re.sub(r"^.{0,12}?\b(?:type|kind|sort|form|one) of ", "", found[1]) if found else ""
 
 
+def up_to_head(phrase: str) -> str:
+    """Return a noun phrase without what follows its head: `an album` of `an album by a band`."""
+    return _AFTER_HEAD.split(phrase, maxsplit=1)[0]
+
+
 def head_kind(phrase: str) -> str | None:
     """Return the kind of a noun phrase's head, or of the first of several that `and` or commas join."""
-    for part in re.split(r",| and ", _AFTER_HEAD.split(phrase, maxsplit=1)[0].lower()):
+    for part in re.split(r",| and ", up_to_head(phrase).lower()):
         for word in re.findall(r"[^\W\d]+", part)[-1:]:
             singulars = (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word))
             if kind := next(filter(None, map(_KIND_OF.get, singulars)), None):

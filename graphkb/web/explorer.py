@@ -25,6 +25,7 @@ class Explorer:
         port: The default is any that is free.
         unknown_audience: Also show the text of posts whose export does not say who could see them.
         on_login: Is given the next address, each time that a browser has used one up.
+        activity: Also show what people watched, listened to and searched for, with its topics.
     """
 
     def __init__(
@@ -33,8 +34,9 @@ class Explorer:
         port: int = 0,
         unknown_audience: bool = False,
         on_login: Callable[[str], None] = lambda address: None,
+        activity: bool = False,
     ) -> None:
-        pages = kb.pages(unknown_audience)
+        pages = kb.pages(unknown_audience, activity)
         # The first page is the slowest on a server that has just started, so the address waits for it.
         pages.get("", {})
         try:

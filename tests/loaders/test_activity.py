@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime
+from operator import itemgetter
 
 import pytest
 from helpers import read
@@ -13,7 +14,7 @@ VIDEO = "https://www.youtube.com/watch?v=abc123"
 def actions(path, **options):
     tables, skipped = read(path, **options)
     assert not skipped
-    return tables["activity"].select("time", "action", "title", "creator", "url").rows()
+    return [itemgetter("time", "action", "title", "creator", "url")(row) for row in tables["activity"]]
 
 
 def watched(title, **more):
@@ -79,3 +80,11 @@ def test_tiktoks_messages_are_passed_over(write):
         "Activity": {"Search History": {"SearchList": [{"Date": "2025-03-03 12:00:00", "SearchTerm": "sourdough"}]}},
     }
     assert actions(write("user_data_tiktok.json", export)) == [(NOON, "search", "sourdough", None, None)]
+
+
+def test_a_length_that_may_be_thousands_is_not_taken_for_a_brief_play(write):
+    tables, skipped = read(
+        write("seen.csv", 'action,title,duration_s\nlisten,Slow Tide,"1,210"\nlisten,Overpass,0:20:10\n')
+    )
+    assert [row["duration_s"] for row in tables["activity"]] == [1210]
+    assert "write it like 1210" in str(skipped)

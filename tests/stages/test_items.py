@@ -64,9 +64,11 @@ def test_posts_activity_or_both_count_and_people_are_compared_by_them(kb, things
 def test_activity_is_chosen_by_place_and_by_local_hours(kb, things, write):
     kb.load(write("fixes.csv", fixes_csv(logged(commute(10), interval_s=300))))
     things(plays("John Tarrant", range(5), hour=11) + plays("Freddie Mercury", range(5), hour=21))
+    things(plays("Ottilie Voss", range(5), hour=8.15), "road.csv")
     things(plays("John Tarrant", range(5), hour=11, user="ben"), "ben.csv")
     kb.set_timezone("ben", "Asia/Tokyo")
     assert interests(kb, at="work") == [("John Tarrant", "article")]
+    assert interests(kb, at="way to work") == [("Ottilie Voss", "phrase")]
     assert interests(kb, hours="20-23") == [("Freddie Mercury", "article")]
     assert interests(kb, "ben", hours="20-23") == [("John Tarrant", "article")]
 
@@ -140,7 +142,7 @@ def test_estimates_weigh_an_item_by_how_often_it_was_seen_and_coded_items_teach(
     assert [
         "jazz" in body or "penalty" in body for body in (get(kb.pages(activity=asked), page) for asked in (False, True))
     ] == [False, True]
-    kb.unload(kb.loads().filter(kind="activity")["id"][0])
+    kb.unload(kb.loads().filter(kind="activity")["load"][0])
     assert not found_in(kb.home / "training", "penalty goal")
 
 
@@ -149,9 +151,11 @@ def test_unloading_and_renaming_leave_nothing_behind(kb, things):
     kb.analyze()
     kb.rename_user("ada", "ben")
     things(plays("Quietword", range(2)), "again.csv")
-    assert interests(kb) == interests(kb, "ben") == [("Quietword", "phrase")]
+    assert interests(kb, "ben") == [("Quietword", "phrase")]
     assert found_in(kb.home / "users", "Quietword")
-    for load in kb.loads().filter(kind="activity")["id"]:
+    kb.correct_interest("ben", "quietword", hide=True)
+    assert interests(kb, "ben") == []
+    for load in kb.loads().filter(kind="activity")["load"]:
         kb.unload(load)
     assert not found_in(kb.home / "users", "Quietword")
-    assert column(kb, "MATCH (node:Item|Creator|User) RETURN node") == []
+    assert column(kb, "MATCH (node:Item|Creator|Clarification|User) RETURN node") == []

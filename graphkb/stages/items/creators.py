@@ -6,16 +6,19 @@ import polars as pl
 
 from graphkb.stages.links.lexicon import Lexicon, short_title
 from graphkb.store.items import CHANNEL, SERIES, SONG
-from graphkb.text.kinds import ORGANISATION, OTHER, PERSON, article_kind, definition
+from graphkb.text.kinds import ORGANISATION, OTHER, PERSON, article_kind, definition, head_kind, up_to_head
 from graphkb.text.phrases import phrase_key
 
 _WORDS = {
-    SONG: r"band|(?:music|musical|pop|rock|girl|vocal|hop|rap|b) (?:group|duo|trio|act|project|artist)|singer"
-    r"|rapper|musician|songwriter|composer|dj|(?:record|music) producer|recording artist|orchestra|guitarist|pianist"
-    r"|supergroup|saxophonist|trumpeter|violinist|vocalist|entertainer",
+    SONG: r"(?<!\ba )(?:super)?group|band|duo|trio|music(?:al)? (?:act|project|artist)|singer|rapper|musician|dj"
+    r"|composer|(?:record|music) producer|recording artist|orchestra|guitarist|pianist"
+    r"|songwriter|saxophonist|trumpeter|violinist|vocalist|soprano|tenor|entertainer",
     SERIES: r"series|miniseries|sitcom|(?:television|tv|game|talk|reality) (?:show|program|programme|drama)|anime",
 }
 _OF_KIND = {kind: re.compile(rf"\b(?:{words})s?\b", re.I) for kind, words in _WORDS.items()}
+_OF_MUSIC = re.compile(
+    r"\b(?:music|band|sing|song|album|rock|pop|rap|hop|jazz|metal|punk|electron|dance|r&b|folk)", re.I
+)
 _ARTISTS_CHANNEL = r"VEVO$| - Topic$"
 _KEY = pl.col("key")
 
@@ -49,9 +52,13 @@ def articles_of(lexicon: Lexicon, creators: pl.DataFrame) -> dict[tuple[str, str
 
 
 def _is_a(kind: str, title: str, lead: str | None, categories: str | None) -> bool:
-    """An album is defined by its band, and a character by its series, so the head of the definition counts too."""
-    head = article_kind(title, lead, ())
-    if head not in ((None, PERSON, ORGANISATION) if kind == SONG else (None, OTHER)):
-        return False
-    qualifier, said = title.partition(" (")[2], definition(lead)
-    return bool(_OF_KIND[kind].search(f"{qualifier}. {said or categories or ''}"))
+    """An album is defined by its band, so only the start of a definition counts. A group must be one of musicians."""
+    said = re.split(r"\b(?:album|single|song)\b", up_to_head(definition(lead)))[0]
+    found = _OF_KIND[kind].search(f"{title.partition(' (')[2]}. {said}")
+    if found and found[0].lower() in ("group", "duo", "trio"):
+        return bool(_OF_MUSIC.search(f"{lead} {categories}"))
+    if found or article_kind(title, lead, ()) not in (None, PERSON):
+        return bool(found)
+    heads = (up_to_head(each.rpartition("/")[2]) for each in (categories or "").split("; "))
+    members = (_OF_KIND[kind].search(each) for each in heads if head_kind(each) != OTHER)
+    return any(each and each[0].endswith("s") for each in members)

@@ -25,7 +25,7 @@ from graphkb.text.clean import for_embedding
 from graphkb.text.encoder import Encoder
 
 _SURE = 0.5
-_TITLES_WEIGHT = 0.5
+_TITLES_WEIGHT = 0.25
 """What a title names tells less than whose it is."""
 
 
@@ -44,6 +44,7 @@ class ItemReader:
         """Return the items as posts that are embedded and linked. It may run beside `label`."""
         posts = [Post(text, user=user, key=key) for user, key, text in items.select("user", "key", "text").iter_rows()]
         kinds, voices = items["kind"].to_list(), items.select("user", "voice").rows()
+        creators = items["creator"].to_list()
         # A song's title says little of its language, and is not about what it names.
         spoken = [row for row, kind in enumerate(kinds) if kind != SONG]
         for _, rows in groupby(spoken, voices.__getitem__):
@@ -51,12 +52,16 @@ class ItemReader:
         for post in (post for post, kind in zip(posts, kinds, strict=True) if kind == SONG):
             post.said, post.cleaned = post.text, for_embedding(post.text)
             find_words(post)
+        for row in spoken:
+            # A channel's name would be the first words of each of its themes.
+            title = posts[row].text.removesuffix(f" · {creators[row]}").casefold()
+            posts[row].words = tuple(word for word in posts[row].words if word.casefold() in title)
         self._embed([posts[row] for row in readable(self._encoder, posts)])
         articles = {}
         if self._linker:
             self._linker.link([posts[row] for row in spoken])
             articles = articles_of(self._linker.lexicon, items.select("creator", "kind").drop_nulls().unique())
-        for post, creator, kind in zip(posts, items["creator"], kinds, strict=True):
+        for post, creator, kind in zip(posts, creators, kinds, strict=True):
             post.subjects = _subjects(post, creator, articles.get((creator, kind)))
         return posts
 

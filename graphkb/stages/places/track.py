@@ -25,7 +25,7 @@ class Track:
     @classmethod
     def of(cls, fixes: pl.DataFrame) -> Self:
         """Make a track from a table of fixes that is in order of time."""
-        unknown = pl.repeat(None, len(fixes), dtype=pl.Float64, eager=True)
+        unknown = pl.Series(dtype=pl.Float64).clear(len(fixes))
         named = fixes.get_column("device", default=unknown)
         several = named.null_count() < len(named) and named.n_unique() > 1
         return cls(

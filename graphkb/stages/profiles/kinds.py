@@ -63,7 +63,7 @@ def profiled(store: Store, user: str | None, selection: Selection, routine: bool
     if selection.codebook is not None and selection.source != ACTIVITY:
         before_reading(store, [CODEBOOKS], user)
     if selection.at:
-        before_reading(store, [PLACES], user)
+        before_reading(store, [selection.placing], user)
     found: dict[str, Fingerprint] = {}
     for stage in (
         [PROFILES] * (selection.source != ACTIVITY) + [ACTIONS] * (selection.source != POSTS) + [PLACES] * routine

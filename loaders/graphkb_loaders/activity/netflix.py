@@ -66,4 +66,5 @@ def read(table: Table) -> Iterator[Batch]:
 
 def series_of(title: pl.Expr) -> pl.Expr:
     """A title joins series, season and episode with colons. A film may have one colon of its own."""
+    title = title.str.replace_all(r"\s+", " ")
     return pl.coalesce(title.str.extract(_SEASON), title.str.extract(r"^([^:]+): .+: ."))

@@ -40,7 +40,9 @@ def batches_of(table: Table, changes: Mapping[str, pl.Expr], also: Sequence[str]
     for frame in table.timed_rows([*_FIELDS, *also]):
         hours, minutes, seconds = frame.select(clock)
         length = pl.coalesce(3600 * hours.fill_null(0) + 60 * minutes + seconds, unit_s * number("duration_s"))
-        why = pl.when(length.is_null() & ~cell.is_in(MISSING)).then(
-            pl.format("unreadable duration '{}'", cell.str.head(40))
+        # 1,210 may be twenty minutes, or a second that would be dropped unseen.
+        unclear = cell.str.contains(r"^[1-9]\d?[,.]\d{3}$") & (unit_s <= 1)
+        why = pl.when(unclear | (length.is_null() & ~cell.is_in(MISSING))).then(
+            pl.format("unreadable duration '{}'; write it like 1210 or 0:20:10", cell.str.head(40))
         )
         yield activity_batch(frame.with_columns(**changes, duration_s=length, problem=pl.coalesce("problem", why)))
