@@ -138,6 +138,7 @@ ANSWERS = {
         ("ada", "sax solo", "sports", 0.3, None, None, None),
     ],
     "word_posts": [("ada", SECOND, "ciao"), ("ada", FIRST, "sax solo")],
+    "written_and_taken_in": [("music", 1, 0.5, 0, None), ("sports", 1, 0.5, 0, None)],
     "written_at": [("music", 1, "sax solo"), ("sports", 1, "sax solo")],
 }
 

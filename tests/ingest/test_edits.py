@@ -5,7 +5,7 @@ from helpers import ARTICLES, GOAL, JAZZ, column, posts, small_wiki
 
 from graphkb.store.stages import STAGES
 
-ON_POSTS = STAGES.keys() - {"places", "trips", "codebooks"}
+ON_POSTS = STAGES.keys() - {"items", "actions", "places", "trips", "codebooks"}
 ON_FACTS = {"profiles", "concepts", "days", "similarity"}
 
 

@@ -40,12 +40,12 @@ def test_a_former_name_is_free_for_another_person_and_old_files_still_follow_the
     assert kb.loads()["users"].to_list() == [["p01"], ["p01"], ["ada"]]
 
 
-@pytest.mark.parametrize("step", ["add_fixes", "rename_author"])
+@pytest.mark.parametrize("step", ["store.fixes._add_month", "ingest.identity.rename_author"])
 def test_an_interrupted_rename_is_finished_by_the_same_command_and_keeps_additions(kb, write, monkeypatch, step):
     kb.load(write("p.jsonl", posts("ada", JAZZ)), write("f.csv", fixes_csv(logged(commute(1), interval_s=600))))
     kb.query("MATCH (u:User)-->(p:Post) SET u.arm = 'a' CREATE (u)-[:CODED_AS]->(:Code)<-[:CODED_AS]-(p)", write=True)
     with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr(f"graphkb.ingest.identity.{step}", None)
+        patch.setattr(f"graphkb.{step}", None)
         kb.rename_user("ada", "p01")
     with pytest.raises(GraphkbError, match="only partly renamed"):
         kb.forget("p01")

@@ -70,7 +70,7 @@ def test_people_are_sorted_and_filtered_by_an_attribute(demo):
 
 
 def test_each_form_of_the_catalogue_has_an_answer_as_it_is_filled_in(demo):
-    answers = {name: re.search(r"<h2>([\d,]+) rows?</h2>", body) for name, body in forms(demo.pages())}
+    answers = {name: re.search(r"<h2>([\d,]+) rows?</h2>", body) for name, body in forms(demo.pages(activity=True))}
     assert all(answers.values())
     # The demo has no map, and its busiest person has no second topic and no post that news fits.
     assert {name for name, found in answers.items() if found[1] == "0"} <= {

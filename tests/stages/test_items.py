@@ -153,8 +153,9 @@ def test_unloading_and_renaming_leave_nothing_behind(kb, things):
     things(plays("Quietword", range(2)), "again.csv")
     assert interests(kb, "ben") == [("Quietword", "phrase")]
     assert found_in(kb.home / "users", "Quietword")
-    kb.correct_interest("ben", "quietword", hide=True)
+    kb.correct_interest("ben", "quietword")
     assert interests(kb, "ben") == []
+    kb.correct("undo", kb.corrections().rows[0]["key"])
     for load in kb.loads().filter(kind="activity")["load"]:
         kb.unload(load)
     assert not found_in(kb.home / "users", "Quietword")

@@ -28,7 +28,7 @@ MIGRATIONS = (
         files=(INPUTS,),
         lacks=("loads", "loaded", "deletions", "aliases", "legs"),
     ),
-    Migration(2, "graphkb.store.migrations.from_2:run", lacks=("awaited", "clarifications")),
+    Migration(2, "graphkb.store.migrations.from_2:run", lacks=("awaited", "clarifications", "descriptions")),
 )
 SCHEMA_VERSION = len(MIGRATIONS) + 1
 
