@@ -9,7 +9,11 @@ import polars as pl
 from common import arguments, command, core_home, fresh_home, show, timed
 
 from graphkb.core.settings import TopicSettings
+from graphkb.stages.links.lexicon import short_title
+from graphkb.stages.links.linker import lexicon_of
+from graphkb.store.status import current_wiki
 from graphkb.text.embedding import load_embedder
+from graphkb.text.phrases import phrase_key
 
 ACTIONS, ITEMS = 200_000, 50_000
 TOPICS = {"Music": "music", "Sports": "sports", "Gaming": "video_games"}
@@ -100,7 +104,7 @@ def _analysed(kb, user, rows):
 
 
 def accuracy(args):
-    """Videos by their first label, as one person's history; and artists, of whom 200 are printed to be judged."""
+    """Videos by their first label, as one person's history; and 260 artists with a page of their name."""
     videos = _videos(args).explode("labels")
     artists = pl.read_ndjson(args.data / "activity/lastfm.jsonl.gz").select(
         creator=pl.col("plays").explode().list.first()
@@ -128,7 +132,12 @@ def accuracy(args):
                           [(item)-[:REFERS_TO]->(article) | article.title][0] AS title ORDER BY name"""
         linked = {row["name"]: row["title"] for row in kb.query(query).rows}
         show("artists with a link", f"{sum(map(bool, linked.values())):,} of {len(linked):,}")
-        print("; ".join(f"{name} → {linked[name] or '-'}" for name in random.Random(1).sample(sorted(linked), 200)))
+        lexicon = lexicon_of(kb._store, current_wiki(kb._store))
+        names = artists.unique().with_columns(key=phrase_key(pl.col("creator")))
+        pages = names.join(lexicon.senses(names["key"]), on="key").filter(key=phrase_key(short_title(pl.col("title"))))
+        drawn = pages.group_by("creator").agg(pl.col("title").unique().sort()).sort("creator").sample(260, seed=7)
+        for name, titles in drawn.iter_rows():
+            show(f"  {name}", linked[name] or f"none of {'; '.join(titles)}")
 
 
 if __name__ == "__main__":
