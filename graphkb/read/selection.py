@@ -94,10 +94,12 @@ class Selection:
 
     def posts(self, store: Store, user: str, with_hour: bool = False, with_place: bool = False) -> pl.DataFrame:
         """Return the chosen rows of `posts_of`, each with its `weight`. `with_hour` says that their hours matter."""
-        parts = [posts_of(store, user)] if self.source != ACTIVITY else []
-        if self.source != POSTS:
-            parts = [pl.concat([*parts, actions_of(store, user)], how="diagonal").sort("time", maintain_order=True)]
-        posts = parts[0].filter(having(self.viewer.counted))
+        if self.source == POSTS:
+            posts = posts_of(store, user)
+        else:
+            written = [] if self.source == ACTIVITY else [posts_of(store, user)]
+            posts = pl.concat([*written, actions_of(store, user)], how="diagonal").sort("time", maintain_order=True)
+        posts = posts.filter(having(self.viewer.counted))
         since, until = window(self.since, self.until)
         posts = posts.filter(_clock_of(self.since) >= since) if since else posts
         posts = posts.filter(_clock_of(self.until) < until) if until else posts

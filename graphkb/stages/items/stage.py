@@ -11,6 +11,7 @@ from graphkb.core.batching import in_batches
 from graphkb.core.hashing import DIGEST_RANGE, key_of
 from graphkb.core.progress import Advance, counted
 from graphkb.core.settings import Settings
+from graphkb.core.times import DAY_MS
 from graphkb.core.types import Subject
 from graphkb.stages.items.reader import ItemReader
 from graphkb.stages.links.corrected import Corrected
@@ -33,8 +34,6 @@ _NONE = pl.DataFrame(schema={**COLUMNS, "inputs": pl.UInt64})
 
 def run(store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> Counter[str]:
     """Bring these users' items up to date, in their files and in the graph."""
-    activate(store, store.home.topic_set())
-    keep_codebooks(store, store.home.codebooks().values())
     work = _Work(store, settings, users)
     with store.reporter.task("Reading what was watched, heard and searched for", len(users)) as advance:
         write_in_background(work.steps(advance))
@@ -51,6 +50,9 @@ class _Work:
 
     def __init__(self, store: Store, settings: Settings, users: Mapping[str, Fingerprint]) -> None:
         self._store, self._settings = store, settings
+        self._topic_set, self._codebooks = store.home.topic_set(), store.home.codebooks()
+        activate(store, self._topic_set)
+        keep_codebooks(store, self._codebooks.values())
         status = Status(store)
         # Making a topic set the active one may just have deleted everyone's results.
         self._users = {
@@ -111,7 +113,7 @@ class _Work:
         actions, time = actions.drop_nulls("key"), pl.col("time")
         done = actions.group_by("key", "action").agg(count=pl.len(), first=time.min(), last=time.max()).sort("action")
         items = actions.group_by("key").agg(
-            pl.first("source", "title", "creator", "kind", "text", "voice"), days=(time // 86_400_000).n_unique()
+            pl.first("source", "title", "creator", "kind", "text", "voice"), days=(time // DAY_MS).n_unique()
         )
         items = items.join(done.group_by("key").agg(done=pl.struct("action", "count", "first", "last")), on="key")
         return items.with_columns(user=pl.lit(user)).sort("voice", "text", "key")
@@ -145,8 +147,8 @@ class _Work:
             ]
             users.setdefault(post.user, []).append([post.key, *item, links, names])
         run("stages/items/write", users=list(map(list, users.items())))
-        write_labels(run, self._store.home.topic_set(), posts)
-        write_codes(run, self._store.home.codebooks(), posts)
+        write_labels(run, self._topic_set, posts)
+        write_codes(run, self._codebooks, posts)
 
     def _finish(self, users: list[str], table: pl.DataFrame) -> None:
         own = by_user(table.select(*COLUMNS, "inputs"))
