@@ -58,10 +58,10 @@ def install(*more):
 def main(words):
     """Run the tests, the linters or a graphkb command."""
     if words[:1] == ["test"]:
-        install(".[cluster]", "--group", "test")
+        install(".[cluster,mcp]", "--group", "test")
         run(PROGRAMS / "pytest", *(words[1:] or TWO_WORKERS))
     elif words == ["lint"]:
-        install(".[cluster]", "--group", "lint")
+        install(".[cluster,mcp]", "--group", "lint")
         for program, *options in LINTERS:
             run(PROGRAMS / program, *options)
     else:
