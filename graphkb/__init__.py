@@ -9,13 +9,15 @@ if TYPE_CHECKING:
     from graphkb.api.knowledge_base import KnowledgeBase
     from graphkb.stages.topics.classifier import Classifier
     from graphkb.web.explorer import Explorer
+    from graphkb.web.server import Server
 
-__all__ = ["Classifier", "Explorer", "GraphkbError", "KnowledgeBase"]
+__all__ = ["Classifier", "Explorer", "GraphkbError", "KnowledgeBase", "Server"]
 # These import much. Most commands need no classifier or explorer, and the program first prepares for Ctrl-C.
 _LATER = {
     "Classifier": "graphkb.stages.topics.classifier",
     "Explorer": "graphkb.web.explorer",
     "KnowledgeBase": "graphkb.api.knowledge_base",
+    "Server": "graphkb.web.server",
 }
 
 

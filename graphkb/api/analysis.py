@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.results import StageReport
 from graphkb.core.types import StrPath
 
@@ -11,6 +12,7 @@ from graphkb.core.types import StrPath
 class Analysis(Methods):
     """The method that runs the stages."""
 
+    @operation("analyze", writes=True)
     def analyze(
         self,
         only: str | None = None,

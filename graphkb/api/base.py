@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,9 @@ class Methods:
 
     A method's docstring is also its command's help, so an option is described once.
     """
+
+    _granted: Viewer | None = None
+    """The viewer of a program that may see less than the owner. It takes the place of any other."""
 
     def __init__(self, store: Store, key_file: StrPath | None) -> None:
         self._store, self._key_file = store, key_file
@@ -43,7 +47,9 @@ class Methods:
 
         pseudonyms = self._pseudonyms(key_file)
         named = attributes or (() if pseudonyms else None)
-        return Viewer("owner", non_public=non_public, reposts=reposts, attributes=named, pseudonyms=pseudonyms)
+        return self._granted or Viewer(
+            "owner", non_public=non_public, reposts=reposts, attributes=named, pseudonyms=pseudonyms
+        )
 
     def _onlookers(self, what: str, unknown_audience: bool, reposts: bool = False, non_public: bool = False) -> Viewer:
         """What onlookers are shown has posts or places as they are."""
@@ -55,3 +61,18 @@ class Methods:
     def _not_pseudonymised(self, what: str) -> None:
         if self._key_file is not None:
             raise GraphkbError(f"{what} cannot be pseudonymised")
+
+    @contextmanager
+    def _settled(self, command: str) -> Iterator[str | None]:
+        """Hold the write lock, with no deletion or fix pending. Yields the request of a deletion that was finished."""
+        from graphkb.ingest.erasure import finish
+        from graphkb.ingest.live.intake import take_in
+
+        store = self._store
+        store.require_home()
+        with store.writing(command):
+            finished = finish(store) or store.finished
+            store.finished = None
+            take_in(store)
+            yield finished
+            take_in(store)

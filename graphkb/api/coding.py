@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.results import Rows
 from graphkb.core.types import StrPath
@@ -19,6 +20,12 @@ if TYPE_CHECKING:
 class Coding(Methods):
     """The methods of a content analysis."""
 
+    @operation(
+        "codebook add FILE",
+        writes=True,
+        said="Stored {result}. `--topics {result}` chooses it, and posts are labelled with it when that is next "
+        "needed.",
+    )
     def add_codebook(self, file: StrPath) -> str:
         """Store a topic set beside the main one, or a new version of one.
 
@@ -34,6 +41,11 @@ class Coding(Methods):
 
         return add_codebook(self._store, file).name
 
+    @operation(
+        "codebook remove NAME",
+        writes=True,
+        said="Removed {name}. Its marks and samples stay, and hold again if you add it again.",
+    )
     def remove_codebook(self, name: str) -> None:
         """Take a codebook and its labels away. Its marks and samples stay, and hold again if it is added again.
 
@@ -52,6 +64,7 @@ class Coding(Methods):
             keep_codebooks(store, others.values())
             remove_codebook(store, name)
 
+    @operation("codebook list")
     def codebooks(self) -> Rows:
         """List the topic sets that are stored beside the main one.
 
@@ -62,6 +75,7 @@ class Coding(Methods):
 
         return codebooks(self._store)
 
+    @operation("sample", writes=True)
     def sample(
         self,
         *,
@@ -104,6 +118,7 @@ class Coding(Methods):
             write_sheet(sheet, Path(out))
         return sheet
 
+    @operation("mark POST VERDICT TOPIC", writes=True)
     def mark(
         self,
         post: str | None = None,
@@ -157,6 +172,7 @@ class Coding(Methods):
         self._store.require_home()
         code_post(self._store, self._store.home.topic_set(topics), sample, position, labels, coder_named(coder))
 
+    @operation("marks USER", shown="post user time text topic verdict coder")
     def marks(self, user: str | None = None, *, topics: StrPath | None = None) -> Rows:
         """List the marks on posts' topics.
 
@@ -172,6 +188,7 @@ class Coding(Methods):
         self._not_pseudonymised("marks")
         return marks(self._store, self._store.home.topic_set(topics), self._store.users(user))
 
+    @operation("agreement", table="agreement")
     def agreement(
         self,
         *,
@@ -203,6 +220,7 @@ class Coding(Methods):
             return agreement.disputes(store, viewer, topic_set, coders)
         return agreement.agreement(store, topic_set, coders)
 
+    @operation("estimate", table="estimate", served="everyone owner")
     def estimate(
         self,
         *,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.progress import counted, some_of
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class Consent(Methods):
     """The methods that may delete records."""
 
+    @operation("users attributes FILE", writes=True)
     def set_attributes(
         self,
         file: StrPath,
@@ -58,9 +59,10 @@ class Consent(Methods):
         options = LoadOptions(columns=columns or {}, timezone=timezone, date_order=date_order, readmit=readmit)
         with reading(file):
             self._store.home.create()
-        with self._deleting("users attributes"):
+        with self._settled("users attributes"):
             return set_attributes(self._store, Path(file), options, Narrowing(agree, erase, drop_additions))
 
+    @operation("users awaited")
     def awaited(self) -> pl.DataFrame:
         """List the people who have attributes, and no record yet.
 
@@ -73,6 +75,7 @@ class Consent(Methods):
         self._store.require_home()
         return read_awaited(self._store.graph)
 
+    @operation("unload LOADS", writes=True)
     def unload(
         self,
         *loads: StrPath,
@@ -99,7 +102,7 @@ class Consent(Methods):
         from graphkb.ingest.unloading import loads_named
 
         store, request = self._store, key_of("unload", *loads, user, erase)
-        with self._deleting("unload") as finished:
+        with self._settled("unload") as finished:
             if finished == request:
                 return 0
             chosen = loads_named(store, list(map(str, loads)), user)
@@ -112,6 +115,7 @@ class Consent(Methods):
                 raise GraphkbError("nothing was taken back; confirm at a terminal, or add --yes")
             return carry_out(store, erasure)
 
+    @operation("forget USERS", writes=True)
     def forget(self, *users: str, drop_additions: bool = False) -> None:
         """Erase people from the graph, and from every file that graphkb keeps in the home folder.
 
@@ -127,11 +131,12 @@ class Consent(Methods):
         if not users:
             raise GraphkbError("name someone to forget")
         store, request = self._store, key_of("forget", *users)
-        with self._deleting("forget") as finished:
+        with self._settled("forget") as finished:
             if finished != request and (people := still_known(store, users)):
                 check_additions(store, erasure := Erasure(people, rebuild=True, request=request), drop_additions)
                 carry_out(store, erasure)
 
+    @operation("accept LOADS", writes=True)
     def accept(self, *loads: str) -> list[str]:
         """Keep records as graphkb 0.2 read them, and stop the warning that it may have misread them.
 
@@ -143,17 +148,5 @@ class Consent(Methods):
         """
         from graphkb.store.unchecked import accept
 
-        with self._deleting("accept"):
+        with self._settled("accept"):
             return accept(self._store, loads)
-
-    @contextmanager
-    def _deleting(self, command: str) -> Iterator[str | None]:
-        """Hold the write lock, with no deletion pending. Yields the request of the one that had to be finished."""
-        from graphkb.ingest.erasure import finish
-
-        store = self._store
-        store.require_home()
-        with store.writing(command):
-            finished = finish(store) or store.finished
-            store.finished = None
-            yield finished

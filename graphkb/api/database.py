@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import ServerStatus
 from graphkb.core.types import StrPath
@@ -19,6 +20,7 @@ class Database:
     def __init__(self, store: "Store") -> None:
         self._store = store
 
+    @operation("db start", writes=True)
     def start(self) -> ServerStatus:
         """Start the home folder's server.
 
@@ -29,6 +31,7 @@ class Database:
         self._store.graph.check()
         return self.status()
 
+    @operation("db stop", writes=True)
     def stop(self) -> bool:
         """Stop the home folder's server.
 
@@ -42,6 +45,7 @@ class Database:
             self._store.home.clear_scratch()
             return self._store.server.stop()
 
+    @operation("db status")
     def status(self) -> ServerStatus:
         """Say whether the server runs, and where.
 
@@ -65,16 +69,22 @@ class Database:
         uri, browser = f"bolt://{LOOPBACK}:{ports.bolt}", f"http://{LOOPBACK}:{ports.http}/browser/"
         return ServerStatus(str(home.path), "local", True, uri, browser, process.pid, str(server.folder / "password"))
 
+    @operation("db backup FILE", writes=True, said="Wrote {file}. It is not encrypted.")
     def backup(self, file: StrPath) -> None:
         """Write everything that was loaded, trained, corrected or added to one file.
 
         Args:
             file: A new file, outside the home folder.
         """
+        from graphkb.ingest.live.intake import take_in
         from graphkb.store.backup import backup
 
-        backup(self._store, Path(file))
+        self._store.require_home()
+        with self._store.writing("db backup"):
+            take_in(self._store)
+            backup(self._store, Path(file))
 
+    @operation("db restore FILE", writes=True, said="Restored into {home}; `analyze` works the results out again.")
     def restore(self, file: StrPath) -> None:
         """Fill a new home folder from a backup.
 
@@ -87,6 +97,7 @@ class Database:
 
         restore(self._store, Path(file))
 
+    @operation("db connect URI", writes=True)
     def connect(
         self, uri: str, database: str | None = None, username: str | None = None, password: str | None = None
     ) -> ServerStatus:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Scores
 from graphkb.core.types import StrPath
@@ -12,6 +13,7 @@ from graphkb.core.types import StrPath
 class Evaluation(Methods):
     """Score the results against people's judgements."""
 
+    @operation("evaluate topics FILE")
     def topics(
         self,
         file: StrPath | None = None,
@@ -55,6 +57,7 @@ class Evaluation(Methods):
         write_label_sheet(self._store, viewer, _size(sample, file, columns, labelling != Labelling()), Path(out))
         return _sheet(out)
 
+    @operation("evaluate places FILE")
     def places(
         self,
         file: StrPath | None = None,
@@ -85,6 +88,7 @@ class Evaluation(Methods):
         study.write_sheet(_size(sample, file, method, place_size_m), Path(out), methods)
         return _sheet(out)
 
+    @operation("evaluate concepts FILE")
     def concepts(
         self,
         file: StrPath | None = None,
@@ -117,10 +121,29 @@ class Evaluation(Methods):
         study.write_sheet(_size(sample, file), Path(out))
         return _sheet(out)
 
+    @operation("evaluate recommendations")
+    def recommendations(self, *, source: str | None = None, half_life_days: float | None = None) -> Scores:
+        """Score `recommend`: AUC, MRR and nDCG@10, beside popularity, TF-IDF and the mean embedding.
+
+        Each person's latest records are hidden, each among 19 of other people's from the same days. It takes the
+        options of `profile`.
+
+        Returns:
+            A row for each method, with the intervals of its AUC and of graphkb's lead, and each person's AUC.
+        """
+        from graphkb.evaluation.recommendations import evaluate_recommendations
+        from graphkb.read.selection import Selection
+        from graphkb.recommending.history import selections
+
+        self._not_pseudonymised("the evaluation of recommendations")
+        people = selections(self._store, None, Selection(half_life_days=half_life_days), source)
+        return evaluate_recommendations(self._store, people)
+
 
 class Study(Methods):
     """Run the papers' experiments."""
 
+    @operation("study topics FILE")
     def topics(
         self,
         file: StrPath | None = None,
@@ -174,6 +197,7 @@ class Study(Methods):
             plot_measures(scores.summary, "experiment", "arm", {"p_at_1": "P@1", "ndcg": "NDCG"}, Path(plot))
         return scores
 
+    @operation("study places FILE")
     def places(
         self,
         file: StrPath | None = None,

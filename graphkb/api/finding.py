@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import some_of
 from graphkb.core.times import Moment
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 class Finding(Methods):
     """The methods with which a codebook is written."""
 
+    @operation("search TEXT", table="search", shown="user time text score has_words", served="post_text")
     def search(
         self,
         text: str,
@@ -65,6 +67,7 @@ class Finding(Methods):
         found, _ = Search(self._store, viewer).nearest(text, language, users, top, keys)
         return viewer.table("search", found.drop("key"))
 
+    @operation("discover", table="discover")
     def discover(
         self,
         *,

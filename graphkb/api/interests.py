@@ -7,7 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
+from graphkb.core.grants import Forbidden
 from graphkb.core.times import Moment
 from graphkb.core.types import StrPath
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 class Interests(Methods):
     """The methods that rank and compare interests. Each first works out whatever is out of date."""
 
+    @operation("profile USER", table="profile", served="")
     def profile(
         self,
         user: str | None = None,
@@ -67,6 +70,7 @@ class Interests(Methods):
         from graphkb.read.selection import Selection
         from graphkb.read.sources import ACTIVITY, POSTS, note_activity_counts, source_for, without_posts
         from graphkb.stages.profiles.kinds import INTERESTS, OF_ACTIVITY, ROUTINE, kind_named, profiled, profiles
+        from graphkb.stages.profiles.nameable import nameable_rows
         from graphkb.store.status import current_wiki
 
         viewer = self._owner(pseudonymise, reposts=reposts, non_public=non_public)
@@ -91,12 +95,18 @@ class Interests(Methods):
             rows = pl.concat([rows, profiles(store, others, kind, selection, every)]).sort("user", maintain_order=True)
         if kind == INTERESTS and current_wiki(self._store) is None:
             self._store.reporter.note("With no wiki, all interests are phrases; `fetch simplewiki` adds articles.")
+        if viewer.role == "strangers" and kind in (INTERESTS, "categories"):
+            # What is left of either are pages of the wiki, and the phrases that were asked for.
+            rows, kind = nameable_rows(store, viewer, rows), "categories"
+        elif viewer.role == "strangers" and kind != "topics" and not (viewer.post_text and viewer.exact_places):
+            raise Forbidden(f"a profile by {kind} may tell of posts and places, and needs both to be allowed")
         if top is not None:
             # What has faded away is the news of its period, though it has no rank there.
             faded = (pl.col("weight") == 0) & ("change" in rows.columns)
             rows = rows.filter(faded | (pl.int_range(pl.len()).over(["user", "period"] if every else "user") < top))
         return viewer.table("profile", rows, kind=kind)
 
+    @operation("similar USER OTHER", table="similar", shown="user other score by shared", served="everyone owner")
     def similar(
         self,
         user: str | None = None,
@@ -153,6 +163,7 @@ class Interests(Methods):
             rows = similarity.most_similar(store, everyone, user, by, top, selection, cosine)
         return viewer.table("similar", rows, store.home.topic_set().names)
 
+    @operation("concepts USER", table="concepts", served="owner")
     def concepts(
         self,
         user: str,

@@ -7,9 +7,12 @@ from graphkb.api.coding import Coding
 from graphkb.api.database import Database
 from graphkb.api.evaluation import Evaluation, Study
 from graphkb.api.finding import Finding
+from graphkb.api.granting import Granting
 from graphkb.api.interests import Interests
+from graphkb.api.live import Live
 from graphkb.api.people import People
 from graphkb.api.querying import Querying
+from graphkb.api.recommending import Recommending
 from graphkb.api.running import Running
 from graphkb.api.studies import Studies
 from graphkb.api.tables import Tables
@@ -18,7 +21,9 @@ from graphkb.core.progress import Reporter
 from graphkb.core.types import StrPath
 
 
-class KnowledgeBase(Running, Studies, Coding, Tables, Interests, Texts, Finding, Querying, People):
+class KnowledgeBase(
+    Running, Studies, Coding, Tables, Interests, Texts, Finding, Querying, People, Live, Recommending, Granting
+):
     """A home folder and its graph. There is a method for each command, with its options as keyword arguments.
 
     The server starts when it is first needed, and keeps running after `close`. Several threads may use one

@@ -7,17 +7,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.results import LoadReport
 from graphkb.core.times import Moment
-from graphkb.core.types import Frame, StrPath
+from graphkb.core.types import Records, StrPath
 
 
 class Loading(Methods):
     """The methods that add records."""
 
+    @operation("load PATHS", writes=True)
     def load(
         self,
-        *paths: StrPath | Frame,
+        *paths: StrPath | Records,
         user: str | None = None,
         user_from_folder: bool = False,
         columns: Mapping[str, str] | None = None,
@@ -39,7 +41,7 @@ class Loading(Methods):
         Loading a file again with another time zone, date order or column corrects its earlier reading.
 
         Args:
-            paths: Files, folders or zips, recognised by their content. From Python, also polars or pandas data frames.
+            paths: Files, folders or zips, recognised by their content. From Python, also data frames or lists of dicts.
             user: Whose the records are.
             user_from_folder: Each folder or zip in the path is one person; of several paths, each is.
             columns: Which column of a table holds a field, such as text=Inhalt.
@@ -83,6 +85,7 @@ class Loading(Methods):
         inputs = [Path(each) if isinstance(each, str | os.PathLike) else frame_source(each) for each in paths]
         return preview(inputs, options, self._store.reporter) if dry_run else load(self._store, inputs, options)
 
+    @operation("fetch SOURCE", writes=True)
     def fetch(
         self,
         source: str,

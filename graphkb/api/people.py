@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.results import Rows
 from graphkb.core.times import Moment
+
+CORRECTED = "Done. It holds for new data and later analyses too; `correct list` shows what can be undone."
 
 
 class People(Methods):
@@ -37,6 +40,7 @@ class People(Methods):
                 user, kind = corrections.correct(store, action, place, value), CORRECTIONS
             self._renew(user, of_places=kind is CORRECTIONS)
 
+    @operation("correct visit USER AT", writes=True, said=CORRECTED)
     def correct_visit(
         self,
         user: str,
@@ -69,6 +73,7 @@ class People(Methods):
         with self._correcting(user):
             day_corrections.correct_visit(self._store, user, at, place, start, end)
 
+    @operation("correct mode USER AT MODE", writes=True, said=CORRECTED)
     def correct_mode(self, user: str, at: Moment, mode: str, *, route: bool = False) -> None:
         """Set the mode of a leg, for once or for its route.
 
@@ -130,6 +135,7 @@ class People(Methods):
         settle(self._store)
         analyse(self._store, [PLACES, TRIPS] if of_places else [CONCEPTS, SIMILARITY, ITEMS], user)
 
+    @operation("correct list USER", shown="key user said")
     def corrections(self, user: str | None = None) -> Rows:
         """List the corrections so far.
 
@@ -160,6 +166,7 @@ class People(Methods):
 
         identity.merge(self._store, list(users), into)
 
+    @operation("users rename OLD NEW", writes=True)
     def rename_user(self, old: str, new: str) -> None:
         """Give a user another name.
 
@@ -171,6 +178,7 @@ class People(Methods):
 
         identity.rename(self._store, old, new)
 
+    @operation("users timezone USER ZONE", writes=True)
     def set_timezone(self, user: str, zone: str | None = None) -> None:
         """Set a user's local time, for the posts where no fix tells it.
 

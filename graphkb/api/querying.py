@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.results import BrowserAccess, Rows, RowStream
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Querying(Methods):
     """The methods for analysts. None starts an analysis; each says if results are out of date."""
 
+    @operation("query QUERY", served="")
     def query(self, query: str | None = None, parameters: Mapping[str, Any] | None = None, write: bool = False) -> Rows:
         """Run Cypher or a query of the catalogue; with neither, list the catalogue.
 
@@ -76,6 +78,7 @@ class Querying(Methods):
 
         return querying.from_text(query, texts)
 
+    @operation("browse")
     def browse(self) -> BrowserAccess:
         """Open Neo4j Browser on the knowledge base, read-only.
 

@@ -6,18 +6,20 @@ from pathlib import Path
 from graphkb.api.analysis import Analysis
 from graphkb.api.consent import Consent
 from graphkb.api.loading import Loading
+from graphkb.api.operations import operation
 from graphkb.api.sharing import Sharing
 from graphkb.core.results import RunReport
 from graphkb.core.times import Moment
-from graphkb.core.types import Frame, StrPath
+from graphkb.core.types import Records, StrPath
 
 
 class Running(Loading, Analysis, Sharing, Consent):
     """The methods that load, analyse and write in one go."""
 
+    @operation("run PATHS", writes=True)
     def run(
         self,
-        *paths: StrPath | Frame,
+        *paths: StrPath | Records,
         out: StrPath | None = None,
         user: str | None = None,
         user_from_folder: bool = False,
@@ -116,6 +118,7 @@ class Running(Loading, Analysis, Sharing, Consent):
         written = [self._write(folder / name, make) for name, make in outputs.items()]
         return RunReport(loaded, stages, store.graph.read("read/totals")[0], written)
 
+    @operation("demo", writes=True)
     def demo(self) -> RunReport:
         """Build and analyse an invented cohort, in a home folder of its own.
 

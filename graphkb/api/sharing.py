@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
 from graphkb.core.results import Rows
 from graphkb.core.times import Moment
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 class Sharing(Methods):
     """The methods that make documents. Each first works out whatever is out of date."""
 
+    @operation("report USER")
     def report(
         self,
         user: str | None = None,
@@ -54,6 +56,7 @@ class Sharing(Methods):
         scope = Scope(self._store, viewer, "", {} if user is None else {"user": user})
         return self._written(report(scope, viewer), out)
 
+    @operation("export USER", formats="turtle jsonld nt geojson vocabulary shapes", served="")
     def export(
         self,
         user: str | None = None,
@@ -104,6 +107,45 @@ class Sharing(Methods):
         people = self._profiles(user, Selection(since, until, half_life_days, viewer=viewer))
         return self._written(documents.export(self._store, people, format, base), out)
 
+    @operation("card USER", formats="markdown json", served="")
+    def card(
+        self,
+        user: str,
+        format: str = "markdown",
+        *,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        half_life_days: float | None = None,
+        local_interests: bool = False,
+        exact_places: bool = False,
+        post_text: bool = False,
+        unknown_audience: bool = False,
+    ) -> str:
+        """Describe a person in at most 4,000 characters, for a reader or a prompt.
+
+        It takes the options of `export`. Unless you ask, it names no place and has none of their own words.
+
+        Args:
+            user: Whom.
+            format: markdown or json.
+            exact_places: Name their first five places.
+            post_text: Count their own phrases among their interests.
+
+        Returns:
+            Their interests with dates, what is rising, their topics, their week, and how much all that rests on.
+        """
+        from graphkb.export.card import card
+        from graphkb.read.selection import Selection
+        from graphkb.stages.runner import before_reading
+        from graphkb.store.stages import DAYS, PROFILES
+
+        self._not_pseudonymised("a card")
+        viewer = self._strangers(local_interests, exact_places, post_text, unknown_audience, None, None)
+        before_reading(self._store, [PROFILES, DAYS], user)
+        viewer.note_withheld(self._store, [user], "the card's interests")
+        return card(self._store, user, Selection(since, until, half_life_days, viewer=viewer), format)
+
+    @operation("publish URL")
     def publish(
         self,
         url: str,
@@ -141,6 +183,7 @@ class Sharing(Methods):
         people = self._profiles(None, Selection(since, until, half_life_days, viewer=viewer))
         return publish(self._store, endpoint, LinkedData(self._store, base), people)
 
+    @operation("manifest", formats="json")
     def manifest(self, *, pseudonymise: StrPath | None = None) -> dict[str, Any]:
         """List the versions, inputs, settings and seeds, as JSON.
 
@@ -165,7 +208,7 @@ class Sharing(Methods):
     ) -> Viewer:
         from graphkb.read.viewer import Viewer
 
-        return Viewer(
+        return self._granted or Viewer(
             "strangers",
             unknown_audience=unknown_audience,
             post_text=post_text,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import one_of
 from graphkb.core.types import StrPath
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 class Studies(Methods):
     """The methods that describe people over time, in groups, and in relation to each other."""
 
+    @operation("panel USER", table="panel", served="owner")
     def panel(
         self,
         user: str | None = None,
@@ -53,6 +55,7 @@ class Studies(Methods):
         rows = self._panel(user, Periods(every, since, until), topic_set)
         return viewer.with_attributes(store, viewer.table("panel", rows, topic_set.names))
 
+    @operation("compare ATTRIBUTE", table="compare", served="everyone owner")
     def compare(
         self,
         attribute: str,
@@ -133,6 +136,7 @@ class Studies(Methods):
         attributes: Sequence[str] | None = None,
         pseudonymise: StrPath | None = None,
     ) -> str: ...
+    @operation("ties USER", table="ties", formats="graphml", served="everyone")
     def ties(
         self,
         user: str | None = None,
@@ -169,6 +173,7 @@ class Studies(Methods):
         names = {*(viewer.value(Sensitivity.PERSON, name) for name in users), *ties["other"]}
         return graphml(viewer.with_attributes(store, pl.DataFrame({"user": sorted(names)}, {"user": pl.String})), ties)
 
+    @operation("dictionary TABLE")
     def dictionary(self, table: str | None = None, *, topics: StrPath | None = None) -> pl.DataFrame:
         """List each column's type, unit and meaning.
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, overload
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.times import Moment, window
@@ -15,11 +16,18 @@ if TYPE_CHECKING:
     import polars as pl
 
 GeoFormat = Literal["geojson", "trackintel"]
+_MAPS = "geojson trackintel"
 
 
 class Tables(Methods):
     """The methods that list stored records and places."""
 
+    @operation(
+        "users",
+        table="users",
+        shown="user posts fixes checkins days_tracked places home_share unlabelled_share",
+        served="",
+    )
     def users(
         self,
         *,
@@ -52,6 +60,7 @@ class Tables(Methods):
         unplaced = note_if_stale(store, [PLACES], None, "their places are left out")
         return people(store, self._owner(pseudonymise, attributes), topic_set, unlabelled, unplaced)
 
+    @operation("posts USER", table="posts", shown="user time text topics", served="post_text")
     def posts(
         self,
         user: str | None = None,
@@ -87,6 +96,7 @@ class Tables(Methods):
         viewer = self._owner(pseudonymise, reposts=True, non_public=True)
         return tables.posts(self._store, viewer, users, unlabelled, codebook, Period(since, until))
 
+    @operation("fixes USER", table="fixes", shown="user time utc_offset_min lat lon accuracy_m", served="owner")
     def fixes(
         self,
         user: str | None = None,
@@ -111,6 +121,7 @@ class Tables(Methods):
 
         return tables.fixes(self._store, self._owner(pseudonymise), self._store.users(user), Period(since, until))
 
+    @operation("activity USER", table="activity", shown="user time action source title creator", served="owner")
     def activity(
         self,
         user: str | None = None,
@@ -155,6 +166,13 @@ class Tables(Methods):
         format: GeoFormat,
         pseudonymise: StrPath | None = None,
     ) -> str: ...
+    @operation(
+        "visits USER",
+        table="visits",
+        shown="user start end hours observed_hours place caption role",
+        formats=_MAPS,
+        served="exact_places",
+    )
     def visits(
         self,
         user: str | None = None,
@@ -199,6 +217,13 @@ class Tables(Methods):
         format: GeoFormat,
         pseudonymise: StrPath | None = None,
     ) -> str: ...
+    @operation(
+        "places USER",
+        table="places",
+        shown="user place caption role kind locality lat lon intensity_hours frequency important",
+        formats=_MAPS,
+        served="",
+    )
     def places(
         self,
         user: str | None = None,
@@ -243,6 +268,13 @@ class Tables(Methods):
         format: GeoFormat,
         pseudonymise: StrPath | None = None,
     ) -> str: ...
+    @operation(
+        "trips USER",
+        table="trips",
+        shown="user start end hours mode distance_km origin_name destination_name",
+        formats=_MAPS,
+        served="exact_places",
+    )
     def trips(
         self,
         user: str | None = None,
@@ -267,6 +299,7 @@ class Tables(Methods):
         """
         return self._located("trips", user, since, until, format, pseudonymise)
 
+    @operation("loads USER", table="loads", shown="load time path format kind records users options")
     def loads(self, user: str | None = None, *, pseudonymise: StrPath | None = None) -> pl.DataFrame:
         """List what has been loaded, the oldest first.
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from graphkb.api.base import Methods
+from graphkb.api.operations import operation
 from graphkb.core.errors import GraphkbError
 from graphkb.core.types import StrPath
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Texts(Methods):
     """The methods that use the linker, and that use and teach the classifier."""
 
+    @operation("classify TEXTS")
     def classify(
         self,
         *texts: str,
@@ -52,6 +54,7 @@ class Texts(Methods):
         labelling = Labelling(topics, method, model, enrichment, cutoff, news_days, news_part)
         return classify(self._store, texts, file, columns, labelling, enrich_from)
 
+    @operation("link TEXTS")
     def link(self, *texts: str, file: StrPath | None = None, columns: Mapping[str, str] | None = None) -> pl.DataFrame:
         """Give the articles that texts refer to, and store nothing.
 
@@ -67,6 +70,7 @@ class Texts(Methods):
 
         return link(self._store, texts, file, columns)
 
+    @operation("train LABELS", writes=True)
     def train(
         self,
         labels: StrPath | None = None,

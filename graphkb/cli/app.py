@@ -1,11 +1,34 @@
-"""The tree of commands. Each takes its help from the docstring of the method that it calls."""
+"""The tree of commands, and how `--help` groups them."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from cyclopts import App, Group, Parameter
 
-from cyclopts import App, Parameter
+from graphkb.api.database import Database
+from graphkb.api.evaluation import Evaluation, Study
 
-T = TypeVar("T", bound=Callable[..., object])
+_SECTIONS = {
+    "Start here": "demo run explore profile places",
+    "Bring records in": "load fetch loads analyze",
+    "Stay current": "serve device follow sync",
+    "Interests": "recommend similar concepts search mentions discover classify link",
+    "Records and days": "users posts activity fixes visits trips",
+    "Put it right": "correct unload forget accept",
+    "Run a study": "panel compare ties codebook sample mark marks agreement estimate train dictionary manifest",
+    "Hand it on": "card report export publish token mcp",
+    "Ask the graph": "query browse db",
+    "Measure it": "evaluate study",
+}
+_PARENTS = {
+    "codebook": "Keep further topic sets beside the main one.",
+    "correct": "Put places, visits, modes, links and interests right.",
+    "device": "Let phones send their positions.",
+    "follow": "Keep Mastodon and Bluesky accounts and news feeds current.",
+    "token": "Let other programs read over HTTP.",
+    "db": Database.__doc__,
+    "evaluate": Evaluation.__doc__,
+    "study": Study.__doc__,
+}
+_GROUPS = [(Group(title, sort_key=at), names.split()) for at, (title, names) in enumerate(_SECTIONS.items())]
+_OTHER = Group("Help", sort_key=len(_GROUPS))
 
 
 def _version() -> str:
@@ -22,18 +45,17 @@ app = App(
     result_action="return_value",
     default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
 )
+app.register_install_completion_command(help="Add completion of commands and options to your shell.", group=_OTHER)
+for _flag in ("--help", "--version"):
+    app[_flag].group = app.meta[_flag].group = _OTHER
 
 
-def helped_by(method: object) -> Callable[[T], T]:
-    """Give a command, or a group of options, the docstring of a method."""
-
-    def decorate(target: T) -> T:
-        target.__doc__ = method.__doc__
-        METHODS[target] = method
-        return target
-
-    return decorate
-
-
-METHODS: dict[object, object] = {}
-"""The method behind each command."""
+def command_at(words: str) -> App:
+    """Return the command that these words name. It is made if it is new."""
+    above, _, name = words.rpartition(" ")
+    parent = command_at(above) if above else app
+    if name not in parent:
+        parent.command(new := App(name=name, help=_PARENTS.get(words)))
+        if not above:
+            new.group, new.sort_key = next((group, names.index(name)) for group, names in _GROUPS if name in names)
+    return parent[name]

@@ -11,29 +11,16 @@ from cyclopts import CycloptsError, Parameter
 
 from graphkb import GraphkbError, KnowledgeBase
 
-# Importing a module adds its commands.
-from graphkb.cli import (  # noqa: F401
-    coding,
-    consent,
-    database,
-    evaluation,
-    finding,
-    interests,
-    loading,
-    people,
-    querying,
-    sharing,
-    studies,
-    tables,
-    texts,
-)
-from graphkb.cli.app import app
+# Importing a module adds its commands, or its presenters.
+from graphkb.cli import changing, correcting, reading, serving, studies  # noqa: F401
+from graphkb.cli.app import app, command_at
+from graphkb.cli.declared import add_commands
 from graphkb.cli.interrupts import is_interrupt
 from graphkb.cli.terminal import TerminalReporter, say
 from graphkb.core.errors import DISK_FULL
 from graphkb.core.paths import default_home, home_path, met_full_disk, says_disk_full
 
-app.register_install_completion_command(help="Add completion of commands and options to your shell.")
+add_commands()
 
 
 @app.meta.default
@@ -50,9 +37,9 @@ def _in_home(
     if "kb" not in wanted:
         command(*arguments.args, **arguments.kwargs)
         return 0
-    folder = home_path(home or (default_home("demo") if command is loading.demo else None))
+    folder = home_path(home or (default_home("demo") if command is command_at("demo").default_command else None))
     try:
-        with KnowledgeBase(folder, TerminalReporter(), stored=stored) as kb:
+        with KnowledgeBase(folder, TerminalReporter(bars=command is not serving.serve), stored=stored) as kb:
             status = command(*arguments.args, **arguments.kwargs, kb=kb) or 0
             sys.stdout.flush()
             return status

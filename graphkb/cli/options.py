@@ -1,15 +1,30 @@
-"""Options that several commands share. Each has the name and the default of its method's argument."""
+"""How the parameters of methods are typed on a command line."""
 
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter, validators
 
 from graphkb import KnowledgeBase
-from graphkb.cli.app import helped_by
+from graphkb.api.operations import Option
+
+FLAGS = {
+    **{"half_life_days": "--half-life", "place_size_m": "--place-size", "source": "--from", "purpose": "--for"},
+    **{"columns": "--column", "attributes": "--attribute", "coders": "--coder", "experiments": "--experiment"},
+    "parameters": "--param",
+}
+"""The options whose names are not those of their parameters. The manual lists both."""
+_VALUES = {
+    **{"DATE": "since until", "TIME": "start end", "KEYFILE": "pseudonymise", "FILE": "file out save plot cert key"},
+    **{"URL": "url query_url base teacher enrich_from scheduler", "NAME=VALUE": "columns parameters"},
+}
+_METAVARS = {name: metavar for metavar, names in _VALUES.items() for name in names.split()}
+_COUNTS = ("top", "size", "sample", "limit", "depth")
+_NEEDED = ("paths", "users")
+TABLE_FORMATS = ("table", "csv", "json", "parquet")
+Kb = Annotated[KnowledgeBase, Parameter(parse=False)]
 
 
 def pairs(given: Sequence[str] | None) -> dict[str, str]:
@@ -31,101 +46,29 @@ def _to_a_file(_: object, format: str) -> None:
         raise ValueError("Parquet is not text; send it to a file, as in --format parquet > rows.parquet")
 
 
-Text = Annotated[str, Parameter(allow_leading_hyphen=True, validator=_no_option)]
-Kb = Annotated[KnowledgeBase, Parameter(parse=False)]
-Pairs = Annotated[list[str] | None, Parameter(validator=lambda _, given: pairs(given), metavar="NAME=VALUE")]
-Columns = Annotated[Pairs, Parameter(name="--column")]
-Several = Annotated[str, Parameter(required=True)]
-Date = Annotated[str | None, Parameter(metavar="DATE")]
-Time = Annotated[str | None, Parameter(metavar="TIME")]
-File = Annotated[str | None, Parameter(metavar="FILE")]
-KeyFile = Annotated[str | None, Parameter(metavar="KEYFILE")]
-Name = Annotated[str | None, Parameter(metavar="NAME")]
-Url = Annotated[str | None, Parameter(metavar="URL")]
-Every = Literal["day", "week", "month", "quarter", "year"]
-Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lt=10**9))]
-PlaceSize = Annotated[float | None, Parameter(name="--place-size")]
-_PRINTED = Parameter(help="How the rows are printed.", validator=_to_a_file)
-Format = Annotated[Literal["table", "csv", "json", "parquet"], _PRINTED]
-MapFormat = Annotated[Literal["table", "csv", "json", "parquet", "geojson", "trackintel"], _PRINTED]
-NetworkFormat = Annotated[Literal["table", "csv", "json", "parquet", "graphml"], _PRINTED]
-Attributes = Annotated[list[str] | None, Parameter(name="--attribute", metavar="NAME")]
-Yes = Annotated[bool, Parameter(help="Do not ask.")]
+def annotation_of(option: Option) -> Any:
+    """Return an option's type for Cyclopts. Paths, times and choices arrive as text, which the method checks."""
+    name, said = option.name, dict[str, Any]()
+    kind: Any = list[str] if option.typed in (list, dict) else option.typed
+    if option.positional:
+        said |= {"allow_leading_hyphen": True, "validator": _no_option} if name in ("text", "texts") else {}
+        said |= {"required": True} if option.many and name in _NEEDED else {}
+    else:
+        said |= {"name": FLAGS[name]} if name in FLAGS else {}
+        said |= (
+            {"metavar": _METAVARS.get(name, "NAME" if kind in (str, list[str]) else "N")} if kind is not bool else {}
+        )
+        said |= {"group": f"As for {option.like}"} if option.like else {}
+    if option.typed is dict:
+        said["validator"] = lambda _, given: pairs(given)
+    if name in _COUNTS and kind is int:
+        said["validator"] = validators.Number(gte=1, lt=10**9)
+    if kind is bool and option.default is None:
+        said["negative"] = f"--no-{name}"
+    said |= {"show_default": False} if option.default == () else {}
+    return Annotated[kind | None if option.default is None else kind, Parameter(help=option.help, **said)]
 
 
-@Parameter(name="*", group="Loading")
-@helped_by(KnowledgeBase.load)
-@dataclass(frozen=True)
-class LoadOptions:
-    user: str | None = None
-    user_from_folder: bool = False
-    columns: Columns = None
-    timezone: Name = None
-    date_order: Name = None
-    encoding: Name = None
-    since: Date = None
-    until: Date = None
-    replace_wiki: bool = False
-    news: bool = False
-    readmit: bool = False
-    activity: bool = False
-    profile: str | None = None
-    descriptions: bool = False
-
-    def keywords(self) -> dict[str, Any]:
-        """Return the options as the keyword arguments of `load`."""
-        return vars(self) | {"columns": pairs(self.columns)}
-
-
-@Parameter(name="*", group="Labelling")
-@helped_by(KnowledgeBase.analyze)
-@dataclass(frozen=True)
-class LabelOptions:
-    topics: Name = None
-    model: Name = None
-    enrichment: Name = None
-    cutoff: Name = None
-    news_days: float | None = None
-    news_part: Name = None
-
-
-@Parameter(name="*", group="Analysing")
-@helped_by(KnowledgeBase.analyze)
-@dataclass(frozen=True)
-class AnalysisOptions:
-    only: Name = None
-    refit: bool = False
-    scheduler: Url = None
-    entities: Name = None
-    place_size_m: PlaceSize = None
-    method: list[str] | None = None
-
-
-@Parameter(name="*", group="Which posts count")
-@helped_by(KnowledgeBase.profile)
-@dataclass(frozen=True)
-class PostOptions:
-    since: Date = None
-    until: Date = None
-    half_life_days: Annotated[float | None, Parameter(name="--half-life")] = None
-    at: str | None = None
-    hours: str | None = None
-    source: Annotated[Literal["posts", "activity", "all"] | None, Parameter(name="--from")] = None
-    reposts: bool = False
-    non_public: bool = False
-
-
-@Parameter(name="*", group="What is shown")
-@helped_by(KnowledgeBase.export)
-@dataclass(frozen=True)
-class ShownOptions:
-    base: Url = None
-    since: Date = None
-    until: Date = None
-    half_life_days: Annotated[float | None, Parameter(name="--half-life")] = None
-    local_interests: bool = False
-    exact_places: bool = False
-    post_text: bool = False
-    unknown_audience: bool = False
-    attributes: Attributes = None
-    pseudonymise: KeyFile = None
+def format_of(choices: Sequence[str], help: str) -> Any:
+    """Return the type of `--format`."""
+    return Annotated[Literal[tuple(choices)], Parameter(help=help, validator=_to_a_file)]

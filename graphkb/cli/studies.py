@@ -1,115 +1,105 @@
-"""Commands that give a study its tables."""
+"""How the commands of a study print more than plain rows."""
 
-import sys
-
-from graphkb import KnowledgeBase
-from graphkb.cli import tables
-from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Attributes, Date, Every, File, Format, Kb, KeyFile, Name, NetworkFormat
-from graphkb.cli.output import in_hours_and_km, print_rows
+from graphkb.cli.declared import Call, presents
+from graphkb.cli.reading import first_attributes
 from graphkb.cli.terminal import say
+from graphkb.core.results import Rows
+
+_PLOT = "study.png"
 
 
-@app.command
-@helped_by(KnowledgeBase.panel)
-def panel(
-    user: str | None = None,
-    /,
-    *,
-    every: Every = "week",
-    since: Date = None,
-    until: Date = None,
-    topics: Name = None,
-    format: Format = "table",
-    attributes: Attributes = None,
-    pseudonymise: KeyFile = None,
-    kb: Kb,
-) -> None:
-    rows = kb.panel(
-        user, every=every, since=since, until=until, topics=topics, attributes=attributes, pseudonymise=pseudonymise
-    )
-    columns = [
-        "user",
-        "period",
-        "posts",
-        "tracked_hours",
-        "observed_hours",
-        "home_hours",
-        "work_hours",
-        "distance_km",
-        "places",
-    ]
+@presents("panel")
+def panel(call: Call) -> None:
+    rows = call.run()
+    moving = "tracked_hours observed_hours home_hours work_hours distance_km places regularity"
     shares = [name for name in rows.columns if name.startswith("topic_")]
-    columns = [*columns[:3], *shares] if topics else [*columns, "regularity"]
-    rows = in_hours_and_km(rows) if format == "table" else rows
-    counts = [f"{action}_count" for action in ("watch", "listen")]
-    print_rows(
-        rows,
-        format,
-        [*columns, *(name for name in rows.columns if name in counts), *tables.first_attributes(kb, "panel")[:1]],
-    )
+    chosen = shares if call.options["topics"] else moving.split()
+    call.show(rows, ["user", "period", "posts", *chosen, "watch_count", "listen_count", *first_attributes(call)[:1]])
 
 
-@app.command
-@helped_by(KnowledgeBase.compare)
-def compare(
-    attribute: str,
-    /,
-    *,
-    every: Every = "week",
-    since: Date = None,
-    until: Date = None,
-    topics: Name = None,
-    least_hours: float = 0,
-    interests: bool = False,
-    plot: File = None,
-    format: Format = "table",
-    pseudonymise: KeyFile = None,
-    kb: Kb,
-) -> None:
-    rows = kb.compare(
-        attribute,
-        every=every,
-        since=since,
-        until=until,
-        topics=topics,
-        least_hours=least_hours,
-        interests=interests,
-        plot=plot,
-        pseudonymise=pseudonymise,
-    )
-    if format == "table" and not interests:
+@presents("compare")
+def compare(call: Call) -> None:
+    rows = call.run()
+    if call.format == "table" and not call.options["interests"]:
         import polars as pl
 
         # Topics that nobody writes about would fill the screen.
         shown = rows.filter((pl.col("mean") != 0).any().over("measure"))
-        print_rows(shown, format, [*rows.columns[:-2], *["checked"] * bool(rows["checked"].sum())], most=len(shown))
+        call.show(shown, [*rows.columns[:-2], *["checked"] * bool(rows["checked"].sum())], most=len(shown))
         print("\nThe interests that most set each group apart:")
-        rows = kb.compare(attribute, interests=True, pseudonymise=pseudonymise)
-    print_rows(rows, format)
-    if plot:
-        say(f"Wrote {plot}")
+        rows = call.kb.compare(call.options["attribute"], interests=True, pseudonymise=call.options["pseudonymise"])
+    call.show(rows)
+    call.say_written()
 
 
-@app.command
-@helped_by(KnowledgeBase.ties)
-def ties(
-    user: str | None = None,
-    /,
-    *,
-    format: NetworkFormat = "table",
-    attributes: Attributes = None,
-    pseudonymise: KeyFile = None,
-    kb: Kb,
-) -> None:
-    if format == "graphml":
-        sys.stdout.write(kb.ties(user, format="graphml", attributes=attributes, pseudonymise=pseudonymise))
+@presents("dictionary")
+def dictionary(call: Call) -> None:
+    rows = call.run()
+    call.show(rows, ["table"] * (call.options["table"] is None) + ["column", "type", "unit", "meaning"], len(rows))
+
+
+@presents("train")
+def train(call: Call) -> None:
+    call.show(rows := call.run(), most=len(rows))
+    call.say_written()
+
+
+@presents("sample")
+def sample(call: Call) -> None:
+    rows, out = call.run(), call.options["out"]
+    if out is None or call.format != "table":
+        call.show(rows)
+    sheet = f"fill in `labels` in {out}" if out else "fill in `labels` on its sheet, which --out FILE writes,"
+    name = rows["sample"][0]
+    what, explore = ("actions", "explore --activity") if call.options["source"] == "activity" else ("posts", "explore")
+    say(f"Drew {len(rows):,} {what} as {name}. Code them in `{explore}`, or {sheet} and give that to `mark --file`.")
+
+
+@presents("mark")
+def mark(call: Call) -> None:
+    call.run()
+    if call.options["file"] is None:
+        say("Done. It takes effect at the next `train`.")
+
+
+@presents("agreement")
+def agreement(call: Call) -> None:
+    call.show(call.run(), ["user", "text", "said"] if call.options["disputes"] else None)
+
+
+@presents("estimate")
+def estimate(call: Call) -> None:
+    rows, options = call.run(), call.options
+    unused = ["period"] * (options["every"] is None) + ["group", *rows.columns[-3:]] * (options["by"] is None)
+    call.show(rows, [name for name in rows.columns if name not in unused], most=200)
+    call.say_written()
+
+
+@presents(
+    "evaluate topics",
+    "evaluate places",
+    "evaluate concepts",
+    "evaluate recommendations",
+    "study topics",
+    "study places",
+)
+def scores(call: Call) -> None:
+    """In JSON the further tables are fields of the first row; CSV holds the summary alone."""
+    options, command = call.options, call.operation.command
+    if "plot" in options:
+        options["plot"] = options["plot"] or (None if options["sample"] else _PLOT)
+    scores = call.run()
+    if scores.summary.columns == ["sheet"]:
+        command += " --unknown-audience" * (command.endswith("concepts") and options["unknown_audience"])
+        say(f"Wrote {options['out']}. Fill in its last column, then run `{command} {options['out']}`.")
+    elif call.format == "json":
+        first, *others = scores.summary.to_dicts()
+        first |= {name: table.to_dicts() for name, table in scores.details.items()}
+        call.show(Rows(list(first), [first, *others]))
     else:
-        print_rows(kb.ties(user, pseudonymise=pseudonymise), format)
-
-
-@app.command
-@helped_by(KnowledgeBase.dictionary)
-def dictionary(table: str | None = None, /, *, topics: Name = None, format: Format = "table", kb: Kb) -> None:
-    rows = kb.dictionary(table, topics=topics)
-    print_rows(rows, format, ["table"] * (table is None) + ["column", "type", "unit", "meaning"], most=len(rows))
+        call.show(scores.summary)
+        for name, table in scores.details.items() if call.format == "table" else ():
+            print(f"\n{name.capitalize()}:")
+            call.show(table)
+    if options.get("plot"):
+        say(f"Wrote {options['plot']}")

@@ -40,7 +40,8 @@ def confirm(question: str) -> bool:
 class TerminalReporter(Reporter):
     """Shows messages and progress bars on standard error."""
 
-    def __init__(self) -> None:
+    def __init__(self, bars: bool = True) -> None:
+        self._bars = bars
         self._progress: Progress | None = None
         self._said: set[str] = set()
 
@@ -53,7 +54,7 @@ class TerminalReporter(Reporter):
     @contextmanager
     def task(self, description: str, total: float | None = None, quiet: bool = False) -> Iterator[Advance]:
         """Show a progress bar while the block runs."""
-        if quiet:
+        if quiet or not self._bars:
             yield lambda amount: None
             return
         from rich import progress

@@ -14,3 +14,8 @@ def key_of(*parts: object) -> str:
 def digest_of(*parts: object) -> int:
     """Return a number below `DIGEST_RANGE`. Such numbers are summed, so that the order of loading does not matter."""
     return int(key_of(*parts)[:10], 16)
+
+
+def secret_hash(secret: str) -> str:
+    """Return what is stored of a secret. Those are random and long, so they need no salt and no slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

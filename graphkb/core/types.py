@@ -1,6 +1,7 @@
 """Names for the types that several packages share."""
 
 import os
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 StrPath = str | os.PathLike[str]
@@ -15,6 +16,10 @@ class Frame(Protocol):
     @property
     def columns(self) -> Any:
         """Its headings."""
+
+
+Records = Frame | Sequence[Mapping[str, Any]]
+"""A table that a program has in memory."""
 
 
 class Link(NamedTuple):

@@ -75,6 +75,8 @@ def _inputs(store: Store, viewer: Viewer) -> list[Row]:
             "options": {
                 name: viewer.value(Sensitivity.PERSON, value) if name == "user" else value
                 for name, value in entry["options"].items()
+                # A follow has no file, and its options name its account.
+                if entry["sha256"] or name == "user"
             },
         }
         for entry in entries.values()

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from graphkb.core.progress import counted
 from graphkb.core.types import Row
 from graphkb.export.geodata import line_wkt
-from graphkb.export.nameable import NameablePages
 from graphkb.read import tables
 from graphkb.read.interests import Interests
 from graphkb.read.selection import Selection
 from graphkb.read.themes import quoted
 from graphkb.read.themes import themes as stored_themes
 from graphkb.read.viewer import OWNER, Viewer
+from graphkb.stages.profiles.nameable import NameablePages
 from graphkb.store.columns import Sensitivity, sensitivity_of_terms
 from graphkb.store.store import Store
 from graphkb.text.ordinary import ordinary_words

@@ -16,6 +16,7 @@ from graphkb.core.progress import counted, some_of
 from graphkb.ingest.consent import delete_outside
 from graphkb.ingest.corrections import remove_groundless
 from graphkb.ingest.forget import remove_traces
+from graphkb.ingest.live.intake import take_in
 from graphkb.ingest.unloading import remove_empty, unload
 from graphkb.store.additions import read_additions
 from graphkb.store.attributes import consent_windows
@@ -25,6 +26,7 @@ from graphkb.store.loads import read_loads
 from graphkb.store.model import own_links, personal_labels
 from graphkb.store.outputs import FOLDER
 from graphkb.store.rebuild import rebuild
+from graphkb.store.spool import has_spool, opened
 from graphkb.store.store import Store
 from graphkb.store.unchecked import check_again
 
@@ -90,7 +92,16 @@ def finish(store: Store) -> str | None:
 
 def _do(store: Store, erasure: Erasure) -> int:
     """Each step can be repeated, and the record of the erasure goes with the last."""
-    loads = {load: set(erasure.loads[load.id]) for load in read_loads(store.graph) if load.id in erasure.loads}
+    every = read_loads(store.graph)
+    if has_spool(store.home):
+        ended = [load.id for load in every if load.id in erasure.loads or not load.users.isdisjoint(erasure.people)]
+        with opened(store.home) as spool:
+            spool.drop(ended)
+            take_in(store)
+            # What is kept of a phone's last fix and leg may lie outside.
+            spool.release((), {load.id: {} for load in every if not load.users.isdisjoint(erasure.confined)}, {})
+            spool.drop([])
+    loads = {load: set(erasure.loads[load.id]) for load in every if load.id in erasure.loads}
     removed = unload(store, loads) if loads else 0
     if erasure.confined:
         windows = consent_windows(store.graph)

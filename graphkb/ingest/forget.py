@@ -82,7 +82,7 @@ def _veil_paths(
     store: Store, forgotten: Forgotten, loads: list[Load], users: Sequence[str], names: Sequence[str]
 ) -> None:
     """A file that held their records loses its name, and any path loses the parts that may be their name."""
-    theirs = {file["sha256"] for load in loads if load.users & set(users) for file in load.files()}
+    theirs = {file["sha256"] for load in loads if load.users & set(users) for file in load.files()} - {None}
 
     def veiled(sha256: str | None, path: str | None) -> str | None:
         if path is None:

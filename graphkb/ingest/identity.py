@@ -9,6 +9,7 @@ import polars as pl
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import counted, some_of
 from graphkb.ingest.consent import count_outside
+from graphkb.ingest.live.intake import take_in
 from graphkb.ingest.marks import move_marks
 from graphkb.ingest.names import Spellings
 from graphkb.ingest.options import LoadOptions, checked_name
@@ -34,6 +35,7 @@ from graphkb.store.records import CLARIFICATIONS, CORRECTIONS, FROM_LOADS, USERS
 from graphkb.store.results import clear_results
 from graphkb.store.stages import STAGES
 from graphkb.store.store import Store
+from graphkb.store.tokens import remove_people
 
 _ONE_WINDOW = "give all of these users one window with `users attributes` first"
 
@@ -44,6 +46,7 @@ def set_timezone(store: Store, user: str, zone: str | None) -> None:
     LoadOptions(timezone=zone)
     with store.writing("users timezone"):
         store.graph.write("ingest/identity/timezone", user=user, zone=zone)
+        take_in(store)
     if outside := count_outside(store, {user: window} if (window := consent_windows(store.graph).get(user)) else {}):
         store.reporter.note(
             f"In that zone, {counted(outside.total(), 'record')} would lie outside their consent; "
@@ -85,6 +88,7 @@ def merge(store: Store, users: list[str], into: str) -> None:
 def _join(store: Store, going: list[str], into: str, keep_places: bool) -> None:
     """The person gets the time that all of their windows cover. No record may lie outside it."""
     graph, users = store.graph, [into, *going]
+    take_in(store)
     windows = consent_windows(graph)
     window = strictest([windows[user] for user in users if user in windows])
     if window.is_empty:
@@ -103,6 +107,7 @@ def _join(store: Store, going: list[str], into: str, keep_places: bool) -> None:
     for user in going:
         _move(store, user, into, keep_places)
     graph.write("ingest/attributes/arrive")
+    take_in(store)
 
 
 def _note_differences(store: Store, users: list[str]) -> None:
@@ -133,6 +138,7 @@ def _move(store: Store, old: str, new: str, keep_places: bool) -> None:
         for kind in (CORRECTIONS, CLARIFICATIONS):
             unsettle(run, kind, [new])
 
+    remove_people(store, [old])
     graph.transaction(begin)
     for log in LOGS.values():
         for file in home.files(log.file, old):

@@ -25,6 +25,7 @@ from graphkb.store.maps import map_file
 from graphkb.store.model import own_links, own_nodes
 from graphkb.store.records import ACCOUNTS, FROM_LOADS, POSTS, USERS
 from graphkb.store.store import Store
+from graphkb.store.tokens import remove_people
 
 _PEOPLE_AT_ONCE = 1000
 
@@ -107,6 +108,7 @@ def remove_empty(store: Store, people: Mapping[str, Collection[str]], loads: Map
     empty = graph.read("ingest/unload/empty_users", users=going, **own)
     for user in store.home.with_folder(row["user"] for row in empty):
         shutil.rmtree(store.home.user_path(user), ignore_errors=True)
+    remove_people(store, [row["user"] for row in empty])
     pairs = [[load.id, sorted(users)] for load, users in loads.items()]
     graph.write("ingest/unload/finish", loads=pairs, empty=[row["user"] for row in empty])
 

@@ -13,7 +13,7 @@ from graphkb.pages.listing import Question
 from graphkb.pages.rendering import render
 from graphkb.pages.report import report
 from graphkb.pages.scope import CARRIED, Scope
-from graphkb.pages.views import catalogue, coding, corrections, day, graph, people, places, search, subjects
+from graphkb.pages.views import catalogue, coding, collection, corrections, day, graph, people, places, search, subjects
 from graphkb.read.viewer import Viewer
 from graphkb.store.stages import STAGES
 from graphkb.store.status import worked_out
@@ -41,6 +41,7 @@ PAGES: dict[str, tuple[Callable[[Scope], Row], str]] = {
     "corrections": (corrections.corrections, "corrections"),
     "codebooks": (coding.codebooks, "codebooks"),
     "code": (coding.code, "code"),
+    "collection": (collection.collection, "collection"),
 }
 """Each page's view and template."""
 

@@ -45,7 +45,7 @@ class Search:
         scores, searched = self._scores(text, language, users)
         if only is not None:
             scores = scores.filter(pl.col("key").is_in(pl.Series(only, dtype=pl.String).implode()))
-        holding = keys_having(self._store.home, searched, _holds(searched_words(text)))
+        holding = keys_having(self._store.home, searched, holds(searched_words(text)))
         scores = scores.with_columns(has_words=pl.col("key").is_in(holding.implode()))
         scores = scores.with_columns(order=pl.col("score") + 10 * pl.col("has_words"))
         # The graph knows which may be shown. Mostly, the first few settle it.
@@ -78,7 +78,7 @@ def searched_words(text: str) -> list[str]:
     return [word for word in words if word not in _FILLERS] or words
 
 
-def _holds(words: Sequence[str]) -> pl.Expr:
+def holds(words: Sequence[str]) -> pl.Expr:
     """Whether a post has these words in any case. In a script with no spaces, they may be anywhere."""
 
     def edge(char: str) -> str:

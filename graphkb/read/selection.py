@@ -11,6 +11,7 @@ from graphkb.core.times import Moment, names_a_zone, window
 from graphkb.read.context import actions_of, having, note_utc_hours, posts_of, with_places
 from graphkb.read.sources import ACTIVITY, POSTS
 from graphkb.read.viewer import OWNER, Viewer
+from graphkb.store.items import ITEM
 from graphkb.store.stages import PLACES, TRIPS, Stage
 from graphkb.store.store import Store
 
@@ -73,6 +74,10 @@ class Selection:
         _ = window(self.since, self.until), self._hours
         if self.half_life_days is not None and not 0 < self.half_life_days < float("inf"):
             raise GraphkbError("the half-life is a number of days above 0")
+        if self.source != POSTS and not self.viewer.reads([ITEM]):
+            raise GraphkbError("that would rest on what they watched, listened to and searched for, which is private")
+        if self.at and self._place not in ("home", "work") and self._hides_places:
+            raise GraphkbError("of places, only home and work can be asked about here")
 
     @cached_property
     def _hours(self) -> list[int] | None:
@@ -81,6 +86,10 @@ class Selection:
     @property
     def _place(self) -> str:
         return _plain(self.at or "").removeprefix("way to ")
+
+    @property
+    def _hides_places(self) -> bool:
+        return self.viewer.role == "strangers" and not self.viewer.exact_places
 
     @property
     def placing(self) -> Stage:
@@ -124,4 +133,6 @@ class Selection:
         if self.at is not None:
             (row,) = store.graph.read("read/context/place_names", users=users)
             if self._place not in map(_plain, row["names"] + row["ids"]):
+                if self._hides_places:
+                    raise GraphkbError(f"no {self._place} place is known")
                 raise unknown("place", self.at, row["names"] or row["ids"])

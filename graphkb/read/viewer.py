@@ -24,7 +24,7 @@ class Viewer:
     """Whose eyes a result is for, and what was asked for beyond what those get unasked.
 
     The `owner` is at the terminal or in Python. `onlookers` see the explorer, a report, a sheet or a saved topic set.
-    `strangers` get linked data.
+    `strangers` get linked data, cards, and the answers to other programs.
     """
 
     role: Literal["owner", "onlookers", "strangers"]

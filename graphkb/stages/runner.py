@@ -19,6 +19,9 @@ def analyse(store: Store, stages: Iterable[Stage], user: str | None = None) -> l
     """Bring these stages, and those that they need, up to date for one user or for all."""
     store.users(user)
     wanted = with_needs(stage.name for stage in stages)
+    if store.only_reads:
+        note_age(store, wanted, user)
+        return []
     only = None if any(stage.grain is Grain.COHORT for stage in wanted) else user
     status = Status(store, only)
     if lost := [name for name in status.ever_analysed(TEXTS) if not has_facts(store.home, name)]:

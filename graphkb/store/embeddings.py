@@ -131,16 +131,21 @@ def fill(files: Iterable[tuple[Path, Sequence[str]]], embedder: Embedder, worker
 
     for vectors in workers.map(partial(embed_texts, embedder.model), jobs()):
         file, chunk = waiting.popleft()
-        records = np.empty(len(chunk), _record(embedder.dimensions))
-        records["key"], records["vector"] = text_keys(chunk), vectors
-        file.touch(mode=0o600)
-        with _APPENDING, file.open("rb+") as output:
-            # This also overwrites half a record that a crash left.
-            output.seek(file.stat().st_size // records.itemsize * records.itemsize)
-            output.write(records.tobytes())
-            output.flush()
-            os.fsync(output.fileno())
+        append(file, text_keys(chunk), vectors)
         advance(len(chunk))
+
+
+def append(file: Path, keys: NDArray[np.uint64], vectors: Vectors) -> None:
+    """Add embeddings to a file."""
+    records = np.empty(len(keys), _record(vectors.shape[1]))
+    records["key"], records["vector"] = keys, vectors
+    file.touch(mode=0o600)
+    with _APPENDING, file.open("rb+") as output:
+        # This also overwrites half a record that a crash left.
+        output.seek(file.stat().st_size // records.itemsize * records.itemsize)
+        output.write(records.tobytes())
+        output.flush()
+        os.fsync(output.fileno())
 
 
 def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:

@@ -72,6 +72,9 @@ NEWS_EMBEDDINGS = HomeFile(_EMBEDDINGS, "fitted/news", personal=True, made_from=
 ARTICLE_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/articles")
 WORD_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/words")
 TRAINING_EMBEDDINGS = replace(NEWS_EMBEDDINGS, folder="fitted/examples")
+EVERY_NEWS_ITEM = HomeFile(_EMBEDDINGS, "fitted/recommending", personal=True, derived=True)
+"""A table of someone's texts may have been loaded as news by mistake."""
+TOKENS = HomeFile("graphkb-tokens.json", personal=True, without_people="graphkb.store.tokens:remove_people")
 MAP = HomeFile(f"[0-9]*-l{_hex(9)}.parquet", "maps", backed_up=True)
 _PLACED = "fixes checkins"
 OUTPUTS = HomeFile(
@@ -84,6 +87,8 @@ OUTPUTS = HomeFile(
 DEMO_INPUT = HomeFile("demo-input", personal=True)
 DEMO_STUDY = HomeFile("demo-study", personal=True)
 SCRATCH = HomeFile("graphkb-scratch", personal=True)
+SPOOL = HomeFile("graphkb-spool.sqlite")
+"""It knows loads and no names. An erasure takes their rows out first."""
 
 FIXES = HomeFile("[0-9]*.parquet", "fixes", per_person=True, backed_up=True)
 ACTIVITY = HomeFile("activity.parquet", per_person=True, backed_up=True)

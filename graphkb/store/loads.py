@@ -1,4 +1,4 @@
-"""The record of each load: which file, by its content, was read when, how, and for whom."""
+"""The record of each load: which file, phone or account was read when, how, and for whom."""
 
 import json
 from collections import Counter
@@ -40,6 +40,8 @@ class Load:
     """For a wiki's file or a map. Other records know their loads, and are counted when that is asked."""
     inputs: list[Row] = field(default_factory=list)
     """For a migrated load: the files that had been read, as `manifest` lists them."""
+    live: bool | None = None
+    """Whether it is a phone or a follow that may still bring records."""
     users: set[str] = field(default_factory=set)
 
     @property

@@ -79,7 +79,8 @@ USERS = RecordKind(
 AWAITED = RecordKind("awaited", "name", "AwaitedUser")
 LOADS = RecordKind(
     "loads",
-    "id time:datetime format kind path sha256 bytes:long modified:datetime options named:boolean records:long inputs",
+    "id time:datetime format kind path sha256 bytes:long modified:datetime options named:boolean records:long inputs "
+    "live:boolean",
     "Load",
 )
 LOADED = RecordKind("loaded", "user load", link="LOADED", ends=("User", "Load"))

@@ -27,6 +27,9 @@ class Store:
         stored: Whether reads take the stored results, in place of waiting for current ones.
     """
 
+    only_reads = False
+    """Whether even what always needs current results takes the stored ones."""
+
     def __init__(self, home: Home, reporter: Reporter, prepare: Callable[["Store"], None], stored: bool) -> None:
         self.home, self.reporter, self.stored = home, reporter, stored
         self.finished: str | None = None
@@ -38,6 +41,8 @@ class Store:
     @contextmanager
     def writing(self, command: str) -> Iterator[None]:
         """Wait for the write lock, and hold it. Others who wait are told the name of the outermost `command`."""
+        if self.only_reads:
+            raise Busy("those results are not worked out yet; `graphkb analyze` or `graphkb serve` does that")
         with write_lock.holding(self.home, command, self.reporter) as waited:
             if waited and self._graph:
                 # The command before this one may have died in a deletion.

@@ -14,9 +14,11 @@ from pathlib import Path
 from graphkb.core.errors import Busy
 from graphkb.core.progress import Reporter
 from graphkb.core.times import local_moment
+from graphkb.store.files import LOCKS
 from graphkb.store.home import Home
 
 _LOOK_EVERY_S = 0.1
+_TURN, _HOLDER = "turn", "writer.json"
 _ANOTHER = "another graphkb command"
 _HELD = ContextVar("held", default=frozenset[Path]())
 """The homes that this thread may change. `core.background` passes that on to the threads that work for it."""
@@ -48,7 +50,7 @@ def holding(home: Home, command: str, reporter: Reporter) -> Iterator[bool]:
         yield False
         return
     lock = home.lock("write")
-    holder, deadline = Path(lock.lock_file).with_name("writer.json"), time.monotonic() + _PATIENCE_S.get()
+    holder, deadline = Path(lock.lock_file).with_name(_HOLDER), time.monotonic() + _PATIENCE_S.get()
     waited, told, held = False, None, _HELD.set(_HELD.get() | {home.path})
     try:
         while not lock.is_locked:
@@ -63,6 +65,7 @@ def holding(home: Home, command: str, reporter: Reporter) -> Iterator[bool]:
                     told = who
         holder.touch(mode=0o600)
         holder.write_text(json.dumps({"command": command, "pid": os.getpid(), "since": time.time()}), encoding="utf-8")
+        holder.with_name(_TURN).write_bytes(os.urandom(8))
         yield waited
     finally:
         _HELD.reset(held)
@@ -71,6 +74,17 @@ def holding(home: Home, command: str, reporter: Reporter) -> Iterator[bool]:
             with suppress(OSError):
                 holder.unlink()
             lock.release()
+
+
+def turn(home: Home) -> bytes:
+    """Return a value that changes each time that someone gets the right."""
+    file = home.file(LOCKS) / _TURN
+    return file.read_bytes() if file.exists() else b""
+
+
+def is_taken(home: Home) -> bool:
+    """Say whether anyone has the right, or died while they had it."""
+    return (home.file(LOCKS) / _HOLDER).exists()
 
 
 def _who(holder: Path) -> str:

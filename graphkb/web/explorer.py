@@ -3,14 +3,16 @@
 import logging
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from waitress.server import create_server
 from waitress.wasyncore import close_all
 
 from graphkb.api.knowledge_base import KnowledgeBase
 from graphkb.core.errors import GraphkbError
+from graphkb.web import json_api
 from graphkb.web.guard import Guard
 from graphkb.web.routes import MOST_BYTES, application
 
@@ -26,6 +28,7 @@ class Explorer:
         unknown_audience: Also show the text of posts whose export does not say who could see them.
         on_login: Is given the next address, each time that a browser has used one up.
         activity: Also show what people watched, listened to and searched for, with its topics.
+        api: Also serve the JSON API and the linked data, to programs that have a token.
     """
 
     def __init__(
@@ -35,6 +38,7 @@ class Explorer:
         unknown_audience: bool = False,
         on_login: Callable[[str], None] = lambda address: None,
         activity: bool = False,
+        api: bool = False,
     ) -> None:
         pages = kb.pages(unknown_audience, activity)
         # The first page is the slowest on a server that has just started, so the address waits for it.
@@ -46,7 +50,14 @@ class Explorer:
         self._guard: Guard = Guard(f"{_LOOPBACK}:{listener.getsockname()[1]}", lambda: on_login(self.address))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, Any] = {}
-        app = application(kb, pages, self._guard)
+        self.origin = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+        of_pages = application(kb, pages, self._guard)
+        of_api = json_api.application(kb.programs(), listener.getsockname()[1]) if api else of_pages
+
+        def app(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+            chosen = of_api if environ["PATH_INFO"].startswith(json_api.PREFIXES) else of_pages
+            return chosen(environ, start_response)
+
         self._server: Any = create_server(
             app, self._sockets, sockets=[listener], max_request_body_size=MOST_BYTES, ident="graphkb"
         )

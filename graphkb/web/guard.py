@@ -49,7 +49,7 @@ class Guard:
             response.set_cookie(self._cookie, self._session, httponly=True, samesite="Strict")
             return response
         if not known:
-            return _refusal("Open the last address that `graphkb explore` printed. Each address works once.")
+            return _refusal("Open the last address that graphkb printed. Each address works once.")
         # Another port of this machine is the same site, so its pages would get the cookie too.
         if request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
             return _refusal("The explorer takes requests only from its own pages.")

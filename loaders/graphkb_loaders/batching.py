@@ -48,22 +48,9 @@ def batches_from(
     `utc` says that the format defines its times as UTC, so that they need name no zone.
     """
     times, checker = TimeReader(options, zone=0 if utc and not options.timezone else None), FixChecker()
-    for records in in_chunks(_rows(table, numbered, convert), BATCH_ROWS):
+    for records in in_chunks(rows_from(table, numbered, convert), BATCH_ROWS):
         for name in dict.fromkeys(name for name, _ in records):
-            rows = [row for each, row in records if each == name]
-            columns: dict[str, pl.Series] = {"line": pl.Series([row["line"] for row in rows])}
-            for column in {*SCHEMAS[name], "time", "problem", *_ALSO.get(name, ())}:
-                values = [row.get(column) for row in rows]
-                if column in ("public", "audience_unknown", "repost"):
-                    columns[column] = pl.Series(
-                        [None if value is None else bool(value) for value in values], dtype=pl.Boolean
-                    )
-                else:
-                    columns[column] = pl.Series(
-                        [None if value is None else whole_text(value) for value in values], dtype=pl.String
-                    )
-            frame = pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all("\0", "", literal=True))
-            frame = times.convert(frame, [each for each in ("end", "edited") if each in columns])
+            frame = with_times(name, [row for each, row in records if each == name], times)
             yield from checker.batches(frame) if name == "fixes" else [_CHECKS[name](frame)]
 
 
@@ -74,9 +61,25 @@ def fixes_from(points: Iterable[dict[str, Any]], options: Options, utc: bool = F
     )
 
 
-def _rows(
+def with_times(table: str, rows: list[dict[str, Any]], times: TimeReader) -> pl.DataFrame:
+    """Return rows that each have their `line` as a frame to check. Its times are read, and its numbers still text."""
+    columns: dict[str, pl.Series] = {"line": pl.Series([row["line"] for row in rows])}
+    for column in {*SCHEMAS[table], "time", "problem", *_ALSO.get(table, ())}:
+        values = [row.get(column) for row in rows]
+        if column in ("public", "audience_unknown", "repost"):
+            columns[column] = pl.Series([None if value is None else bool(value) for value in values], dtype=pl.Boolean)
+        else:
+            columns[column] = pl.Series(
+                [None if value is None else whole_text(value) for value in values], dtype=pl.String
+            )
+    frame = pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all("\0", "", literal=True))
+    return times.convert(frame, [each for each in ("end", "edited") if each in columns])
+
+
+def rows_from(
     table: str, numbered: Iterable[tuple[int, Any]], convert: Callable[[Any], Iterable[Record]]
 ) -> Iterator[Record]:
+    """Yield each record's rows with their `line`, or one with its `problem`."""
     for number, item in numbered:
         try:
             if isinstance(item, Unreadable):

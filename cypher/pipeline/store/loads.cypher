@@ -3,7 +3,7 @@
 
 MATCH (load:Load WHERE load.options IS NOT NULL)
 RETURN load {
-         .id, .format, .kind, .path, .sha256, .bytes, .options, .named, .records, .inputs,
+         .id, .format, .kind, .path, .sha256, .bytes, .options, .named, .records, .inputs, .live,
          time: load.time.epochMillis, modified: load.modified.epochMillis
        } AS load,
        [(user:User)-[:LOADED]->(load) | user.name] AS users

@@ -17,10 +17,10 @@ def detect(source: Source) -> bool:
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
     """Yield the fixes."""
-    return batches_from("fixes", items(source, "locations.item"), _convert, options)
+    return batches_from("fixes", items(source, "locations.item"), convert, options)
 
 
-def _convert(feature: Any) -> Iterator[Record]:
+def convert(feature: Any) -> Iterator[Record]:
     """An event repeats an earlier position, and a trip only sums up fixes."""
     about = feature["properties"]
     if feature.get("geometry") and about.get("type") != "trip" and not about.get("action"):

@@ -37,10 +37,10 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
         numbered = items(source, f"{wrapper[1]}.item")
     else:
         numbered = objects(source)
-    return batches_from("fixes", numbered, partial(_convert, user, device), options)
+    return batches_from("fixes", numbered, partial(convert, user=user, device=device), options)
 
 
-def _convert(user: str | None, device: str | None, item: Any) -> Iterator[Record]:
+def convert(item: Any, user: str | None = None, device: str | None = None) -> Iterator[Record]:
     """Waypoints and transitions have positions too, but are no fixes."""
     if item["_type"] == "location":
         yield (

@@ -23,10 +23,11 @@ def read(source: Source, options: Options) -> Iterator[Batch]:
     """Yield the posts and boosts. Of what the mastodon-archive tool saves, only `statuses` are the person's."""
     wrapped = not is_array(source.head) and re.search(r'"(statuses|favourites|bookmarks)"\s*:\s*\[', source.head)
     statuses = items(source, "statuses.item", alone=False) if wrapped else objects(source)
-    return batches_from("posts", statuses, _convert, options)
+    return batches_from("posts", statuses, convert, options)
 
 
-def _convert(status: Any) -> Iterator[Record]:
+def convert(status: Any) -> Iterator[Record]:
+    """Yield a status's row."""
     if status["visibility"] == "direct":
         yield "messages", {}
         return

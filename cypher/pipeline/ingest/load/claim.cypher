@@ -3,7 +3,7 @@
 
 UNWIND $loads AS row
 MERGE (load:Load {id: row.id})
-  ON CREATE SET load += row {.format, .kind, .path, .sha256, .bytes, .options, .named, .inputs},
+  ON CREATE SET load += row {.format, .kind, .path, .sha256, .bytes, .options, .named, .inputs, .live},
                 load.time = datetime({epochMillis: row.time}), load.modified = datetime({epochMillis: row.modified})
 SET load.records = row.records
 FOREACH (name IN row.users |

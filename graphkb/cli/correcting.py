@@ -1,42 +1,26 @@
-"""Commands that correct what is known of people."""
+"""The commands whose words are not their methods' parameters: `users merge`, and most of `correct`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from cyclopts import App
+from cyclopts import Parameter
 
-from graphkb import KnowledgeBase
-from graphkb.cli import tables
-from graphkb.cli.app import app, helped_by
-from graphkb.cli.options import Format, Kb, Several, Time
-from graphkb.cli.output import print_rows
+from graphkb import GraphkbError, KnowledgeBase
+from graphkb.api.people import CORRECTED
+from graphkb.cli.app import command_at
+from graphkb.cli.options import Kb
 from graphkb.cli.terminal import say
-from graphkb.core.errors import GraphkbError
 
-_DONE = "Done. It holds for new data and later analyses too; `correct list` shows what can be undone."
-users = app[tables.users.__name__]
-correct = app.command(App(name="correct", help="Put places, visits, modes, links and interests right."))
+correct = command_at("correct")
 
 
-@users.command(name="merge")
-def merge_users(*users: Several, kb: Kb) -> None:
+@command_at("users merge").default
+def merge_users(*users: Annotated[str, Parameter(required=True)], kb: Kb) -> None:
     """Make several users one person.
 
     Args:
         users: Who goes; and last, who stays and gets their data.
     """
     kb.merge_users(*users[:-1], into=users[-1])
-
-
-@users.command(name="rename")
-@helped_by(KnowledgeBase.rename_user)
-def rename_user(old: str, new: str, /, *, kb: Kb) -> None:
-    kb.rename_user(old, new)
-
-
-@users.command(name="timezone")
-@helped_by(KnowledgeBase.set_timezone)
-def set_timezone(user: str, zone: str | None = None, /, *, kb: Kb) -> None:
-    kb.set_timezone(user, zone)
 
 
 @correct.command
@@ -83,30 +67,6 @@ def role(place: str, role: Literal["home", "work", "none"], /, *, kb: Kb) -> Non
 
 
 @correct.command
-@helped_by(KnowledgeBase.correct_visit)
-def visit(
-    user: str,
-    at: str | None = None,
-    /,
-    *,
-    start: Time = None,
-    end: Time = None,
-    place: str | None = None,
-    delete: bool = False,
-    kb: Kb,
-) -> None:
-    kb.correct_visit(user, at, start=start, end=end, place=place, delete=delete)
-    say(_DONE)
-
-
-@correct.command
-@helped_by(KnowledgeBase.correct_mode)
-def mode(user: str, at: str, mode: str, /, *, route: bool = False, kb: Kb) -> None:
-    kb.correct_mode(user, at, mode, route=route)
-    say(_DONE)
-
-
-@correct.command
 def link(user: str, words: str, article: str | None = None, /, *, nothing: bool = False, kb: Kb) -> None:
     """Say what a person means by some words, or that they mean nothing.
 
@@ -119,7 +79,7 @@ def link(user: str, words: str, article: str | None = None, /, *, nothing: bool 
     if nothing != (article is None):
         raise GraphkbError("give either the article that the words mean, or --nothing")
     kb.correct_link(user, words, article)
-    say(_DONE)
+    say(CORRECTED)
 
 
 @correct.command
@@ -135,7 +95,7 @@ def interest(user: str, interest: str, /, *, hide: bool = False, join: str | Non
     if hide != (join is None):
         raise GraphkbError("give either --hide, or --join with the other interest")
     kb.correct_interest(user, interest, join=join)
-    say(_DONE)
+    say(CORRECTED)
 
 
 @correct.command
@@ -150,10 +110,4 @@ def undo(key: str, /, *, kb: Kb) -> None:
 
 def _correct(kb: KnowledgeBase, action: str, place: str, value: str | None = None) -> None:
     kb.correct(action, place, value)
-    say(_DONE)
-
-
-@correct.command(name="list")
-@helped_by(KnowledgeBase.corrections)
-def corrections(user: str | None = None, /, *, format: Format = "table", kb: Kb) -> None:
-    print_rows(kb.corrections(user), format, ["key", "user", "said"])
+    say(CORRECTED)

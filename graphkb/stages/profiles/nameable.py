@@ -1,4 +1,4 @@
-"""Which of the wiki's pages an export may name. A local place would show where someone lives."""
+"""Which of the wiki's pages strangers may be told of. A local place would show where someone lives."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,12 @@ import polars as pl
 
 from graphkb.core.types import Row
 from graphkb.read.articles import described
+from graphkb.read.interests import Interests
+from graphkb.read.selection import Selection
+from graphkb.read.viewer import Viewer
 from graphkb.stages.links.linker import lexicon_of, wiki_language
+from graphkb.store.columns import Sensitivity
+from graphkb.store.frames import by_user
 from graphkb.store.status import current_wiki
 from graphkb.store.store import Store
 from graphkb.text.local_places import article_may_be_local, category_may_be_local
@@ -49,6 +54,27 @@ class NameablePages:
         if row["term"] in self._local or row.get("kind") in ("article", "phrase"):
             return row["term"] in self._local
         return category_may_be_local(row["term"]) or ("articles" in row and len(set(row["articles"]) - self._local) < 2)
+
+
+def nameable(store: Store, viewer: Viewer, user: str, rows: Sequence[Row]) -> list[Row]:
+    """Return those of one person's interests or categories that a viewer may be told of."""
+    if not viewer.sees(Sensitivity.WORD):
+        rows = [row for row in rows if row.get("kind") != "phrase"]
+    if viewer.sees(Sensitivity.EXACT_PLACE) or viewer.local_interests or not rows:
+        return list(rows)
+    return NameablePages(store, rows, local_too=False).shown(rows, store.graph.read("read/venues", users=[user]))
+
+
+def nameable_rows(store: Store, viewer: Viewer, rows: pl.DataFrame) -> pl.DataFrame:
+    """As `nameable`, for a table of profiles."""
+    people = by_user(rows.with_row_index())
+    kept = [row["index"] for user, own in people.items() for row in nameable(store, viewer, user, own.to_dicts())]
+    return rows[sorted(kept)]
+
+
+def first_interests(store: Store, user: str, selection: Selection, top: int) -> list[Row]:
+    """Return a person's first articles, phrases and categories, as far as the selection's viewer sees them."""
+    return nameable(store, selection.viewer, user, Interests(store, [user], selection).specific(2 * top, 0)[user])[:top]
 
 
 def _bare(name: str) -> tuple[str, ...]:

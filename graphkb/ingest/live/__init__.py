@@ -1,0 +1,1 @@
+"""Loads that go on bringing records: phones, and followed accounts and feeds."""

@@ -1,0 +1,80 @@
+"""Beginning and ending the load of a phone or a follow. The caller holds the write lock."""
+
+import secrets
+import time
+from collections.abc import Collection
+
+from graphkb.core.errors import GraphkbError
+from graphkb.core.types import Row
+from graphkb.ingest.admission import Admission
+from graphkb.ingest.live.intake import consent_text, take_in
+from graphkb.ingest.owners import note_lookalikes
+from graphkb.ingest.register import Register
+from graphkb.ingest.unloading import take_back
+from graphkb.store.attributes import consent_windows
+from graphkb.store.loads import Load, count_records, read_loads
+from graphkb.store.spool import Phone, opened
+from graphkb.store.store import Store
+from graphkb_loaders.base import InputError
+from graphkb_loaders.batches import typed
+
+
+def begin(
+    store: Store, user: str | None, format: str, kind: str, path: str | None, options: Row, readmit: bool
+) -> Load:
+    """Store a new load, and its person if they are new."""
+    admission, now = Admission(store, readmit), time.time_ns() // 1_000_000
+    if user is not None:
+        try:
+            admission.admitted(typed("fixes", {"user": [user]}), typed=True)
+        except InputError as error:
+            raise GraphkbError(str(error)) from error
+        note_lookalikes(store.reporter, [user], store.users())
+    load = Load(f"l{secrets.token_hex(5)[:9]}", now, format, kind, now, options, path, named=bool(user), live=True)
+    Register(store).claim({load: [user] if user else []})
+    store.graph.write("ingest/attributes/arrive")
+    return load
+
+
+def new_secret(store: Store, load: Load) -> str:
+    """Return a phone's secret, which is not stored. Any earlier one stops working."""
+    secret = secrets.token_hex(16)
+    with opened(store.home) as spool:
+        spool.admit(Phone(load.id, load.format, consent_text(load, consent_windows(store.graph))), secret)
+    return secret
+
+
+def begin_following(
+    store: Store, user: str | None, format: str, kind: str, address: str, options: Row, readmit: bool
+) -> Load:
+    """As `begin`. An account or a feed that was followed before goes on as the same load."""
+    for load in read_loads(store.graph):
+        if load.format == format and load.options.get("account") == options["account"]:
+            if user is not None and user not in load.users:
+                raise GraphkbError(f"that account is {min(load.users)!r}'s; `unload {load.id}` takes it back")
+            store.graph.write("ingest/live/set", load=load.id, live=True)
+            return load
+    return begin(store, user, format, kind, address, options, readmit)
+
+
+def named(store: Store, name: str, kinds: Collection[str], command: str, address: str | None = None) -> Load:
+    """Return the live load that has this id or address, or is this person's only one, or theirs at an `address`."""
+    loads = [load for load in read_loads(store.graph) if load.live and load.kind in kinds]
+    loads = [load for load in loads if address in (None, load.path)]
+    found = [load for load in loads if name in (load.id, load.path)] or [load for load in loads if name in load.users]
+    if len(found) != 1:
+        what = f"several {command}s" if found else f"no {command}"
+        raise GraphkbError(f"{name!r} names {what}; take an id from `{command} list`")
+    return found[0]
+
+
+def end(store: Store, load: Load) -> int:
+    """Let a load bring no more, and return how many records it keeps. A phone that has sent none goes."""
+    with opened(store.home) as spool:
+        spool.admit(Phone(load.id, load.format, None), None)
+        take_in(store)
+        store.graph.write("ingest/live/set", load=load.id, live=None)
+        spool.drop([load.id])
+    if not (records := count_records(store, sorted(load.users))[load.id]) and load.kind == "fixes":
+        take_back(store, {load: set(load.users)}, Register(store).dates)
+    return records

@@ -1,0 +1,1 @@
+"""Recommending news, articles and any texts to a person, with the reasons."""
