@@ -140,7 +140,7 @@ def read(path, **options):
 
 def empty(kb):
     kb.query("MATCH (node WHERE NOT node:Home) CALL (node) { DETACH DELETE node } IN TRANSACTIONS", write=True)
-    kb.query("MATCH (home:Home) REMOVE home.news_digest, home.descriptions_digest", write=True)
+    kb.query("MATCH (home:Home) REMOVE home.news_digest, home.descriptions_digest, home.attributes", write=True)
     for path in kb.home.iterdir():
         if path.name not in ("id", "neo4j", "locks"):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
