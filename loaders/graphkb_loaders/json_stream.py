@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 import ijson
@@ -75,6 +76,16 @@ def items(source: Source, path: str, script: bool = False, alone: bool = True) -
             raise InputError(f"the JSON breaks off after record {number:,} ({cause.splitlines()[0]})") from error
 
 
+def keys(source: Source) -> Iterator[tuple[int, str, str]]:
+    """Yield each key as far as the file is JSON, after its document's number from 0 and its object's ijson path."""
+    document = 0
+    with suppress(InputError, ijson.JSONError, ValueError, ArithmeticError), source.utf8() as stream:
+        for path, event, value in ijson.parse(_Guard(stream, None, False), multiple_values=True):
+            if event == "map_key":
+                yield document, path, value
+            document += event == "end_map" and not path
+
+
 def is_array(head: str) -> bool:
     """Say whether a file starts as a JSON array of objects."""
     return bool(re.match(r"\s*\[\s*[{\]]", head))
@@ -85,8 +96,10 @@ def is_json(head: str) -> bool:
     return is_array(head) or bool(re.match(r'((```|//).*\n\s*){0,3}\{\s*"', head.lstrip()))
 
 
-def objects(source: Source) -> Iterator[tuple[int, Any]]:
-    """The records of JSON Lines by line, or of an array or of indented objects by position. Some may be Unreadable."""
+def objects(source: Source, path: str | None = None) -> Iterator[tuple[int, Any]]:
+    """The records of JSON Lines by line, and others, such as those at `path`, by position. Some may be Unreadable."""
+    if path:
+        return items(source, path, alone=False)
     if is_array(source.head):
         return items(source, "item")
     return items(source, "") if re.match(r"\s*\{\s*\n", source.head) else _lines(source)

@@ -45,13 +45,17 @@ HEADINGS = {
     "quoted_username quoted_user",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
+    "position": "geom geometry the_geom wkt geom_wkt wkb_geometry st_astext geog geography point geo_point position "
+    "coordinates coords gps gps_coordinates gps_position gps_location geolocation location",
+    "lat_lon": "lat_lon lat_lng lat_long latitude_longitude",
+    "lon_lat": "lon_lat lng_lat long_lat longitude_latitude",
     "north_south": "n_s lat_hemisphere latitude_hemisphere lat_ref latitude_ref lat_dir",
     "east_west": "e_w lon_hemisphere longitude_hemisphere lon_ref longitude_ref lon_dir",
     "valid": "valid is_valid validity fix_valid gps_valid fix_status gps_status fix_quality gps_fix fix_type fix",
     "accuracy_m": "accuracy_m accuracy horizontal_accuracy acc accuracy_ft accuracy_feet accuracy_km accuracy_cm "
     "accuracy_meters accuracy_metres",
     "speed_m_s": "speed_m_s speed speed_mps speed_kmh speed_kph speed_kmph speed_mph "
-    "speed_knots speed_kn speed_kts speed_kt velocity",
+    "speed_knots speed_kn speed_kts speed_kt velocity double_speed",
     "device": "device device_id tracker_id",
     "mode": "travel_mode transport_mode transportation_mode mode",
     "venue": "venue_name venue venue_id",
@@ -79,6 +83,16 @@ HEADINGS = {
 
 SHOWING, HIDING = ("public", "audience"), ("private", "protected", "privacy")
 """The fields that say who may see a post: those where yes shows it, and those where yes hides it."""
+POSITION = ("lon_lat", "lat_lon", "position")
+"""The fields that hold both halves of a position."""
+_AXES = {
+    name: re.compile(
+        rf"(double|decimal|gps|geo|locations?|position|coords?|coordinates?)*({'|'.join(HEADINGS[name].split())})"
+        r"(e[67]|(micro)?deg(rees)?|dd|dec(imal)?|semicircles|wgs84)*"
+    )
+    for name in ("lat", "lon")
+}
+"""Programs add words that say only how it is stored. Others, as in `home_lat`, make it another position."""
 
 
 def plain_heading(heading: str) -> str:
@@ -94,12 +108,15 @@ def match_columns(headings: Iterable[str], chosen: Mapping[str, str]) -> dict[st
     if unknown := sorted(set(chosen) - set(HEADINGS)):
         raise InputError(f"--column names the unknown field {unknown[0]!r}; choose from {', '.join(HEADINGS)}")
     present: dict[str, str] = {}
-    for heading in headings:
+    # Headings such as Q1[a] and Q1[b] are told apart only as they are written.
+    for heading in sorted(headings, key=lambda heading: heading not in chosen.values()):
         present.setdefault(plain_heading(heading), heading)
     taken = {plain_heading(heading) for heading in chosen.values()}
     found = {}
     for name, known in _KNOWN.items():
         candidates = [plain_heading(chosen[name])] if name in chosen else [key for key in known if key not in taken]
+        if name in _AXES and name not in chosen:
+            candidates += [key for key in present if key not in taken and _AXES[name].fullmatch(key)]
         if key := next((key for key in candidates if key in present), None):
             found[name] = present[key]
     if "time" not in found and (part := next((name for name in ("date", "clock") if name in found), None)):

@@ -46,9 +46,11 @@ def _table(source: Source, path: PurePath, container: str, chunks: Callable[[], 
 
 
 def as_csv(rows: pl.DataFrame, header: bool = True) -> bytes:
-    """Return the columns that hold plain values, or lists of texts."""
+    """Return the columns that hold plain values, lists of texts, or GeoParquet's geometry."""
     lists = [name for name, dtype in rows.schema.items() if dtype == pl.List(pl.String)]
     rows = rows.with_columns(pl.col(lists).list.join(LIST_SEPARATOR))
+    if rows.schema.get("geometry") == pl.Binary:
+        rows = rows.with_columns(pl.col("geometry").bin.encode("hex"))
     plain = [
         each for each in rows if not each.dtype.is_nested() and each.dtype not in (pl.Object, pl.Binary, pl.Duration)
     ]

@@ -17,9 +17,11 @@ _NO_TEXTS = ("lat", "lon", "accuracy_m", "speed_m_s", "utc_offset_min", "end", "
 """An object in one of these is passed on as text, so that it is reported as any unreadable cell is."""
 
 
-def read_rows(source: Source, match: Callable[[Sequence[str]], Mapping[str, str]]) -> Iterator[pl.DataFrame]:
+def read_rows(
+    source: Source, match: Callable[[Sequence[str]], Mapping[str, str]], path: str | None
+) -> Iterator[pl.DataFrame]:
     """Yield the fields as text, with `line` and `problem`. `match` gives the key of each field among a record's."""
-    for batch in in_chunks(objects(source), BATCH_ROWS):
+    for batch in in_chunks(objects(source, path), BATCH_ROWS):
         records = [record if isinstance(record, dict) else {} for _, record in batch]
         problems = [
             None if isinstance(record, dict) else str(record) if isinstance(record, Unreadable) else "not a JSON object"

@@ -11,10 +11,11 @@ import polars as pl
 from graphkb_loaders.base import InputError, Options
 from graphkb_loaders.json_stream import is_json, objects
 from graphkb_loaders.sources import Source
-from graphkb_loaders.tables import delimited, moments, records
-from graphkb_loaders.tables.cells import ROUNDED
-from graphkb_loaders.tables.columns import match_columns
+from graphkb_loaders.tables import delimited, moments, positions, records
+from graphkb_loaders.tables.cells import MISSING, ROUNDED
+from graphkb_loaders.tables.columns import POSITION, match_columns
 from graphkb_loaders.tables.times import TimeReader
+from graphkb_loaders.tables.wrapped import path_of_rows
 from graphkb_loaders.tables.zones import Zone, zone_in_heading
 
 _SAMPLE_RECORDS = 200
@@ -34,6 +35,10 @@ class Table:
     """Gives each field's heading, from some headings and those that are chosen."""
     found: Mapping[str, str] = field(default_factory=dict)
     """Columns that are known by their cells."""
+    path: str | None = None
+    """Where its rows lie inside one JSON object."""
+    lon_first: bool = False
+    """Whether a cell with two bare numbers has the longitude first."""
 
     @cached_property
     def columns(self) -> dict[str, str]:
@@ -56,7 +61,7 @@ class Table:
     def sample(self) -> Sequence[Mapping[str, object]]:
         """Return the first rows as they are written, by their headings."""
         if self.header is None:
-            return _first_objects(self.source)
+            return _first_objects(self.source, self.path)
         lines = self.source.head.split("\n")[self.header.line :]
         rows = filter(any, csv.reader(lines, delimiter=self.header.separator, skipinitialspace=True))
         return [dict(zip(self.headings, cells, strict=False)) for cells in islice(rows, _SAMPLE_RECORDS)]
@@ -67,7 +72,7 @@ class Table:
         if self.header:
             frames = delimited.read_rows(self.source, self.header, self.columns)
         else:
-            frames = records.read_rows(self.source, self._columns)
+            frames = records.read_rows(self.source, self._columns, self.path)
         for frame in frames:
             present = [name for name in frame.columns if name not in ("line", "problem")]
             if self.header and all(frame[name].has_nulls() for name in present):
@@ -75,13 +80,21 @@ class Table:
             frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in fields if name not in present)
             if "time" in fields and not set(present).isdisjoint(moments.PARTS):
                 frame = frame.with_columns(time=moments.joined_time(frame))
-            for name, letter in zip(("lat", "lon"), _HEMISPHERES, strict=True):
-                if name in present and letter in present:
-                    written = pl.col(name).cast(pl.String)
-                    frame = frame.with_columns(written + pl.col(letter).fill_null(""))
+            if "lat" in fields and {"lat", "lon"} <= set(present):
+                frame = self._with_degrees(frame)
             if "user" in present and not self.options.named:
                 frame = _without_rounded_people(frame)
             yield frame.select("line", "problem", *fields)
+
+    def _with_degrees(self, frame: pl.DataFrame) -> pl.DataFrame:
+        heading = self.columns.get("lat", "")
+        if heading and heading == self.columns.get("lon"):
+            return frame.with_columns(positions.halves(frame["lat"], self.lon_first))
+        return positions.in_degrees(frame, heading).with_columns(
+            pl.col(name).cast(pl.String) + pl.col(letter).fill_null("")
+            for name, letter in zip(("lat", "lon"), _HEMISPHERES, strict=True)
+            if letter in frame.columns
+        )
 
     def timed_rows(self, fields: Iterable[str], also: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
         """As `rows`, with `time` and `utc_offset_min` read, and `also` some other times."""
@@ -110,26 +123,50 @@ def open_table(source: Source, options: Options) -> Table | None:
     if (source.head.count("\0", 0, 100) > 10 and not options.encoding) or source.head.lstrip().startswith("<"):
         return None
     if is_json(source.head):
-        return _with_hemispheres(
-            Table(source, options, list({key: None for each in _first_objects(source) for key in each}))
-        )
+        path = path_of_rows(source, options)
+        headings = list({key: None for each in _first_objects(source, path) for key in each})
+        return _with_position(_with_hemispheres(Table(source, options, headings, path=path)))
     if options.encoding and not source.container:
         source.encoding = options.encoding
         source.forget_head()
     if (header := delimited.find_header(source.head, options.columns)) is None:
         return None
-    return _with_hemispheres(Table(source, options, header.headings, header))
+    return _with_position(_with_hemispheres(Table(source, options, header.headings, header)))
 
 
-def _first_objects(source: Source) -> list[dict[str, object]]:
+def _first_objects(source: Source, path: str | None) -> list[dict[str, object]]:
     sample: list[dict[str, object]] = []
     try:
-        for _, record in islice(objects(source), _SAMPLE_RECORDS):
+        for _, record in islice(objects(source, path), _SAMPLE_RECORDS):
             sample += [record] if isinstance(record, dict) else []
     except InputError:
         if not sample:
             raise
     return sample
+
+
+def _with_position(table: Table) -> Table:
+    """Take both halves from one column, if its cells are positions. A `location` is as often the name of a town."""
+    chosen = [name for name in POSITION if name in table.options.columns and table.has(name)]
+    if not table.has("time") or (
+        table.has("lat", "lon") and table.columns["lat"] != table.columns["lon"] and not chosen
+    ):
+        return table
+    named = [table.columns[name] for name in chosen or ("lat", *POSITION) if table.has(name)]
+    others = [heading for heading in table.headings if "position" in match_columns([heading], {})]
+    for heading in dict.fromkeys(named + others):
+        written = (str(row.get(heading) or "").strip() for row in table.sample())
+        cells = pl.Series(heading, [cell for cell in written if cell not in ("", *MISSING)], pl.String)
+        if not chosen and 2 * positions.halves(cells, False)["lon"].count() <= len(cells):
+            continue
+        if (lon_first := positions.lon_first(cells, table.columns)) is not None:
+            return replace(table, found={"lat": heading, "lon": heading}, lon_first=lon_first)
+        if chosen or not table.columns.keys() & {"text", "title", "venue"}:
+            raise InputError(
+                f"in {heading!r}, {cells[0][:40]!r} could have the latitude or the longitude first; "
+                f"say which with --column lat_lon={heading} or --column lon_lat={heading}"
+            )
+    return table
 
 
 def _with_hemispheres(table: Table) -> Table:
