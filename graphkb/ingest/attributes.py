@@ -36,7 +36,8 @@ from graphkb.store.graph import Run
 from graphkb.store.records import USERS
 from graphkb.store.store import Store
 from graphkb_loaders.base import InputError, Options
-from graphkb_loaders.tables.people import read_people, times_of, typed_cells
+from graphkb_loaders.tables.inference import times_of, typed_columns
+from graphkb_loaders.tables.people import read_people
 
 _CONSENT = {
     CONSENT_FROM: "from|since|starts?|begins?",
@@ -63,8 +64,10 @@ def set_attributes(store: Store, path: Path, options: LoadOptions, narrowing: Na
     store.graph.write("ingest/attributes/arrive")
     people = _People(store)
     with reading(path) as source:
-        lines, cells = read_people(source, options.reading)
+        lines, cells, separator = read_people(source, options.reading, people.is_known, store.reporter.note)
         cells = cells.rename(_checked_names(cells.columns[1:], attribute_names(store.graph)))
+        ordinary = cells.drop("user", *_CONSENT, strict=False)
+        cells = cells.with_columns(typed_columns(ordinary, lines, separator, options.reading, store.reporter.note))
         rows = _rows(cells, lines, options.reading, people)
         windows = _windows(store, rows, people)
     names = cells.columns[1:]
@@ -105,6 +108,10 @@ class _People:
         if len(like := [] if name in self._awaited else self.users.like(name)) > 1:
             raise InputError(f"line {line}: {name!r} could be any of {some_of(like)}; spell it as that user's name")
         return like[0] if like else name
+
+    def is_known(self, name: str) -> bool:
+        """Say whether a name stands for a user, or for someone who is awaited."""
+        return bool(self.users.like(name) or self._awaited.like(name)) or name in self._former
 
     def awaited_as(self, name: str) -> str | None:
         """A later table may correct how an awaited name is spelled."""
@@ -151,15 +158,14 @@ def _note_unheeded(store: Store, names: list[str], rows: dict[str, Row]) -> None
 
 
 def _rows(cells: pl.DataFrame, lines: pl.Series, options: Options, people: _People) -> dict[str, Row]:
-    """Each person's typed values."""
-    typed = [typed_cells(column, options) for column in cells.drop("user", *_CONSENT, strict=False)]
+    """Each person's values, from all their rows. The ends of consent are still text."""
     given = [name for name in _CONSENT if name in cells.columns]
     # Both columns together settle whether the day comes first. Each person's own zone is applied after that.
     written = pl.concat([cells["user"].clear(), *(cells[name] for name in given)])
     times = times_of(written, dataclasses.replace(options, timezone=None)).to_list() if given else []
     rows: dict[str, Row] = {}
     spelled: dict[str, str] = {}
-    for at, (line, row) in enumerate(zip(lines, pl.DataFrame([cells["user"], *typed]).to_dicts(), strict=True)):
+    for at, (line, row) in enumerate(zip(lines, cells.to_dicts(), strict=True)):
         if (name := row.pop("user")) is None:
             raise InputError(f"line {line} names nobody")
         user = people.named(name, line)
@@ -167,10 +173,15 @@ def _rows(cells: pl.DataFrame, lines: pl.Series, options: Options, people: _Peop
         for number, end in enumerate(given):
             moment = _moment(end, line, cells[end][at], times[number * len(cells) + at])
             row[end] = in_zone(moment, options.timezone or people.zones.get(user))
-        if rows.setdefault(user, row) != row:
-            raise InputError(
-                f"line {line}: {user!r} has a second row, which says something else; keep one for each person"
-            )
+        earlier = rows.setdefault(user, row)
+        for name, value in row.items():
+            if earlier[name] is None:
+                earlier[name] = value
+            elif value not in (None, earlier[name]):
+                raise InputError(
+                    f"line {line}: {user!r} has a second row, which says something else in {name!r}; "
+                    "keep one for each person"
+                )
     return rows
 
 

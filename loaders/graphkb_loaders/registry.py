@@ -51,6 +51,7 @@ from graphkb_loaders.posts import table as post_table
 from graphkb_loaders.posts.dialects import dialect_of
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables import correspondence
+from graphkb_loaders.tables.foreign import why_foreign
 from graphkb_loaders.tables.table import Table, open_table
 from graphkb_loaders.tables.titled import outlets
 from graphkb_loaders.wikipedia import aliases, articles, cirrus, dbpedia, links, sql_dump, xml_dump
@@ -228,8 +229,8 @@ def _is_another_part_of_an_export(source: Source) -> bool:
 def _why_unknown(source: Source, table: Table | None) -> str:
     if not source.head.strip():
         return "the file is empty"
-    if source.head.startswith("PK") or source.path.suffix.lower() == ".xls":
-        return "a document, or a spreadsheet of another kind than .xlsx; save it as that, or as CSV"
+    if foreign := why_foreign(source):
+        return foreign
     if "alias" in source.path.name.lower():
         return "aliases need an alias, a title and a weight on each line, or a header with `alias` and `title`"
     if table and table.columns:

@@ -11,6 +11,7 @@ from graphkb_loaders.posts.checks import post_batch
 from graphkb_loaders.sources import Source
 from graphkb_loaders.tables.cells import MISSING, NO, YES, identifier, is_one_of, record_id
 from graphkb_loaders.tables.columns import HIDING, SHOWING
+from graphkb_loaders.tables.foreign import why_foreign
 from graphkb_loaders.tables.records import LIST_SEPARATOR
 from graphkb_loaders.tables.table import Table, open_table
 from graphkb_loaders.tables.titled import is_personal
@@ -93,7 +94,7 @@ def read_texts(source: Source, options: Options) -> tuple[pl.DataFrame, list[tup
     """
     table = open_table(source, options)
     if table is None or not table.has("text"):
-        raise InputError("no text column; head it `text`, or name it with --column text=HEADING")
+        raise InputError(why_foreign(source) or "no text column; head it `text`, or name it with --column text=HEADING")
     frames = list(table.timed_rows(["id", "user", "text", "language", "labels", "topic", "grade", "sample"]))
     if not frames:
         raise InputError("no rows below the header")

@@ -16,7 +16,7 @@ NO = [
 ]
 
 
-MISSING = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N", "."]
+MISSING = ["NA", "N/A", "n/a", "#N/A", "#NULL!", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N", "."]
 """How programs write that there is no value."""
 ROUNDED = r"^\d([.,]\d+)?[eE]\+\d+$"
 """A long number as a spreadsheet shows it, which has lost its last digits."""

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,7 @@ class Header:
     """Where a table's header is, and what it says."""
 
     line: int
+    """Its last, if it takes several."""
     separator: str
     headings: list[str]
 
@@ -33,14 +35,25 @@ def find_header(head: str, chosen: Mapping[str, str], only: Collection[str] = ()
     Where `only` some fields are looked for, it is the widest line that has any of them.
     """
     best, most = None, 0
-    for number, line in enumerate(head.split("\n")[:HEADER_WITHIN_LINES], 1):
+    lines = head.split("\n")
+    for at, line in enumerate(lines[:HEADER_WITHIN_LINES]):
         # A backtick marks prose that quotes a header, as a README beside the data does.
         for separator in "" if "`" in line else ",;\t|":
-            headings = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+            length, headings = _headings(lines[at : at + HEADER_WITHIN_LINES], separator)
             fields = match_columns(headings, chosen)
             if (known := sum(map(bool, headings)) * bool(fields.keys() & set(only)) if only else len(fields)) > most:
-                best, most = Header(number, separator, headings), known
+                best, most = Header(at + length, separator, headings), known
     return best
+
+
+def _headings(lines: list[str], separator: str) -> tuple[int, list[str]]:
+    """The first record, after how many lines it takes. A heading in quotes may have been wrapped."""
+    if lines[0].count('"') % 2:
+        reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):
+            cells = [" ".join(cell.split()) for cell in next(reader)]
+            return reader.line_num, cells
+    return 1, [cell.strip() for cell in next(csv.reader(lines[:1], delimiter=separator, skipinitialspace=True))]
 
 
 def read_rows(source: Source, header: Header, columns: Mapping[str, str]) -> Iterator[pl.DataFrame]:
