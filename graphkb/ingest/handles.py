@@ -1,4 +1,4 @@
-"""Accounts of which a table gives only the handle. Their posts stay the person's own, with the keys that they had."""
+"""Accounts that are only a handle: a table gives no more, or an account has given it up. No post names them."""
 
 from itertools import count
 
@@ -11,13 +11,21 @@ BY_HANDLE = "handle "
 """The id of such an account starts with this."""
 
 
-def handle_accounts(graph: Graph, posts: pl.DataFrame) -> list[Row]:
-    """Return an account for each handle of posts that have no account's id, unless it is just the person's name."""
+def handle_accounts(graph: Graph, posts: pl.DataFrame, latest: dict[str, str]) -> list[Row]:
+    """Return an account for each handle that no account with an id keeps, unless it is just the person's name.
+
+    `latest` has each account's handle in the earlier parts of the same load, and is brought up to date.
+    """
     handle, user = (pl.col(name).str.strip_prefix("@").str.to_lowercase() for name in ("handle", "user"))
+    posts = posts.select("user", "source", "account", "handle", "time").filter(handle != "")
+    bare = posts.filter(pl.col("account").is_null()).filter((handle != user).any().over("user", "source"))
+    known = posts.drop_nulls("account").sort("time", maintain_order=True)
+    last = known.unique("account", keep="last", maintain_order=True)
+    before = last.with_columns(handle=pl.Series(map(latest.get, last["account"]), dtype=pl.String))
+    latest.update(last.select("account", "handle").iter_rows())
     accounts = (
-        posts.filter(pl.col("account").is_null() & (handle != ""))
+        pl.concat([bare, pl.concat([before, known]).filter(handle != handle.last().over("account"))])
         .with_columns(id=BY_HANDLE + handle)
-        .filter((handle != user).any().over("user", "source"))
         .unique(["user", "source", "id"], keep="last", maintain_order=True)
         .select("user", "source", "id", pl.col("handle").str.strip_prefix("@"))
         .to_dicts()

@@ -45,6 +45,7 @@ class Writer:
     def __init__(self, graph: Graph, register: Register) -> None:
         self._graph, self._register = graph, register
         self._records = {kind: Records(graph, kind, register.dates) for kind in FROM_LOADS}
+        self._handles: dict[str, dict[str, str]] = {}
         self._any_deleted: bool = graph.read("ingest/load/deletions", keys=[])[0]["any"]
 
     def write(self, kind: RecordKind, rows: pl.DataFrame, load: Load) -> tuple[int, int]:
@@ -56,18 +57,18 @@ class Writer:
         added = updated = 0
         if len(rows):
             self._register.claim({load: rows["user"].unique().to_list() if kind.personal else []})
-        for each, records in self._parts(kind, rows):
+        for each, records in self._parts(kind, rows, load):
             counts = self._records[each].add(records, load.id)
             if each is kind:
                 added, updated = added + counts[0], updated + counts[1]
         return added, updated
 
-    def _parts(self, kind: RecordKind, rows: pl.DataFrame) -> Iterator[tuple[RecordKind, list[Row]]]:
+    def _parts(self, kind: RecordKind, rows: pl.DataFrame, load: Load) -> Iterator[tuple[RecordKind, list[Row]]]:
         if "account" in rows.columns and len(named := rows.drop_nulls("account")):
             latest = pl.col("user", "source", "account_id", "handle").drop_nulls().last()
             accounts = named.sort("time", maintain_order=True).group_by("account", maintain_order=True).agg(latest)
             yield ACCOUNTS, accounts.select("user", "source", "handle", id="account_id").to_dicts()
-        if kind is POSTS and (by_handle := handle_accounts(self._graph, rows)):
+        if kind is POSTS and (by_handle := handle_accounts(self._graph, rows, self._handles.setdefault(load.id, {}))):
             yield ACCOUNTS, by_handle
         rows = rows.with_columns(_COLUMNS.get(kind, []))
         for part in transaction_batches(rows.select(*kind.content, *["user"] * kind.personal)):
