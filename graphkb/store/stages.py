@@ -358,7 +358,7 @@ SIMILARITY = Stage(
 )
 TIES = Stage(
     name="ties",
-    version=4,
+    version=5,
     grain=Grain.COHORT,
     run="graphkb.stages.ties.stage:run",
     subjects=(POSTS, ACCOUNTS),

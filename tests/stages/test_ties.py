@@ -184,3 +184,29 @@ def test_names_stay_text_in_graphml(kb, write):
     kb.load(write("a.jsonl", [said(HOSTILE, "1", "Hi"), said("ben", "2", "Yes", reply_to="1")]))
     edge = ElementTree.parse(io.StringIO(kb.ties(format="graphml"))).find(".//{*}edge")
     assert (edge.get("source"), edge.get("target")) == ("ben", HOSTILE)
+
+
+@pytest.mark.parametrize("order", [["both"], ["old", "new"], ["new", "old"], ["long"]])
+def test_every_handle_that_an_account_has_had_makes_ties(kb, write, monkeypatch, order):
+    old, new = (
+        said("ada", id, "Peas", account_id="41", handle=handle, time=time)
+        for id, handle, time in (("1", "at_uni", "2021-01-01"), ("2", "writes", "2021-06-01"))
+    )
+    rows = {"both": [new, old], "old": [old], "new": [new], "long": [old, new]}
+    if order == ["long"]:
+        monkeypatch.setattr("graphkb_loaders.tables.records.BATCH_ROWS", 1)
+    kb.load(write("ben.jsonl", [said("ben", "3", "Hi @at_uni"), said("ben", "4", "Hi @Writes")]))
+    for name in order:
+        kb.load(write(f"{name}.jsonl", rows[name]))
+        ties = kb.ties().rows()
+    assert ties == [("ben", "ada", 0, 0, 2)]
+    if "old" in order:
+        kb.unload(write("old.jsonl", rows["old"]))
+        assert kb.ties().rows() == [("ben", "ada", 0, 0, 1)]
+
+
+def test_reddit_names_people_with_u(kb, write):
+    texts = ["Ask u/ada_b, or not", "(/u/Ada\\_B)", "reddit.com/u/ada_b", "menu/ada_b", "r/ada_b"]
+    rows = [*posts("ada_b", "Hi", source="reddit"), *posts("ben", *texts, source="reddit")]
+    kb.load(write("a.jsonl", [*rows, said("ada_b", "1", "Hi"), said("cy", "2", "On Reddit I am u/ada_b")]))
+    assert kb.ties().rows() == [("ben", "ada_b", 0, 0, 2)]

@@ -1,5 +1,6 @@
 """Whose each account is. A handle means something only on its own network."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -34,12 +35,13 @@ class Directory:
                 else:
                     self._ids[network, account["id"]] = user
                     self._identified.add((network, user))
-                if account["handle"]:
-                    self._handles[network, _whole(account["handle"], account["id"], network)].add(user)
+                for version in (account, *json.loads(account["versions"] or "{}").values()):
+                    if handle := version.get("handle"):
+                        self._handles[network, _whole(handle, account["id"], network)].add(user)
             # Where a plain table gives no handle, a person's name is theirs.
             for network in set(map(network_of, person["no_account"])) - stated:
                 for name in (user, *person["former"]):
-                    self._handles[network, name.casefold().removeprefix("@")].add(user)
+                    self._handles[network, _bare(name)].add(user)
 
     def by_id(self, network: str, id: str) -> str | None:
         """Return the person who has this account."""
@@ -47,7 +49,7 @@ class Directory:
 
     def by_handle(self, network: str, handle: str) -> str | None:
         """Return the person who has this handle, unless several have had it."""
-        users = self._handles.get((network, handle.casefold().removeprefix("@")), set())
+        users = self._handles.get((network, _bare(handle)), set())
         return next(iter(users)) if len(users) == 1 else None
 
     def without_id(self, network: str, handle: str) -> str | None:
@@ -60,9 +62,13 @@ class Directory:
         return given and (self.by_id(network, given) or self.by_handle(network, given))
 
 
+def _bare(handle: str) -> str:
+    return re.sub(r"^(@|/?u/)", "", handle.casefold())
+
+
 def _whole(handle: str, id: str, network: str) -> str:
     """Where an account is an address, as on Mastodon, a handle is unique only with its server."""
-    handle = handle.casefold().removeprefix("@")
+    handle = _bare(handle)
     if profile := _PROFILE.fullmatch(handle):
         handle = (
             f"{profile['name']}@{profile['server']}" if profile["at"] and network == "mastodon" else profile["name"]

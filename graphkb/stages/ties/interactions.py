@@ -11,6 +11,8 @@ from graphkb.stages.ties.rows import Addressing, Target, Tie
 from graphkb.text.tags import retweeted
 
 _HANDLE = re.compile(r"(?<![\w/@.])@(\w[\w.-]*(?:@[\w.-]+)?)")
+_REDDITOR = re.compile(r"(?<![\w/])/?[uU]/((?:[\w-]|\\_)+)")
+"""Reddit's editor escapes an underscore."""
 _CLOCKS_S = 26 * 3600
 """By how much two exports' times may disagree, if one is read in the wrong zone."""
 
@@ -77,5 +79,7 @@ def _only(candidates: Sequence[Target], post: Addressing, network: str, author: 
 def _mentioned(post: Addressing, network: str, directory: Directory) -> set[str | None]:
     ids = (post["mentioned"] or "").split()
     by_handle = directory.without_id if ids else directory.by_handle
-    named = {by_handle(network, handle.rstrip(".-")) for handle in _HANDLE.findall(post["text"])}
-    return named | {directory.by_id(network, id) for id in ids}
+    handles = [handle.rstrip(".-") for handle in _HANDLE.findall(post["text"])]
+    if "reddit" in network or not network:
+        handles += [name.replace("\\", "") for name in _REDDITOR.findall(post["text"])]
+    return {by_handle(network, handle) for handle in handles} | {directory.by_id(network, id) for id in ids}

@@ -9,6 +9,8 @@ class Account(TypedDict):
     source: str | None
     id: str
     handle: str | None
+    versions: str | None
+    """JSON of what each load says otherwise, such as an earlier handle."""
 
 
 class Person(TypedDict):

@@ -3,7 +3,7 @@
 // Returns: user, posts, accounts, former, no_account
 
 MATCH (user:User WHERE user.name IS NOT NULL)
-WITH user, [(user)-[:HAS_ACCOUNT]->(account:Account WHERE account.id IS NOT NULL) | account {.source, .id, .handle}] AS all
+WITH user, [(user)-[:HAS_ACCOUNT]->(account:Account WHERE account.id IS NOT NULL) | account {.source, .id, .handle, .versions}] AS all
 RETURN user.name AS user, COUNT { (user)-[:POSTED]->() } AS posts,
        [each IN all WHERE coalesce(each.source, '') <> 'former name'] AS accounts,
        [each IN all WHERE each.source = 'former name' | each.id] AS former,
