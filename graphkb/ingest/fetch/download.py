@@ -1,5 +1,6 @@
 """Downloads that resume."""
 
+import re
 from pathlib import Path
 
 import requests
@@ -15,6 +16,15 @@ _CHUNK_BYTES = 1 << 16
 
 class NotFound(GraphkbError):
     """The server has no such file."""
+
+
+class Refused(GraphkbError):
+    """The server will not give the file, so asking again is of no use."""
+
+    def __init__(self, reply: requests.Response) -> None:
+        said = next(reply.iter_content(2000), b"").decode(errors="replace")
+        words = " ".join("".join(filter(str.isprintable, re.sub(r"<[^>]*>?|\s", " ", said))).split())[:200]
+        super().__init__(f"{reply.url} was refused (HTTP {reply.status_code}{f': {words}' if words else ''})")
 
 
 def download(
@@ -43,6 +53,8 @@ def _attempt(session: requests.Session, url: str, target: Path, reporter: Report
     with session.get(url, headers=headers, stream=True, timeout=_TIMEOUT_S) as reply:
         if reply.status_code == requests.codes.not_found:
             raise NotFound(f"there is nothing at {url}")
+        if reply.status_code == requests.codes.forbidden:
+            raise Refused(reply)
         if reply.status_code == requests.codes.range_not_satisfiable:
             partial.unlink()
             raise requests.ConnectionError("the server has less than was already fetched")

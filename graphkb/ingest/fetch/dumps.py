@@ -13,13 +13,14 @@ import requests
 from graphkb.core.downloads import patient_session
 from graphkb.core.errors import GraphkbError
 from graphkb.core.progress import Reporter
-from graphkb.ingest.fetch.download import NotFound, download
+from graphkb.ingest.fetch.download import NotFound, Refused, download
 
 DUMPS = "https://dumps.wikimedia.org"
 MIRROR_VARIABLE, CONTACT_VARIABLE = "GRAPHKB_DUMPS_URL", "GRAPHKB_CONTACT"
 # The XML has the texts. The tables add the categories that templates give, and which categories are hidden.
 _TEXTS = "pages-articles.xml.bz2"
 _TABLES = [f"{name}.sql.gz" for name in ("page", "categorylinks", "linktarget", "page_props")]
+_EXPORTS = "other/mediawiki_content_current"
 _RUNS_TRIED = 6
 
 
@@ -35,17 +36,24 @@ class Dumps:
     def __init__(self, wiki: str, url: str | None, reporter: Reporter) -> None:
         self._wiki, self._reporter = wiki, reporter
         self._base = (url or os.environ.get(MIRROR_VARIABLE) or DUMPS).rstrip("/")
-        own = urlsplit(self._base).netloc == urlsplit(DUMPS).netloc
-        self._contact = os.environ.get(CONTACT_VARIABLE) if own else None
+        self._own = urlsplit(self._base).netloc == urlsplit(DUMPS).netloc
+        self._contact = os.environ.get(CONTACT_VARIABLE) if self._own else None
         if self._contact and not (self._contact.isascii() and self._contact.isprintable()):
             raise GraphkbError(f"{CONTACT_VARIABLE} is an address for mail or on the web, in plain letters")
 
     def fetch(self, folder: Path) -> list[Path]:
         """Download the files into a folder, unless they are there, and remove those of earlier runs."""
+        try:
+            return self._fetch(folder)
+        except Refused as error:
+            contact = f"put your e-mail address in {CONTACT_VARIABLE}, as Wikimedia asks, or " * self._own
+            raise GraphkbError(f"{error}; {contact}name a mirror in {MIRROR_VARIABLE}") from error
+
+    def _fetch(self, folder: Path) -> list[Path]:
         dates = self._listed(f"{self._base}/{self._wiki}/", r"\d{8}")
         if not dates:
             return self._latest(folder)
-        if (run := next(self._complete_runs(dates), None)) is None:
+        if not (run := next(self._complete_runs(dates), None) or self._export_alone()):
             raise GraphkbError(
                 f"{self._base} has no complete dump of {self._wiki} among its last {len(dates)}; try again in some days"
             )
@@ -58,6 +66,9 @@ class Dumps:
         try:
             with patient_session(self._reporter, self._contact) as session:
                 reply = session.get(url, timeout=60)
+            # Only mirrors forbid what they merely do not list.
+            if reply.status_code == requests.codes.forbidden and self._own:
+                raise Refused(reply)
             if reply.status_code in (requests.codes.not_found, requests.codes.forbidden):
                 return None
             reply.raise_for_status()
@@ -76,26 +87,40 @@ class Dumps:
         for date in dates:
             folder = f"{self._base}/{self._wiki}/{date}"
             try:
-                jobs = reply.json()["jobs"].values() if (reply := self._get(f"{folder}/dumpstatus.json")) else ()
+                jobs = reply.json()["jobs"] if (reply := self._get(f"{folder}/dumpstatus.json")) else {}
                 done = {
                     name.removeprefix(f"{self._wiki}-{date}-"): _File(f"{folder}/{name}", "sha1", about["sha1"])
-                    for job in jobs
+                    for job in jobs.values()
                     for name, about in (job.get("files", {}) if job["status"] == "done" else {}).items()
                     if "sha1" in about
                 }
+                coming = any(
+                    job["status"] in ("waiting", "in-progress")
+                    for name, job in jobs.items()
+                    if name.startswith("articlesdump") or f"{self._wiki}-{date}-{_TEXTS}" in job.get("files", ())
+                )
             except (ValueError, KeyError, TypeError, AttributeError):
                 continue
             if done.keys() >= set(_TABLES):
-                # A run that makes the texts at all is waited for. One that does not has them in the newer export.
-                planned = any(
-                    "pages-articles" in name for job in jobs for name in job.get("files", ())
-                ) or "articlesdump" in (reply.text if reply else "")
-                if texts := [done[_TEXTS]] if _TEXTS in done else [] if planned else self._exported(date):
+                # Texts that are still being made are waited for. Any others are in the newer export.
+                month = f"{date[:4]}-{date[4:6]}-01"
+                if texts := [done[_TEXTS]] if _TEXTS in done else [] if coming else self._exported(month):
+                    if date != dates[0]:
+                        self._reporter.note(f"The newest complete dump of {self._wiki} is that of {date}.")
                     yield [*texts, *map(done.__getitem__, _TABLES)]
 
-    def _exported(self, date: str) -> list[_File]:
-        """The monthly export of a run's month, which has its sums only once it is complete."""
-        folder = f"{self._base}/other/mediawiki_content_current/{self._wiki}/{date[:4]}-{date[4:6]}-01/xml/bzip2"
+    def _export_alone(self) -> list[_File]:
+        months = self._listed(f"{self._base}/{_EXPORTS}/{self._wiki}/", r"\d{4}-\d\d-\d\d")
+        if texts := next(filter(None, map(self._exported, months)), []):
+            self._reporter.note(
+                f"No dump of {self._wiki} has all its tables, so only the texts are taken. "
+                "The categories that templates add are missing."
+            )
+        return texts
+
+    def _exported(self, month: str) -> list[_File]:
+        """A monthly export, which has its sums only once it is complete."""
+        folder = f"{self._base}/{_EXPORTS}/{self._wiki}/{month}/xml/bzip2"
         listed = reply.text if (reply := self._get(f"{folder}/SHA256SUMS")) else ""
         sums = re.findall(rf"(?m)^([0-9a-f]{{64}}) +\*?(?:\./)?({self._wiki}-[\w-]+\.xml\.bz2)\s*$", listed)
         return [_File(f"{folder}/{name}", "sha256", digest) for digest, name in sums]

@@ -4,15 +4,19 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
+import requests
 import shapely
 
+from graphkb.core.downloads import patient_session
 from graphkb.core.errors import GraphkbError, unknown
 from graphkb.core.paths import cache_folder
+from graphkb.core.progress import Reporter
 from graphkb.core.types import Row
-from graphkb.ingest.fetch.download import NotFound, download
+from graphkb.ingest.fetch.download import NotFound, Refused, download
 from graphkb.store.fixes import read_fixes
 from graphkb.store.store import Store
 
@@ -32,10 +36,7 @@ def fetch_region(store: Store, region: str | None, base: str | None) -> Path:
     found = found or [each for each in regions if wanted == _plain(each["name"])]
     if len(found) != 1:
         raise unknown("region", region, [each["id"] for each in found or regions])
-    address = found[0]["urls"]["pbf"]
-    file = download(address, folder / f"{_plain(found[0]['id'])}.osm.pbf", store.reporter)
-    _verify(store, file, address)
-    return file
+    return fetch_extract(found[0]["urls"]["pbf"], folder / f"{_plain(found[0]['id'])}.osm.pbf", store.reporter)
 
 
 def _plain(name: str) -> str:
@@ -57,16 +58,37 @@ def _regions(store: Store, base: str, folder: Path) -> list[Row]:
         raise GraphkbError(f"{address} is not an index of regions") from error
 
 
-def _verify(store: Store, file: Path, address: str) -> None:
-    try:
-        listed = download(f"{address}.md5", file.with_suffix(".md5"), store.reporter, 10_000).read_bytes()
-    except NotFound:
-        return
+def fetch_extract(latest: str, file: Path, reporter: Reporter) -> Path:
+    """Download the extract that `latest` leads to, or go on with the one that was begun. They are renewed daily."""
+    begun = file.with_name(f".{file.name}.address")
+    if begun.exists():
+        try:
+            return _verified([begun.read_text(encoding="utf-8")], file, begun, reporter)
+        except (NotFound, Refused):
+            begun.unlink()
+    dated = latest
+    # The download says what is wrong with a server that does not answer.
+    with suppress(requests.RequestException), patient_session(reporter) as session:
+        dated = session.head(latest, allow_redirects=True, timeout=60).url
+    if dated != latest:
+        begun.write_text(dated, encoding="utf-8")
+    return _verified(list(dict.fromkeys([dated, latest])), file, begun, reporter)
+
+
+def _verified(addresses: list[str], file: Path, begun: Path, reporter: Reporter) -> Path:
+    """The sum comes first, from the first address that has one, since it may be renewed during a long download."""
+    listed = None
+    for address in addresses:
+        with suppress(NotFound, Refused):
+            listed = listed or download(f"{address}.md5", file.with_suffix(".md5"), reporter, 10_000).read_bytes()
+    download(addresses[0], file, reporter)
+    begun.unlink(missing_ok=True)
     with file.open("rb") as stream:
         digest = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
-    if digest.encode() not in listed:
+    if listed is not None and digest.encode() not in listed:
         file.unlink()
-        raise GraphkbError(f"{address} does not match its checksum, perhaps as it was being renewed; run it again")
+        raise GraphkbError(f"{addresses[0]} does not match its checksum, perhaps as it was being renewed; run it again")
+    return file
 
 
 def _advice(store: Store, regions: list[Row]) -> str:
