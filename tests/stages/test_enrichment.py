@@ -1,5 +1,6 @@
 import json
 import math
+import time
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
@@ -132,3 +133,14 @@ def test_a_server_that_gives_no_results_is_an_error_and_is_asked_once(spare, sta
     with searxng(asked, status, body) as url, pytest.raises(GraphkbError, match=message):
         spare.classify(JAZZ, enrich_from=url)
     assert len(asked) == 1
+
+
+def test_blocked_engines_are_reported_and_soon_end_the_search(spare, notes):
+    asked, body = [], json.dumps({"results": [], "unresponsive_engines": [["brave", "CAPTCHA"]]}).encode()
+    with searxng(asked, body=body) as url:
+        spare.classify(JAZZ, enrich_from=url)
+        assert "left 1 text unenriched" in notes
+        start = time.monotonic()
+        with pytest.raises(GraphkbError, match=r"3 searches in a row.*brave: CAPTCHA"):
+            spare.classify(*(f"{JAZZ} {word}" for word in ("today", "tonight", "indoors", "outdoors")), enrich_from=url)
+    assert (len(asked), time.monotonic() - start >= 2) == (4, True)
