@@ -4,7 +4,9 @@ from helpers import DAY, GOAL, HOSTILE, ITALIAN, JAZZ, MONDAY, TWO_TOPICS, colum
 
 from graphkb import GraphkbError
 from graphkb.core.settings import TopicSettings
+from graphkb.core.topic_sets import load_topic_set
 from graphkb.stages.post import Post
+from graphkb.stages.topics.category_graph import members
 from graphkb.stages.topics.neighbours import Context, smooth
 from graphkb.stages.topics.readings import Reference, read
 from graphkb.store.stages import TOPICS
@@ -222,3 +224,13 @@ def test_a_topic_set_may_be_written_in_another_language(spare, write):
     book = '[topics.musica]\ncategories = ["Musica"]\ndescription = ["le canzoni e i concerti dei cantanti"]\n'
     texts = ["Che bel concerto, il pianista suonava jazz", ITALIAN]
     assert firsts(spare.classify(*texts, topics=write("t.toml", book))) == ["musica", None]
+
+
+def test_of_articles_that_a_dump_has_cut_the_most_popular_define_a_topic(kb, write, two):
+    tunes = [
+        {"title": f"Tune {number:02}", "text": "la " * 666, "categories": ["Music"], "popularity": number}
+        for number in range(30)
+    ]
+    assert kb.load(write("tinywiki/tunes.jsonl", tunes)).failures == []
+    titles = [each.path[0] for each in members(kb._store, load_topic_set(str(two)))]
+    assert [title for title in titles if title.startswith("Tune")] == [f"Tune {number}" for number in range(10, 30)]
