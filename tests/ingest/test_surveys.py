@@ -83,7 +83,7 @@ def test_redcap_s_events_and_repeats_become_columns(given):
     table = (
         "record_id,redcap_event_name,redcap_repeat_instrument,redcap_repeat_instance,site,age,mood,dose\n"
         "p1,baseline_arm_1,,,York,34,2,\np1,week_4_arm_1,,,York,,3,\n"
-        "p1,week_4_arm_1,drug,1,,,,5\np1,week_4_arm_1,drug,2,,,,10\np2,baseline_arm_2,,,Hull,51,4,\n"
+        "p1,week_4_arm_1,drug,1,,,,5\np1,week_4_arm_1,drug,2,,,,10\np2,baseline_arm_2,,,Hull,51,4,\np2,,,,,51,,\n"
     )
     assert given(table) == {
         "site": ["York", "Hull"],

@@ -65,6 +65,7 @@ def halves(cells: pl.Series, lon_first: bool) -> pl.DataFrame:
 
 def _unquoted(cells: pl.Series) -> pl.Series:
     """Objects and lists come as JSON or as Python writes them. Elsewhere, quotes mark minutes and seconds."""
+    cells = cells.str.replace_all(r"\s+", " ")
     bare = cells.str.replace_all(r"""Decimal\('([^']*)'\)|['"]""", "${1}")
     return bare.zip_with(cells.str.contains(r"^[\[{]").fill_null(False), cells)
 
@@ -83,6 +84,16 @@ def in_degrees(frame: pl.DataFrame, heading: str) -> pl.DataFrame:
     degrees = (((each - 2**32).zip_with(each > 180 * size, each) / size).round(7) for each in (lat, lon))
     return frame.with_columns(
         new.cast(pl.String).zip_with(scaled, old) for new, old in zip(degrees, written, strict=True)
+    )
+
+
+def with_minutes_apart(frame: pl.DataFrame) -> pl.DataFrame:
+    """Part degrees from minutes where they are joined, as in NMEA's 4807.038N. Only the latitude can show that."""
+    if not frame["lat"].dtype == frame["lon"].dtype == pl.String:
+        return frame
+    joined, both = pl.col("lat").str.contains(r"^(\d{4}|[1-9]\d\d)[.,]\d+ ?[NS]$"), pl.col("lat", "lon")
+    return frame.with_columns(
+        pl.when(joined).then(both.str.replace(r"^(\d*?)(\d\d?[.,])", "0${1} ${2}")).otherwise(both)
     )
 
 

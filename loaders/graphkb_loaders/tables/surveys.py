@@ -74,7 +74,7 @@ def by_occasion(cells: pl.DataFrame) -> list[pl.Series]:
         asked = given["occasion"].unique(maintain_order=True)
         constant = len(given) > given["user"].n_unique() == given.n_unique(["user", "answer"])
         # A window of consent must keep its name to hold.
-        if len(asked) < 2 or constant or re.search("(?i)^redcap_|consent", column.name):
+        if (asked != "").sum() < 2 or constant or re.search("(?i)^redcap_|consent", column.name):
             columns.append(column)
         else:
             columns += [column.set(occasion != each, None).alias(f"{column.name}_{each}".rstrip("_")) for each in asked]

@@ -90,11 +90,12 @@ class Table:
         heading = self.columns.get("lat", "")
         if heading and heading == self.columns.get("lon"):
             return frame.with_columns(positions.halves(frame["lat"], self.lon_first))
-        return positions.in_degrees(frame, heading).with_columns(
+        frame = positions.in_degrees(frame, heading).with_columns(
             pl.col(name).cast(pl.String) + pl.col(letter).fill_null("")
             for name, letter in zip(("lat", "lon"), _HEMISPHERES, strict=True)
             if letter in frame.columns
         )
+        return positions.with_minutes_apart(frame)
 
     def timed_rows(self, fields: Iterable[str], also: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
         """As `rows`, with `time` and `utc_offset_min` read, and `also` some other times."""
