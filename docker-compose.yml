@@ -33,9 +33,33 @@ services:
       interval: 30s
       start_period: 2m
 
+  # `docker compose --profile live up graphkb`. It has a Neo4j of its own, and does not use the one above. It is untried.
+  # Other commands: `docker compose exec graphkb graphkb device add ...`. See docs/live.md.
+  graphkb:
+    profiles: [live]
+    build:
+      context: .
+      dockerfile_inline: |
+        FROM python:3.13-slim
+        COPY pyproject.toml constraints.txt README.md LICENSE /source/
+        COPY graphkb /source/graphkb
+        COPY loaders /source/loaders
+        COPY cypher /source/cypher
+        RUN pip install --no-cache-dir --constraint /source/constraints.txt /source && useradd --create-home graphkb
+        USER graphkb
+    # Only the inbox is published, and only to a proxy on this machine.
+    command: ["sh", "-c", "exec graphkb serve --inbox 0.0.0.0:8470 --behind proxy > /dev/null"]
+    ports:
+      - "127.0.0.1:8470:8470"
+    volumes:
+      - home:/home/graphkb
+    init: true
+    restart: unless-stopped
+
 secrets:
   # neo4j/PASSWORD. The password has eight characters or more and no /, and only that of the first start counts.
   auth:
     environment: NEO4J_AUTH
 volumes:
   data:
+  home:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+import requests
 
 from graphkb import KnowledgeBase
 
@@ -128,3 +129,16 @@ def analysed_home(args):
             kb.load(*main_job_inputs(args.data))
         kb.analyze()
         yield kb
+
+
+@contextmanager
+def serving(home, port=0):
+    """`serve` as a process, which is killed afterwards, and a browser that is logged in at its `origin`."""
+    line = [sys.executable, "-P", "-m", "graphkb", "--home", str(home), "serve", "--inbox", f"127.0.0.1:{port}"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            with requests.Session() as browser:
+                browser.origin = browser.get(process.stdout.readline().strip()).url
+                yield process, browser
+        finally:
+            process.kill()

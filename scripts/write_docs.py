@@ -5,7 +5,9 @@ from pathlib import Path
 
 from docstring_parser import parse
 
+from graphkb.api.operations import OPERATIONS
 from graphkb.cli import main
+from graphkb.cli.options import FLAGS
 from graphkb.store.columns import declared
 from graphkb.store.queries import catalogue
 
@@ -26,6 +28,7 @@ With `--stored`, tables show [the stored results](server.md#several-commands-at-
 Results go to standard output, and messages and progress bars to standard error. `--format csv` and `--format json` hold
 every row, with ISO times. In CSV, a text that a spreadsheet would run as a formula gets an apostrophe before it. A
 mistake gives one line and a status other than 0. [From Python](python.md), the commands are methods.
+An option has the same name there and [over HTTP](programs.md), with `_` for `-`, unless its row below gives another.
 
 `graphkb --install-completion` makes bash, zsh or fish complete commands and options."""
 
@@ -82,7 +85,12 @@ The examples suit the demo. The names in the queries are those of the [graph mod
 def command_sections(command, words):
     """Yield the sections for a command and those under it."""
     docstring = parse(command.help)
-    yield "\n\n".join(filter(None, [f"## {' '.join(words)}", docstring.short_description, docstring.long_description]))
+    operation = OPERATIONS.get(" ".join(words[1:]))
+    method = operation and operation.method.__name__
+    python = f"In Python this is `{method}`." if method not in (None, words[-1]) else None
+    yield "\n\n".join(
+        filter(None, [f"## {' '.join(words)}", docstring.short_description, docstring.long_description, python])
+    )
     arguments = command.assemble_argument_collection(parse_docstring=True) if command.default_command else []
     if rows := [argument_row(each) for each in arguments if each.parse and each.show and not each.children]:
         yield "\n".join(["| Argument | Meaning |", "|---|---|", *rows])
@@ -99,7 +107,9 @@ def argument_row(argument):
         [f"One of {', '.join(choices)}."] if choices and not argument.is_flag() and choices[-1] not in said[0] else []
     )
     said += [f"The default is {default}."] if type(default) in (str, int) else []
-    return f"| `{argument.name}` | {' '.join(said)} |"
+    name = argument.field_info.name
+    python = f", in Python `{name}`" if FLAGS.get(name) == argument.name else ""
+    return f"| `{argument.name}`{python} | {' '.join(said)} |"
 
 
 def query_sections(query):

@@ -41,6 +41,7 @@ class Evaluation(Methods):
             sample: Write a blinded sheet of this many posts to grade, and score nothing.
             out: The sheet's name.
             unknown_audience: Let the sheet have posts whose export does not say who could see them.
+            method: semantic or thesis. The default is the one in graphkb.toml.
 
         Returns:
             One row of scores, with the details `topics` and `confusion`. With `sample`, the sheet's name.

@@ -39,14 +39,14 @@ class Live(Methods):
             One row, with the columns device, user, app, path, url, link and steps. The path has the secret, which is
             not stored, and so is shown only now. The link sets the app up.
         """
-        from graphkb.ingest.live.sources import begin
+        from graphkb.ingest.live.sources import begin, new_load
         from graphkb.ingest.options import checked_name
         from graphkb.live.apps import APPS, inbox_url
 
         user, app, url = checked_name(user), one_of("app", app.lower(), APPS), inbox_url(url or f"http://{INBOX}")
         self._store.home.create()
         with self._settled("device add"):
-            return self._with_secret(begin(self._store, user, app, "fixes", None, {}, readmit), url)
+            return self._with_secret(begin(self._store, user, new_load(app, "fixes"), readmit), url)
 
     @operation("device renew DEVICE", writes=True)
     def renew_device(self, device: str, *, url: str | None = None) -> Rows:
@@ -119,16 +119,17 @@ class Live(Methods):
         """
         from anyio.from_thread import start_blocking_portal
 
-        from graphkb.ingest.live.sources import begin_following
+        from graphkb.ingest.live.sources import begin, new_load
         from graphkb.ingest.options import checked_name
         from graphkb.live.following import FOLLOWERS, find
 
-        person = None if address is None else checked_name(user)
+        person, address = (None, user.strip()) if address is None else (checked_name(user), address.strip())
         with start_blocking_portal() as portal:
-            format, found = portal.call(find, (user if address is None else address).strip(), person is not None)
+            format, found = portal.call(find, address, person is not None)
         self._store.home.create()
         with self._settled("follow add"):
-            load = begin_following(self._store, person, format, FOLLOWERS[format].kind, *found, readmit)
+            wanted = new_load(format, FOLLOWERS[format].kind, address, found.options)
+            load = begin(self._store, person, wanted, readmit, found.account)
         return self._collection("follows", person, None, load.id)
 
     @operation("follow list USER", table="follows")

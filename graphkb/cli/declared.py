@@ -91,8 +91,8 @@ def _command(operation: Operation) -> Callable[..., int | None]:
         for each in typed
     ]
     if formats := [*TABLE_FORMATS * operation.gives_rows, *operation.formats]:
-        help = "How it is printed." if operation.gives_rows or "format" not in operation.options else None
-        annotation = format_of(formats, help or operation.options["format"].help)
+        own = None if operation.gives_rows else operation.options.get("format")
+        annotation = format_of(formats, own.help if own else "How it is printed.")
         parameters.append(kinds("format", kinds.KEYWORD_ONLY, default=formats[0], annotation=annotation))
     for name, help in flags.items():
         annotation = Annotated[bool, Parameter(help=help)]

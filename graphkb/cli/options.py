@@ -19,6 +19,7 @@ FLAGS = {
 _VALUES = {
     **{"DATE": "since until", "TIME": "start end", "KEYFILE": "pseudonymise", "FILE": "file out save plot cert key"},
     **{"URL": "url query_url base teacher enrich_from scheduler", "NAME=VALUE": "columns parameters"},
+    "HOURS": "hours",
 }
 _METAVARS = {name: metavar for metavar, names in _VALUES.items() for name in names.split()}
 _COUNTS = ("top", "size", "sample", "limit", "depth")

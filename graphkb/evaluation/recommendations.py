@@ -67,7 +67,8 @@ def evaluate_recommendations(store: Store, people: Mapping[str, Selection]) -> S
                     "graphkb": relevance(own, weight, vectors[asked]),
                     "mean embedding": vectors[asked] @ (weight @ own),
                     "tf-idf": words[asked] @ (words[person.shown].T @ weight),
-                    "popularity": np.array([holders[text] for text in texts[asked].tolist()]),
+                    # A record does not count for its own popularity, since a hidden one could not.
+                    "popularity": np.array([holders[text] for text in texts[asked].tolist()]) - np.isin(asked, shown),
                 }
                 rows += (
                     {"user": history.user, "method": name, **_measures(each.reshape(lists.shape))}

@@ -47,7 +47,7 @@ class Bluesky(Follower):
                 URL(asked) / "xrpc/com.atproto.identity.resolveHandle" % {"handle": handle}, [asked]
             )
             did = re.findall(rf"^(?:{_DID})$", found["did"])[0]
-        return Found(address, {"server": server, "account": did, "handle": handle})
+        return Found({"server": server, "account": did, "handle": handle}, {"account_id": did, "handle": handle})
 
     async def catch_up(self, thorough: bool) -> None:
         """After an error the server is looked up again, since an account can move."""

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pkgutil import resolve_name
 
 from anyio.from_thread import start_blocking_portal
@@ -114,10 +114,11 @@ def collecting(
         listener, encryption = listen(inbox, cert, key, behind)
         stack.enter_context(listener)
         store.home.create()
-        try:
-            stack.enter_context(store.home.lock("serve").acquire(timeout=0))
-        except TimeoutError:
-            raise GraphkbError(f"`serve` is running for {store.home.path} already") from None
+        lock = store.home.lock("serve")
+        with suppress(TimeoutError):
+            stack.enter_context(lock.acquire(timeout=0))
+        if lock.lock_counter != 1:
+            raise GraphkbError(f"`serve` is running for {store.home.path} already")
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_TURN_S)
         # Each has a thread and a loop of its own, since parsing a long page must not delay a phone.

@@ -34,7 +34,7 @@ class Feed(Follower):
         if not re.match(r"https?://", address):
             return None
         _source(await hosts.get(URL(address), [address]))
-        return Found(address, {"server": str(URL(address).origin()), "account": address})
+        return Found({"server": str(URL(address).origin()), "account": address})
 
     async def catch_up(self, thorough: bool) -> None:
         """Read the feed, if it has changed."""

@@ -17,9 +17,10 @@ from graphkb_loaders.batches import Batch
 class Found(NamedTuple):
     """An account or a feed, as it is known from now on, even if its name changes."""
 
-    address: str
     options: Row
     """They have the `server` that was named, if any, and the `account` that tells it from all others."""
+    account: Row | None = None
+    """The `account_id` and the `handle` that its posts will have, if those are known."""
 
 
 class Follower(ABC):

@@ -15,7 +15,7 @@ from graphkb.live.follower import Follower, Found
 from graphkb.live.hosts import Hosts, Later, Refused
 from graphkb_loaders.base import Options
 from graphkb_loaders.batching import Record, batches_from
-from graphkb_loaders.posts.mastodon_api import convert
+from graphkb_loaders.posts.mastodon_api import actor, convert
 
 PAGE, SWEEP_PAGES, SWEEP_EVERY_S = 40, 25, 3600
 _ADDRESS = re.compile(
@@ -51,7 +51,8 @@ class Mastodon(Follower):
             server = URL([link["href"] for link in links if link.get("rel") == "self"][0]).origin()  # noqa: RUF015
             account = await hosts.json(server / "api/v1/accounts/lookup" % {"acct": name}, [str(named)])
         statuses = server / "api/v1/accounts" / re.findall(r"^\w+$", str(account["id"]))[0] / "statuses"
-        return Found(address, {"server": str(named), "account": str(statuses)})
+        own = {"account_id": actor(account), "handle": account.get("username")} if account.get("url") else None
+        return Found({"server": str(named), "account": str(statuses)}, own)
 
     async def catch_up(self, thorough: bool) -> None:
         """The first sweep reads all that the account has."""

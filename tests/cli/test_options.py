@@ -1,6 +1,5 @@
-"""Each command's options against its method's."""
+"""The commands, which follow from the methods."""
 
-import dataclasses
 import inspect
 import shlex
 import subprocess
@@ -8,39 +7,32 @@ import sys
 
 import pytest
 from docstring_parser import parse
+from helpers import ROOT
 
 from graphkb import GraphkbError, KnowledgeBase
 from graphkb.api.database import Database
 from graphkb.api.evaluation import Evaluation, Study
-from graphkb.cli.app import METHODS, app
+from graphkb.api.operations import OPERATIONS
+from graphkb.cli.main import app
+from graphkb.cli.options import FLAGS
 
-COMMANDS = {command: method for command, method in METHODS.items() if inspect.isfunction(command)}
 PUBLIC = [
     method
     for group in (KnowledgeBase, Database, Evaluation, Study)
     for name, method in inspect.getmembers(group, inspect.isfunction)
     if not name.startswith("_")
 ]
-# How something is printed or confirmed, and secrets, which must not be on a command line.
-ONLY_IN_COMMANDS, ONLY_IN_METHODS = (
-    {"kb", "format", "yes", "no_open"},
-    {"self", "format", "agree", "username", "password"},
-)
 
 
-def defaults(function):
-    found = {}
-    for name, parameter in inspect.signature(function).parameters.items():
-        found |= vars(parameter.default) if dataclasses.is_dataclass(parameter.default) else {name: parameter.default}
-    return found
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+def test_every_option_has_a_help_and_every_argument_a_parameter(operation):
+    assert [name for name, option in operation.options.items() if not option.help] == []
+    assert {word.lower() for word in operation.usage.split() if word.isupper()} <= operation.options.keys()
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.__name__)
-def test_a_command_has_the_options_and_defaults_of_its_method(command):
-    ours, theirs = defaults(command), defaults(COMMANDS[command])
-    assert {name: ours[name] for name in ours.keys() - ONLY_IN_COMMANDS} == {
-        name: theirs[name] for name in theirs.keys() - ONLY_IN_METHODS
-    }
+def test_the_manual_gives_both_names_where_an_option_has_two():
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert [name for name, flag in FLAGS.items() if f"`{flag}`, in Python `{name}`" not in manual] == []
 
 
 @pytest.mark.parametrize("method", PUBLIC, ids=lambda method: method.__qualname__)
@@ -52,7 +44,7 @@ def test_a_method_names_its_options_and_says_what_it_returns(method):
 
 
 def test_every_method_but_a_few_has_a_command():
-    others = {method.__name__ for method in PUBLIC if method not in COMMANDS.values()}
+    others = {method.__name__ for method in PUBLIC if method not in [each.method for each in OPERATIONS.values()]}
     assert others == {
         "close",
         "classifier",
@@ -65,6 +57,9 @@ def test_every_method_but_a_few_has_a_command():
         "stream",
         "pages",
         "code",
+        "collecting",
+        "programs",
+        "grant",
     }
 
 
@@ -84,7 +79,7 @@ def test_every_method_but_a_few_has_a_command():
             {"columns": {"text": "X=1", "time": "Y"}, "user": "null"},
         ),
         ("classify '- one' '[2]'", "classify", ("- one", "[2]"), {}),
-        ("posts -- -ada", "posts", ("-ada",), {}),
+        ("posts -- -ada", "posts", (), {"user": "-ada"}),
         ("users merge a b c", "merge_users", ("a", "b"), {"into": "c"}),
     ],
 )

@@ -12,9 +12,13 @@ import pytest
 import requests
 from crawling import crawl, forms, get
 from helpers import DAY, GOAL, HOUR, JAZZ, MONDAY, TWO_TOPICS, column, commute, fixes_csv, logged, oxigraph, posts
+from networks import Mastodon
 from things import write_things
 
 from graphkb import GraphkbError, KnowledgeBase
+from graphkb.api.operations import OPERATIONS
+from graphkb.api.programs import SERVED
+from graphkb.core.grants import Grant
 from graphkb.core.results import Rows, Scores
 from graphkb.pages.site import _FILES, PAGES
 from graphkb.read.pseudonyms import Pseudonyms
@@ -23,6 +27,7 @@ from graphkb.stages.profiles.kinds import KINDS, ROUTINE
 from graphkb.stages.profiles.similarity import COMBINED
 from graphkb.store import records
 from graphkb.store.columns import Sensitivity, declared, sensitivity_of_terms
+from graphkb.store.queries import catalogue
 from graphkb.tensor.tweetonomy import FACETS
 
 SECRETS = {
@@ -49,11 +54,10 @@ OWNER = set(SECRETS)
 ONLOOKERS = {"name", "text", "place", *UNKNOWN_SUBJECTS}
 STRANGERS = {"name"}
 CHANGE_OR_RUN = {
-    *("load", "fetch", "unload", "forget", "set_attributes", "analyze", "run", "demo", "train", "correct", "mark"),
-    *("add_codebook", "remove_codebook", "code", "correct_link", "correct_interest", "correct_visit", "correct_mode"),
-    *("merge_users", "rename_user", "set_timezone", "accept", "close", "home", "read_parameters"),
-    *("db.start", "db.stop", "db.status", "db.backup", "db.restore", "db.connect"),
-}
+    *(f"{'db.' * name.startswith('db ')}{each.method.__name__}" for name, each in OPERATIONS.items() if each.writes),
+    *("correct", "code", "correct_link", "correct_interest", "merge_users", "close", "home", "read_parameters"),
+    *("db.status", "collecting", "grant"),
+} - {"sample"}
 """These give back no record. `run` and `demo` write what `export` and `report` give."""
 
 
@@ -103,6 +107,11 @@ def plant(kb, write):
     facebook = [{"timestamp": int(time), "data": [{"post": text}]} for time, text in friends]
     kb.load(write("7/labels.txt", legs), write("your_posts_1.json", json.dumps(facebook)), user="quillon")
     kb.set_attributes(write("people.csv", "user,arm\nquillon,placebo\nquillon2,app\nquillon9,app\n"))
+    kb.add_device("quillon", app="owntracks")
+    with Mastodon("quillhandle").running() as network:
+        kb.add_follow("quillon", network.address)
+    news = ["Jazz saxophone concert tonight", "A penalty goal wins the match", "A luxury car", "Who won the motor race"]
+    kb.load([{"title": title, "time": "2024-01-01"} for title in news], news=True)
     kb.analyze("places", topics=write("three.toml", TWO_TOPICS + '[topics.cars]\ncategories = ["Motor racing"]\n'))
     kb.correct("name", kb.places()["place"][0], "Nestname")
     kb.correct_link("quillon", "vexmoor rose", None)
@@ -158,6 +167,32 @@ def every_page(pages, keys):
     return [body for _, body in shown]
 
 
+def everything(programs, grant, keys):
+    """The answer, or the refusal, to each operation and query, with the options that someone who pries would try."""
+    user = {"user": "quillon"}
+    tried = [(name, given) for name in SERVED for given in ({}, user)]
+    tried += [("profile", user | {"by": kind}) for kind in (*KINDS, ROUTINE)]
+    prying = [{"at": "work"}, {"at": "Nestname"}, {"at": "x"}, {"source": "activity"}, {"non_public": True}]
+    tried += [(name, user | each) for name in ("profile", "recommend") for each in prying]
+    tried += [("profile", user | {"by": "interests", "every": "month"}), ("recommend", user | {"kind": "articles"})]
+    tried += [("mentions", user | {"thing": thing}) for thing in ("Jaguar Cars", "Lena Hartvig", "jazz", "lawyer")]
+    tried += [("search", user | {"text": "lawyer race car", "top": 999}), ("compare", {"attribute": "arm"})]
+    tried += [(name, {"user": "nobody"}) for name in ("card", "profile")]
+    tried += [("similar", user | {"other": "quillon2"}), ("query", {"query": "MATCH (node) RETURN node"})]
+    for name, query in catalogue().items():
+        given = {each.name: each.example for each in query.parameters if not each.optional}
+        given |= {key: value for key, value in (user | {"id": keys[0], "word": "race"}).items() if key in given}
+        tried += [("query", {"query": name, "parameters": given})]
+    tried += [("query", {"query": "user_words", "parameters": user | {"posts": dict.fromkeys(keys, 1)}})]
+    answers = []
+    for name, given in tried:
+        try:
+            answers.append(list(programs.call(grant, name, given)))
+        except GraphkbError as error:
+            answers.append(str(error))
+    return answers
+
+
 def text_of(answer):
     if isinstance(answer, Scores):
         return text_of([answer.summary, *answer.details.values()])
@@ -202,6 +237,10 @@ def walk(tmp_path, endpoint, keys):
     }
     yield from ((name, call(), OWNER) for name in ("users", "posts", "fixes", "loads", "manifest", "panel", "similar"))
     yield from ((name, call(), OWNER) for name in ("corrections", "marks", "dictionary", "awaited", "activity"))
+    yield from ((name, call(), OWNER) for name in ("devices", "follows", "tokens"))
+    yield from (("recommend", call("quillon", kind=kind), OWNER - {"hidden"}) for kind in ("news", "articles"))
+    yield "mentions", call("quillon", "Jaguar Cars"), OWNER - {"hidden"}
+    yield "evaluate.recommendations", call(), STRANGERS
     # It knows the wiki's pages below each topic.
     yield "classifier", call(), UNKNOWN_SUBJECTS
     yield from (
@@ -253,6 +292,11 @@ def walk(tmp_path, endpoint, keys):
     yield from (("export", call(format=format), STRANGERS) for format in ("turtle", "jsonld", "geojson"))
     yield from (("export", call(**{option: value}), STRANGERS | more) for option, (value, more) in asked.items())
     yield "export", call(post_text=True, **unknown), STRANGERS | {"text", "unknown"} | AS_IF_PUBLIC
+    yield from (("card", call("quillon", format), STRANGERS) for format in ("markdown", "json"))
+    yield "card", call("quillon", exact_places=True, post_text=True), STRANGERS | {"text", "place"}
+    for allowed, more in (((), set()), (["post_text"], {"text"}), (["exact_places"], {"place"})):
+        grant = Grant(None, frozenset(allowed))
+        yield "programs", lambda method, grant=grant: everything(method(), grant, keys), STRANGERS | more
     yield "publish", published(), STRANGERS
     yield "publish", published(**unknown), STRANGERS | AS_IF_PUBLIC
 
@@ -285,6 +329,9 @@ def test_each_viewer_sees_what_is_theirs_and_no_more(kb, write, tmp_path):
             with pytest.raises(GraphkbError, match="cannot be pseudonymised"):
                 getattr(hidden, name)()
     assert leaks == []
+    for allowed in ((), ["owner"]):
+        answers = text_of(everything(kb.programs(), Grant(("quillon",), frozenset(allowed)), keys))
+        assert "quillon" in answers and re.findall("quillon[29]", answers) == []
     # Each secret does show where it may, so its absence elsewhere means something.
     assert {
         viewer: viewer - found for viewer, found in seen.items() if viewer - found and viewer != OWNER - {"hidden"}

@@ -11,6 +11,8 @@ from graphkb.stages.ties.rows import Person
 
 _PROFILE = re.compile(r"(https?://)?(?P<server>[\w.-]+)/(\w+/)?(?P<at>@)?(?P<name>[\w.-]+)/?(\?.*)?")
 """The address of a profile, which people give when they are asked for their handle."""
+_GUESSED = re.compile(r"https://(?P<server>[\w.-]+)(:\d+)?/users/(?P<name>[\w.-]+)")
+"""Mastodon's API gives no id of a mentioned account, so its loader writes this one. Newer accounts have another."""
 
 
 def network_of(source: str | None) -> str:
@@ -25,6 +27,7 @@ class Directory:
     def __init__(self, people: Iterable[Person]) -> None:
         self._ids: dict[tuple[str, str], str] = {}
         self._handles: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._addresses: dict[str, str] = {}
         self._identified: set[tuple[str, str]] = set()
         for person in people:
             user, stated = person["user"], set()
@@ -37,7 +40,8 @@ class Directory:
                     self._identified.add((network, user))
                 for version in (account, *json.loads(account["versions"] or "{}").values()):
                     if handle := version.get("handle"):
-                        self._handles[network, _whole(handle, account["id"], network)].add(user)
+                        self._handles[network, whole := _whole(handle, account["id"], network)].add(user)
+                        self._addresses |= {whole: account["id"]} if account["id"].startswith("https://") else {}
             # Where a plain table gives no handle, a person's name is theirs.
             for network in set(map(network_of, person["no_account"])) - stated:
                 for name in (user, *person["former"]):
@@ -45,7 +49,17 @@ class Directory:
 
     def by_id(self, network: str, id: str) -> str | None:
         """Return the person who has this account."""
-        return self._ids.get((network, id))
+        guessed = _GUESSED.fullmatch(id)
+        return self._ids.get((network, id)) or (
+            guessed and self.by_handle(network, "{name}@{server}".format_map(guessed.groupdict()))
+        )
+
+    def post_id(self, network: str, id: str | None) -> str | None:
+        """Return the id under which a post is stored, where the one that names it has only guessed its author's."""
+        author, infix, number = (id or "").partition("/statuses/")
+        guessed = _GUESSED.fullmatch(author) if (network, author) not in self._ids else None
+        real = guessed and self._addresses.get(f"{guessed['name']}@{guessed['server']}".casefold())
+        return f"{real}{infix}{number}" if real else id
 
     def by_handle(self, network: str, handle: str) -> str | None:
         """Return the person who has this handle, unless several have had it."""

@@ -8,7 +8,7 @@ from typing import cast
 from graphkb.core.batching import in_batches
 from graphkb.core.hashing import key_of
 from graphkb.core.settings import Settings
-from graphkb.stages.ties.directory import Directory
+from graphkb.stages.ties.directory import Directory, network_of
 from graphkb.stages.ties.interactions import interactions, unsure_pairs
 from graphkb.stages.ties.rows import Addressing, Person, Target, Tie
 from graphkb.store.graph import Run
@@ -39,6 +39,7 @@ def run(store: Store, settings: Settings, changed: Mapping[str, Fingerprint]) ->
         for some in in_batches(users, _POSTS_A_BATCH, lambda user: people[user]["posts"] + 50):
             posts: dict[str, list[Addressing]] = {user: [] for user in some}
             for post in cast(list[Addressing], graph.read("stages/ties/posts", users=some)):
+                post["reply_to"] = directory.post_id(network_of(post["source"]), post["reply_to"])
                 posts[post["user"]].append(post)
             ids = {id for own in posts.values() for post in own for id in (post["reply_to"], post["repost_of"]) if id}
             by_id = defaultdict(list)

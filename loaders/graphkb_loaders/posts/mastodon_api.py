@@ -50,18 +50,19 @@ def convert(status: Any) -> Iterator[Record]:
             "handle": account.get("username") or account["acct"],
             "public": status["visibility"] in ("public", "unlisted"),
             "repost": bool(original),
-            "reply_to": f"{_actor(answered)}/statuses/{local}" if local else None,
-            "author_replied_to": answered and _actor(answered),
+            "reply_to": f"{actor(answered)}/statuses/{local}" if local else None,
+            "author_replied_to": answered and actor(answered),
             "repost_of": shared and shared["uri"],
             "author_reposted": shared and _author(shared),
-            "mentioned": " ".join(map(_actor, status.get("mentions") or ())) or None,
+            "mentioned": " ".join(map(actor, status.get("mentions") or ())) or None,
         },
     )
 
 
 def _author(status: Any) -> str:
-    return str(status["uri"].partition("/statuses/")[0]) if "/statuses/" in status["uri"] else _actor(status["account"])
+    return str(status["uri"].partition("/statuses/")[0]) if "/statuses/" in status["uri"] else actor(status["account"])
 
 
-def _actor(account: Any) -> str:
+def actor(account: Any) -> str:
+    """Return an account's id. Where the API gives none, it is the one that older accounts have."""
     return str(account.get("uri") or account["url"].replace("/@", "/users/"))
