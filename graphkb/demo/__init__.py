@@ -1,1 +1,1 @@
-"""An invented cohort. No person, post, place or news item in it is real."""
+"""An invented cohort. No person, post, place, street or news item in it is real."""

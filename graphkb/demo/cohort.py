@@ -1,20 +1,21 @@
 """Six weeks in the lives of the invented people: where they go, and what they write there."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from graphkb.core.types import Row
-from graphkb.demo.tracks import Stop, offset, travel_s
+from graphkb.demo.texts import Texts
+from graphkb.demo.town import Town
+from graphkb.demo.tracks import Stop, metres_along
 
 FIRST_DAY = date(2025, 3, 3)
 DAYS = 42
-
-
 _CONVERSATIONS = 10
-_ANSWERS = ["Agreed!", "Thanks so much!", "haha yes", "See you soon", "Well said"]
+_WALK_M, _WALK_M_S = 1500, 1.4
+"""Everyone walks so far, at this speed."""
 
 
 def iso(seconds: float) -> str:
@@ -29,6 +30,8 @@ class Life:
     name: str
     person: Row
     world: Row
+    town: Town
+    texts: Texts
     random: np.random.Generator
     stops: list[Stop] = field(default_factory=list)
     posts: list[Row] = field(default_factory=list)
@@ -42,14 +45,13 @@ class Life:
 
     def live(self) -> None:
         """Fill in the stops, posts and check-ins, day by day."""
-        city = self.world["cities"][self.person["city"]]
         names = ["home", "work", "shop", "haunt", "new home", "outing"]
         turn = self.random.uniform(0, 2 * np.pi)
         self._spots = {
-            name: offset(city["lat"], city["lon"], reach * np.cos(turn + index), reach * np.sin(turn + index))
+            name: self.town.address(reach * np.cos(turn + index), reach * np.sin(turn + index))
             for index, (name, reach) in enumerate(zip(names, self.random.uniform(900, 2600, len(names)), strict=True))
         }
-        self._zone = ZoneInfo(city["zone"])
+        self._zone = ZoneInfo(self.world["cities"][self.person["city"]]["zone"])
         self.stops.append(Stop("home", *self._spots["home"], self._moment(0, 0), self._moment(0, 0)))
         for day in range(DAYS):
             self._day(day)
@@ -65,7 +67,7 @@ class Life:
         plan = []
         if day % 7 < 5:
             hour = 5.0 if self.person.get("early") else 8.3
-            plan = [("work", 8.0)] + [("shop", 0.4)] * (day % 7 in (0, 3)) + [("haunt", 2.2)] * (day % 7 in (1, 4))
+            plan = [("work", 8.0)] + [("shop", 0.6)] * (day % 7 in (0, 3)) + [("haunt", 2.2)] * (day % 7 in (1, 4))
         else:
             hour = 10.5
             plan = [("haunt", 2.5)] if day % 7 == 5 else [("outing", 3.0)] * (day == 20)
@@ -74,14 +76,15 @@ class Life:
         leaves = self._moment(day, hour + self.random.normal(0, 0.15))
         for place, hours in [*plan, ("new home" if self.person.get("moves") and day >= DAYS // 2 else "home", 0.0)]:
             self._leave(leaves)
-            last = self.stops[-1]
-            arrives = leaves + travel_s((last.lat, last.lon), self._spots[place])
-            self.stops.append(Stop(place, *self._spots[place], arrives, arrives))
+            start, end = self._spots[self.stops[-1].place], self._spots[place]
+            metres = metres_along([start, *(way := self.town.way(start, end)), end])[-1]
+            speed = (_WALK_M_S if metres <= _WALK_M else self.person["speed"]) * self.random.uniform(0.9, 1.1)
+            arrives = leaves + metres / speed
+            self.stops.append(Stop(place, *end, arrives, arrives, way))
             leaves = arrives + hours * 3600 * self.random.uniform(0.95, 1.05)
 
     def _leave(self, moment: float) -> None:
-        last = self.stops[-1]
-        self.stops[-1] = Stop(last.place, last.lat, last.lon, last.start, moment)
+        self.stops[-1] = replace(self.stops[-1], end=moment)
 
     def _write_at(self, stop: Stop) -> None:
         first, second = self.person["leisure"]
@@ -92,20 +95,14 @@ class Life:
         late = (stop.start - self._moment(0, 0)) / (DAYS * 86400)
         for _ in range(self.random.poisson({"work": 1.8, "shop": 0.1}.get(stop.place, 1.6))):
             pastime = second if "home" in stop.place and self.random.random() < 0.2 + 0.7 * late else first
-            theme = self.person["work"] if stop.place == "work" else pastime
             moment = self.random.uniform(
                 stop.start, min(stop.end, stop.start + (8 if stop.place == "work" else 4) * 3600)
             )
-            self._post("chatter" if self.random.random() < 0.08 else theme, moment)
+            idle = "chatter" if self.random.random() < 0.1 else pastime
+            self._post(self.person["work"] if stop.place == "work" else idle, moment)
 
     def _post(self, theme: str, moment: float) -> None:
-        lines, tags = self.world["themes"][theme]["lines"], self.world["themes"][theme]["tags"]
-        text = str(self.random.choice(lines))
-        if tags and self.random.random() < 0.6:
-            text += f" {self.random.choice(tags, p=[0.7, 0.3])}"
-        if tags and self.random.random() < 0.1:
-            text += f" https://example.org/{theme}/{self.random.integers(1, 4)}"
-        other = self.random.choice(self.friends)
+        text, other = self.texts.write(self.name, theme), self.random.choice(self.friends)
         luck = self.random.random()
         text = f"RT @{other}: {text}" if luck < 0.04 else f"{text} @{other}" if luck < 0.1 else text
         source, public = "mastodon" if self.random.random() < 0.7 else "bluesky", self.random.random() > 0.03
@@ -132,7 +129,7 @@ def converse(lives: list[Life], random: np.random.Generator) -> None:
                     "id": f"{speaker.name}-{len(speaker.posts) + 1}",
                     "user": speaker.name,
                     "time": iso(moment),
-                    "text": f"@{parent['user']} {random.choice(_ANSWERS)}",
+                    "text": f"@{parent['user']} {speaker.texts.write(speaker.name, 'answers')}",
                     "reply_to": parent["id"],
                 }
                 speaker.posts.append(parent)

@@ -1,7 +1,6 @@
 """The demo's input, written as the ordinary files that `load` reads."""
 
 import tomllib
-from datetime import timedelta
 from importlib import resources
 from pathlib import Path
 
@@ -10,8 +9,11 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError
 from graphkb.core.paths import write_text
+from graphkb.core.types import Row
 from graphkb.demo.activity import activity_of
-from graphkb.demo.cohort import DAYS, FIRST_DAY, Life, converse
+from graphkb.demo.cohort import Life, converse
+from graphkb.demo.texts import Texts
+from graphkb.demo.town import Town, map_of
 from graphkb.demo.tracks import Logger, record
 from graphkb.store.files import DEMO_INPUT, DEMO_STUDY
 from graphkb.store.home import Home
@@ -26,14 +28,19 @@ def write_demo(store: Store) -> Path:
     if home.exists and not home.files(DEMO_INPUT) and store.graph.read("store/home/state")[0]["nodes"] > 1:
         raise GraphkbError(f"{home.path} holds other data; the demo needs a home of its own")
     folder, wiki = home.folder(DEMO_INPUT.name), home.folder(f"{DEMO_INPUT.name}/demowiki")
-    world = tomllib.loads(resources.files("graphkb.demo").joinpath("world.toml").read_text(encoding="utf-8"))
+    world, random = _read("world"), np.random.default_rng(0)
+    texts = Texts(_read("posts"), random)
+    towns = {name: Town((city["lat"], city["lon"]), world["streets"], random) for name, city in world["cities"].items()}
+    write_text(folder / "streets.osm", map_of(list(towns.values())))
 
     lives, tracks = [], []
     for seed, (name, person) in enumerate(world["people"].items()):
-        life = Life(name, person, world, np.random.default_rng(seed))
+        life = Life(name, person, world, towns[person["city"]], texts, np.random.default_rng(seed))
         life.live()
         lives.append(life)
-        logger = Logger(person["logger"], silent_indoors=person.get("silent_indoors", False), jump_share=0.001)
+        logger = Logger(
+            person["logger"], silent_indoors=person.get("silent_indoors", False), jump_share=0.001, moving_s=20
+        )
         tracks.append(record(life.stops, logger, life.random).select(pl.lit(name).alias("user"), pl.all()))
     converse(lives, np.random.default_rng(0))
     _write_study(home, lives, tracks)
@@ -43,13 +50,8 @@ def write_demo(store: Store) -> Path:
     actions = [row for seed, life in enumerate(lives) for row in activity_of(life, np.random.default_rng(seed))]
     write_text(folder / "activity.csv", pl.DataFrame(actions).write_csv())
 
-    news = [
-        {"time": str(FIRST_DAY + timedelta(day)), "title": title, "outlet": "The Invented Courier"}
-        for theme in world["themes"].values()
-        for number, title in enumerate(theme["news"])
-        for day in range(number, DAYS, 14)
-    ]
-    write_text(folder / "news.csv", pl.DataFrame(news).write_csv())
+    news = pl.DataFrame(_read("news")["items"], ["time", "title", "text"], orient="row").sort("time", "title")
+    write_text(folder / "news.csv", news.with_columns(outlet=pl.lit("The Invented Courier")).write_csv())
     articles = [
         {"title": title, "text": text, "categories": categories}
         for title, (text, *categories) in world["articles"].items()
@@ -62,6 +64,10 @@ def write_demo(store: Store) -> Path:
     )
     write_text(wiki / "aliases.tsv", "".join(aliases))
     return folder
+
+
+def _read(name: str) -> Row:
+    return tomllib.loads(resources.files("graphkb.demo").joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _write_study(home: Home, lives: list[Life], tracks: list[pl.DataFrame]) -> None:
