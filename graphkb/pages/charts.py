@@ -18,13 +18,13 @@ WHEREABOUTS = ("home", "work", "elsewhere", "travel")
 _WEEK_S, _THURSDAY_S = 168 * 3600, 72 * 3600
 """Time is counted from a Thursday."""
 _WORDS_A_TOPIC = 6
-# The longest span in days for which each unit serves, its name in polars, and how a period of it is spelled.
+# The longest span in days for which each unit serves, and its name in polars.
 _UNITS = {
-    "day": (62, "1d", "%d %b %Y"),
-    "week": (420, "1w", "%d %b %Y"),
-    "month": (1850, "1mo", "%b %Y"),
-    "quarter": (5500, "1q", "%b %Y"),
-    "year": (math.inf, "1y", "%Y"),
+    "day": (62, "1d"),
+    "week": (420, "1w"),
+    "month": (1850, "1mo"),
+    "quarter": (5500, "1q"),
+    "year": (math.inf, "1y"),
 }
 
 
@@ -42,16 +42,16 @@ class Calendar:
         if days.is_empty():
             return None
         first, last = days.to_frame("day").select(first=pl.min("day"), last=pl.max("day")).row(0)
-        return cls(first, last, next(unit for unit, (most, _, _) in _UNITS.items() if (last - first).days < most))
+        return cls(first, last, next(unit for unit, (most, _) in _UNITS.items() if (last - first).days < most))
 
     @cached_property
     def periods(self) -> list[Row]:
         """Each period's `start`, its `label`, and its part from `since` to `until` that lies in the span."""
-        _, every, spelling = _UNITS[self.unit]
+        _, every = _UNITS[self.unit]
         starts = pl.date_range(pl.Series([self.first]).dt.truncate(every)[0], self.last, every, eager=True).to_list()
         ends = [start - timedelta(1) for start in starts[1:]] + [self.last]
         return [
-            {"start": start, "label": f"{start:{spelling}}".lstrip("0"), "since": max(start, self.first), "until": end}
+            {"start": start, "since": (since := max(start, self.first)), "until": end, "label": _spelled(since, end)}
             for start, end in zip(starts, ends, strict=True)
         ]
 
@@ -59,6 +59,17 @@ class Calendar:
         """Return a measure of some rows, which have a `day`, for each period."""
         values = dict(rows.group_by(pl.col("day").dt.truncate(_UNITS[self.unit][1])).agg(value).iter_rows())
         return [values.get(period["start"], 0) for period in self.periods]
+
+
+def _spelled(first: date, last: date) -> str:
+    """Some days, as whole years or months if they are that. What both ends share is said once."""
+    ends = [[str(day.day), f"{day:%b}", str(day.year)] for day in (first, last)]
+    after = last + timedelta(1)
+    whole = (first.day == after.day == 1) * (1 + (first.month == after.month == 1))
+    start, end = (each[whole:] for each in ends)
+    while start and start[-1] == end[len(start) - 1]:
+        start.pop()
+    return " ".join([*start, *["to"] * bool(start), *end])
 
 
 def network(pairs: Sequence[Row], topics: Sequence[str]) -> dict[str, Any] | None:
