@@ -22,7 +22,7 @@ RETURN post.key AS key, user.name AS user, post.time.epochMillis AS time,
          WITH about, topic, coalesce(about.kind = 'article', evidence:Article, false) AS from_article,
               coalesce(about.path, [node IN [evidence] WHERE node:Article | node.title] + [node IN nodes(path)[..-1] | node.title], []) AS titles
          RETURN about {.score, .words, topic: topic.name, article: CASE WHEN from_article THEN titles[0] END,
-                       path: titles[toInteger(from_article)..]}
+                       path: titles[toInteger(from_article)..]} AS label
          ORDER BY about.rank
        } AS topics,
        [(post)-[link:REFERS_TO WHERE shown]->(article) | link {.start, .end, .score, title: article.title}] AS links,
