@@ -83,6 +83,13 @@ def _skipped(scope: Scope, name: str, size: int) -> int:
 
 
 def with_parameters(text: str, parameters: Mapping[str, Any]) -> str:
-    """Return a query below the command that sets its parameters in Neo4j Browser."""
-    values = ", ".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in parameters.items())
-    return f":param {{{values}}};\n{text}" if values else text
+    """Return a query with its values in the place of its parameters.
+
+    Neo4j Browser would take a `:param` above it for the start of a script, and of a script it shows no rows.
+    """
+    return re.sub(r"//.*|\$([a-z_]+)", lambda found: _literal(parameters[found[1]]) if found[1] else found[0], text)
+
+
+def _literal(value: Any) -> str:
+    """Cypher reads JSON's texts, numbers and lists."""
+    return json.dumps(value, ensure_ascii=False)

@@ -34,7 +34,8 @@ def query(scope: Scope) -> Row:
     """A query's form, and its answer once the form is filled in."""
     known, fields = _query(scope), _fields(_query(scope))
     values: Row = {"title": known.question, "query": known, "fields": fields}
-    values |= {"examples": _examples(scope), "answer": None, "problem": None}
+    examples = _examples(scope, known)
+    values |= {"examples": examples, "cypher": with_parameters(known.body, examples), "answer": None, "problem": None}
     if any(not each.optional and f"p.{each.name}" not in scope.arguments for each in fields):
         return values
     try:
@@ -75,9 +76,10 @@ def _fields(known: Query) -> list[Parameter]:
     return [each for each in known.parameters if each.name not in _NOT_OFFERED]
 
 
-def _examples(scope: Scope) -> Row:
-    """Values that have answers in this graph."""
-    return next(iter(Question(scope, ["pages/examples"]).rows()), {})
+def _examples(scope: Scope, known: Query) -> Row:
+    """A value for each parameter, if possible one that has answers in this graph."""
+    found = next(iter(Question(scope, ["pages/examples"]).rows()), {})
+    return {each.name: found.get(each.name) or each.example for each in known.parameters}
 
 
 @contextmanager
