@@ -1,6 +1,6 @@
 // How are two categories related? The shortest path between them, up or down, that avoids maintenance and date categories.
 // Parameter $source: a category's title. Example: "Jazz"
-// Parameter $target: another. Example: "Musical instruments"
+// Parameter $target: another category's title. Example: "Musical instruments"
 // Returns: steps, path
 
 MATCH (source:Category {title: $source}), (target:Category {title: $target})

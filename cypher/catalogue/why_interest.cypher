@@ -1,6 +1,6 @@
 // Why does a user have an interest? Each post behind it, the words that refer to it, and the path from there.
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $interest: a phrase, or an article's or a category's title. Example: "Mara Quill"
+// Parameter $interest: a phrase's text, or an article's or a category's title. Example: "Mara Quill"
 // Returns: id, time, text, words, score, weight, path
 // Its answer quotes posts, or their words.
 

@@ -1,6 +1,6 @@
 // Does a user write about what they take in? Each topic's share of their own public posts, and of their actions that have a text.
 // Parameter $user: a user's name. Example: "ada"
-// Parameter $action: watch, listen, search, browse or like; null for all. Default: null
+// Parameter $action: "watch", "listen", "search", "browse" or "like"; null for all. Default: null
 // Returns: topic, posts, share_of_posts, actions, share_of_actions
 // Its answer tells of people's activity.
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from graphkb.core.errors import GraphkbError, NotFound, one_of
 from graphkb.core.results import Rows, RowStream
+from graphkb.read.spelling import bound
 from graphkb.read.values import plain
 from graphkb.read.viewer import Viewer
 from graphkb.store.items import ITEM
@@ -51,8 +52,6 @@ def from_text(query: str, texts: Mapping[str, str]) -> dict[str, Any]:
             values[name] = text if isinstance(example, str) else json.loads(text)
         except ValueError:
             values[name] = text
-        if isinstance(example, int | float) and isinstance(values[name], str):
-            raise GraphkbError(f"{name} must be like {json.dumps(example)}, not {text!r}")
     return values
 
 
@@ -81,10 +80,7 @@ def check_answer_is_for(store: Store, viewer: Viewer, query: Query, parameters: 
 def run_query(store: Store, query: str, parameters: Mapping[str, Any], write: bool) -> Iterator[RowStream]:
     """Run Cypher, or a query of the catalogue with its defaults. Unless `write` is set, the server refuses changes."""
     if known := named(query):
-        query, parameters = known.text, known.bind(parameters)
-        for name in ("user", "other"):
-            if parameters.get(name) is not None:
-                store.users(parameters[name])
+        query, parameters = known.text, bound(store, known, parameters)
     with ExitStack() as stack:
         try:
             result = stack.enter_context(store.graph.running(query, parameters, write))

@@ -12,6 +12,8 @@ from typing import Any
 from graphkb.core.errors import GraphkbError, one_of
 
 _PARAMETER = re.compile(r"Parameter \$(\w+): (.*?)\.? (Example|Default): (.*)")
+_MOST = 10**9
+_WANTED = {int: f"a whole number from 1 to {_MOST:,}", bool: "true or false", str: "a text"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,17 @@ class Parameter:
     example: Any
     optional: bool
     """Whether the example is also the default."""
+
+    def checked(self, value: Any) -> Any:
+        """Return a value that is of the example's kind, and one of the choices if `meaning` quotes any."""
+        if value is None and "null" in self.meaning:
+            return None
+        if choices := re.findall(r'"(\w+)"', self.meaning):
+            return one_of(self.name, str(value).strip().lower(), choices)
+        kind = type(self.example)
+        if kind in _WANTED and (type(value) is not kind or (kind is int and not 1 <= value <= _MOST)):
+            raise GraphkbError(f"{self.name} must be {_WANTED[kind]}, not {value!r}")
+        return value
 
 
 @dataclass(frozen=True)
@@ -55,7 +68,7 @@ class Query:
             if not parameter.optional and parameter.name not in given:
                 example = parameter.example if isinstance(parameter.example, str) else json.dumps(parameter.example)
                 raise GraphkbError(f"{self.name} needs {parameter.meaning}, as in --param {parameter.name}={example!r}")
-        return {parameter.name: parameter.example for parameter in self.parameters} | dict(given)
+        return {each.name: each.checked(given.get(each.name, each.example)) for each in self.parameters}
 
 
 @cache

@@ -16,6 +16,7 @@ from graphkb.core.types import Row
 from graphkb.pages.listing import Question, page_of, with_parameters
 from graphkb.pages.scope import Scope
 from graphkb.read.querying import check_answer_is_for, from_text, run_query
+from graphkb.read.spelling import bound
 from graphkb.store.queries import Parameter, Query, catalogue
 
 _NOT_OFFERED = ("posts", "graph")
@@ -88,11 +89,12 @@ def _answer(scope: Scope) -> Iterator[tuple[RowStream, Row]]:
     typed = {each.name: text for each in _fields(known) if (text := scope.arguments.get(f"p.{each.name}"))}
     given = from_text(known.name, typed)
     check_answer_is_for(scope.store, scope.viewer, known, given)
+    given = bound(scope.store, known, given)
     with run_query(scope.store, known.name, given, write=False) as answer:
         rows = (
             {name: _captioned(value) for name, value in row.items()} for row in answer.rows if _in_period(scope, row)
         )
-        yield RowStream(answer.columns, rows), known.bind(given)
+        yield RowStream(answer.columns, rows), given
 
 
 def _in_period(scope: Scope, row: Row) -> bool:
