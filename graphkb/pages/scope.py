@@ -19,6 +19,16 @@ from graphkb.store.store import Store
 FIRST_DAY, LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)
 CARRIED = ("user", "attribute", "group", "since", "until", "topics")
 """The arguments that hold from one page to the next."""
+_GROUP, _PERIOD = ("attribute", "group"), ("since", "until")
+_PEOPLE = ("user", *_GROUP)
+_UNUSED = {
+    "graph": ("topics",),
+    "corrections": _PERIOD,
+    "post": _PEOPLE,
+    **dict.fromkeys(["codebooks", "code"], (*_PEOPLE, *_PERIOD)),
+    **dict.fromkeys(["queries", "query"], (*_PEOPLE, "topics")),
+}
+"""Those that mean nothing on a page, and are dropped on the way there."""
 
 
 @dataclass
@@ -128,9 +138,9 @@ class Scope:
 
     def address(self, page: str, changes: Mapping[str, object]) -> str | None:
         """Return another page's address, with this one's people and period unless they are changed. None drops one."""
-        # The graph view shows the main set alone.
-        changes = {**changes, "topics": None} if page == "graph" else changes
-        return _address(page, self._carried(changes)) if self.served else None
+        # The graph around a person leads on to other people.
+        unused = _UNUSED.get(page, ()) + _PEOPLE * (changes.get("kind") == "user")
+        return _address(page, self._carried({**changes, **dict.fromkeys(unused)})) if self.served else None
 
     def again(self, changes: Mapping[str, object]) -> str | None:
         """Return this page's address with some changes. Unless those turn a page, its lists start anew."""
@@ -144,7 +154,9 @@ class Scope:
         return _address(self.page, self.arguments)
 
     def _carried(self, changes: Mapping[str, object]) -> dict[str, str]:
-        return _changed({name: self.arguments.get(name) for name in CARRIED}, changes)
+        """One person takes the place of a group."""
+        kept = {name: self.arguments.get(name) for name in CARRIED}
+        return _changed(kept | dict.fromkeys(_GROUP if kept["user"] or changes.get("user") else ()), changes)
 
 
 def _changed(arguments: Mapping[str, object], changes: Mapping[str, object]) -> dict[str, str]:
