@@ -6,7 +6,7 @@ from graphkb.core.types import Row
 from graphkb.pages.listing import Listing, Question
 from graphkb.pages.scope import Scope
 from graphkb.pages.views.places import stored_place
-from graphkb.pages.views.subjects import shown_post
+from graphkb.pages.views.subjects import shown_post, stored_subject
 
 PAGES = {
     **{"cohort": "", "user": "person", "topic": "topic", "article": "interest", "category": "interest"},
@@ -38,18 +38,23 @@ def _start(scope: Scope) -> Row:
         caption = shown_post(scope, name)["text"]
     elif kind == "place":
         caption = stored_place(scope, name)["caption"]
+    elif kind == "user":
+        scope.person("name")
+    else:
+        stored_subject(scope, kind, name)
     return _node(scope, {"kind": kind, "name": name, "caption": caption})
 
 
 def _node(scope: Scope, row: Row) -> Row:
     kind = row["kind"]
     caption = row["caption"].replace("_", " ") if kind == "topic" else " ".join(row["caption"].split())[:280]
-    return row | {"caption": caption, "href": scope.address(PAGES[kind], {"user": None, kind: row["name"] or None})}
+    return row | {"caption": caption, "href": scope.address(PAGES[kind], {kind: row["name"] or None})}
 
 
 def _listed(scope: Scope, start: Row) -> Listing:
     since, until = scope.period
-    values = {"name": start["name"], "recent": (until - since).days < _SHORT_DAYS}
+    only = scope.users if len(scope.users) < len(scope.everyone) else None
+    values = {"name": start["name"], "recent": (until - since).days < _SHORT_DAYS, "only": only}
     listing = Question(scope, [f"pages/graph/from/{start['kind']}", "pages/graph/page"], values).page(size=_A_CLICK)
     listing.rows[:] = [_node(scope, row) for row in listing.rows]
     return listing

@@ -16,23 +16,30 @@ from graphkb.pages.views.places import stored_place
 from graphkb.read.interests import STORED_INTERESTS
 
 
+def stored_subject(scope: Scope, kind: str, name: str) -> Row:
+    """Return the `lead` of a topic, an article or a category, and the categories `above` it."""
+    if kind != "topic":
+        if not (found := Question(scope, ["pages/subject"], {"kind": kind, "title": name}).rows()):
+            raise NotFound(f"the wiki has no {kind} {name!r}")
+        return found[0]
+    for row in scope.store.graph.read("read/topic_tree", codebook=scope.codebook):
+        if row["topic"] == name:
+            lead = next(("; ".join(each.description) for each in scope.topic_set.topics if each.name == name), None)
+            return {"lead": lead, "above": row["anchors"]}
+    raise NotFound(f"no post has been labelled with a topic {name!r}")
+
+
 def topic(scope: Scope) -> Row:
     """Who writes about a topic, when, and what."""
     name, activity = scope.given("topic"), Activity(scope)
-    stored = {
-        row["topic"]: row["anchors"] for row in scope.store.graph.read("read/topic_tree", codebook=scope.codebook)
-    }
-    if name not in stored:
-        raise NotFound(f"no post has been labelled with a topic {name!r}")
+    found = stored_subject(scope, "topic", name)
     own = activity.posts.filter(name=name)
     people = own.group_by("user").agg(posts=LABELLED).sort("posts", "user", descending=[True, False])
     calendar = Calendar.of(activity.posts["day"])
-    return {
+    return found | {
         "title": name.replace("_", " "),
         "kind": "topic",
         "name": name,
-        "lead": next(("; ".join(each.description) for each in scope.topic_set.topics if each.name == name), None),
-        "above": stored[name],
         "holders": page_of(scope, people.to_dicts(), "people_page", 10, activity.question.shown),
         "calendar": calendar,
         "trend": calendar and calendar.series(own, LABELLED),
@@ -45,9 +52,7 @@ def interest(scope: Scope) -> Row:
     """Who keeps returning to an article or a phrase, or to the articles that a category gathers."""
     kind = next((each for each in INTERESTS if each in scope.arguments), "category")
     values = {"kind": kind, "title": scope.given(kind)}
-    found = [{"lead": None, "above": []}] if kind == "phrase" else Question(scope, ["pages/subject"], values).rows()
-    if not found:
-        raise NotFound(f"the wiki has no {kind} {values['title']!r}")
+    found = {"lead": None, "above": []} if kind == "phrase" else stored_subject(scope, kind, values["title"])
     days = posts_by_day(chosen_posts(scope).then("pages/posts/to/days"))
     if kind == "phrase" and days.is_empty() and not scope.has_period:
         raise NotFound(NO_PHRASE)
@@ -56,7 +61,7 @@ def interest(scope: Scope) -> Row:
     theirs = Activity(scope).posts.filter(pl.col("user").is_in(list(counts)))["day"]
     calendar = Calendar.of(pl.concat([days["day"], theirs.top_k(1)]))
     holders = Question(scope, ["pages/holders"], values).page("people_page", 10)
-    return found[0] | {
+    return found | {
         "title": values["title"],
         "kind": kind,
         "name": values["title"],
