@@ -1,17 +1,46 @@
-"""The groups that an attribute cuts a cohort into."""
+"""The groups of one of the study's attributes, side by side as `compare` has them."""
 
 import polars as pl
 
-MOST_VALUES = 8
-NO_VALUE = "(no value)"
+from graphkb.core.errors import GraphkbError, one_of
+from graphkb.core.types import Row
+from graphkb.pages.activity import MEASURES, Activity
+from graphkb.pages.listing import page_of
+from graphkb.pages.scope import Scope
+from graphkb.read.comparison import ENOUGH_PEOPLE, MOST_GROUPS, compare, grouped, groups_of
+
+_BARS, _LEAST_TOPICS = 12, 3
+"""About so many bars make a page, which has at least so many topics."""
 
 
-def grouped(values: pl.Series) -> pl.Series:
-    """Return each person's group: their value, or for a number or a date with many values its quarter's range."""
-    distinct = values.drop_nulls().n_unique()
-    if distinct <= max(4, min(MOST_VALUES, values.count() // 2)) or values.dtype == pl.String:
-        return values.cast(pl.String).fill_null(NO_VALUE)
-    value = pl.col("value")
-    quarter = (value.rank("min") - 1) * 4 // value.count()
-    ranges = pl.format("{} to {}", value.min().over("quarter"), value.max().over("quarter"))
-    return values.to_frame("value").with_columns(quarter=quarter).select(ranges.fill_null(NO_VALUE)).to_series()
+def compared(scope: Scope, activity: Activity) -> Row | None:
+    """Return the `groups` of the attribute `by`, with their shares of some `topics`; or else the `problem`."""
+    attributes, given = scope.attributes, scope.arguments
+    if not (names := attributes.columns[1:]):
+        return None
+    fitting = (name for name in names if 2 <= grouped(attributes[name]).drop_nulls().n_unique() <= MOST_GROUPS)
+    by = one_of("attribute", given.get("by") or given.get("attribute") or next(fitting, names[0]), names)
+    shown = {"names": names, "by": by, "missing": attributes[by].null_count(), "enough": ENOUGH_PEOPLE}
+    try:
+        groups = groups_of(attributes.select("user", by))
+    except GraphkbError as error:
+        return shown | {"problem": str(error)}
+    if len(scope.users) < len(scope.everyone):
+        activity = Activity(scope.but(dict.fromkeys(["user", "attribute", "group"])))
+    sizes = groups.group_by("group", maintain_order=True).len().rows()
+    listing = page_of(scope, activity.topics, "groups_page", max(_LEAST_TOPICS, _BARS // len(sizes)))
+    shares = compare(_shares(activity, [row["topic"] for row in listing.rows]), groups, differences=False)
+    listing.rows[:] = [
+        row | {"shares": shares.filter(measure=f"topic_{row['topic']}").to_dicts()} for row in listing.rows
+    ]
+    most = shares.select(pl.max_horizontal("mean", "high").max()).item()
+    return shown | {"problem": None, "groups": sizes, "topics": listing, "most": most or 1}
+
+
+def _shares(activity: Activity, topics: list[str]) -> pl.DataFrame:
+    """A row for each person who has posts, with the share of them that each topic has."""
+    posts = activity.posts.group_by("user").agg(
+        MEASURES["posts"].alias("posts"),
+        **{f"topic_{topic}": pl.col("amount").filter(pl.col("name") == topic).sum() for topic in topics},
+    )
+    return posts.select("user", pl.exclude("user", "posts") / pl.col("posts"))

@@ -10,7 +10,7 @@ import polars as pl
 
 from graphkb.core.errors import GraphkbError, NotFound
 from graphkb.core.topic_sets import TopicSet
-from graphkb.pages.groups import grouped
+from graphkb.read.comparison import grouped
 from graphkb.read.viewer import Viewer
 from graphkb.store.files import MAP
 from graphkb.store.status import Status

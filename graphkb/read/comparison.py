@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from scipy.stats import norm, t
+from scipy.special import ndtr, stdtrit
 
 from graphkb.core.arrays import Floats
 from graphkb.core.errors import GraphkbError, unknown
@@ -15,7 +15,7 @@ from graphkb.store.store import Store
 
 ENOUGH_PEOPLE, LEAST_PEOPLE = 10, 3
 MOST_GROUPS = 20
-_MOST_LEVELS = 8
+_FEW_LEVELS, _MOST_LEVELS = 4, 8
 _RESAMPLES = 2000
 _TOP_INTERESTS = 5
 _WELL_SEEN = 0.5
@@ -38,24 +38,27 @@ def members_of(store: Store, group: str) -> list[str]:
     return members["user"].to_list()
 
 
-def groups_of(attribute: pl.DataFrame, reporter: Reporter) -> pl.DataFrame:
-    """Return `user` and `group`, in the order of the groups, from a table of users and one attribute.
+def grouped(values: pl.Series) -> pl.Series:
+    """Return the group of each of an attribute's values. A number or a date with many values is cut at its median."""
+    known = values.drop_nulls().sort()
+    if values.dtype == pl.String or known.n_unique() <= max(_FEW_LEVELS, min(_MOST_LEVELS, len(known) // 2)):
+        return values.cast(pl.String)
+    middle = min(known[(len(known) - 1) // 2], known.unique(maintain_order=True)[-2])
+    return (values <= middle).replace_strict({True: f"up to {middle}", False: f"over {middle}"}, default=None)
 
-    A number or a date with many values is cut at its median.
-    """
+
+def groups_of(attribute: pl.DataFrame, reporter: Reporter | None = None) -> pl.DataFrame:
+    """Return `user` and `group`, in the order of the groups, from a table of users and one attribute."""
     name = attribute.columns[1]
     people = attribute.rename({name: "value"}).drop_nulls().sort("value", "user")
-    if missing := len(attribute) - len(people):
+    if reporter and (missing := len(attribute) - len(people)):
         reporter.note(f"Left out {counted(missing, 'person', 'people')} with no {name}.")
-    values, group = people["value"], pl.col("value").cast(pl.String)
-    if values.dtype not in (pl.String, pl.Boolean) and values.n_unique() > _MOST_LEVELS:
-        middle = min(values[(len(values) - 1) // 2], values.unique(maintain_order=True)[-2])
-        group = pl.when(pl.col("value") <= middle).then(pl.lit(f"up to {middle}")).otherwise(pl.lit(f"over {middle}"))
+    groups = grouped(people["value"])
+    if (count := groups.n_unique()) < people["value"].n_unique() and reporter:
         reporter.note(f"{name} has many values, so people are split at its median.")
-    people = people.select("user", group=group)
-    if not 2 <= (count := people["group"].n_unique()) <= MOST_GROUPS:
+    if not 2 <= count <= MOST_GROUPS:
         raise GraphkbError(f"{name} has {counted(count, 'value')}, and a comparison takes 2 to {MOST_GROUPS} groups")
-    return people
+    return people.select("user", group=groups)
 
 
 def note_small(groups: pl.DataFrame, reporter: Reporter) -> None:
@@ -83,7 +86,7 @@ def note_coverage(covered: pl.DataFrame, groups: pl.DataFrame, every: str, repor
         )
 
 
-def compare(people: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
+def compare(people: pl.DataFrame, groups: pl.DataFrame, differences: bool = True) -> pl.DataFrame:
     """Return a row for each group and each measure that is known for anyone. `people` has a row for each `user`."""
     means = groups.join(people, on="user", how="left", maintain_order="left")
     rows = []
@@ -95,7 +98,9 @@ def compare(people: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
             own, others = (
                 known.filter(each)[measure].to_numpy() for each in (pl.col("group") == group, pl.col("group") != group)
             )
-            rows.append({"measure": measure, "group": group} | _estimates(own, others, number))
+            rows.append(
+                {"measure": measure, "group": group} | _estimates(own, others if differences else others[:0], number)
+            )
     return pl.DataFrame(rows, dict(schema_of("compare"))).with_columns(pl.col(pl.Float64).round(4))
 
 
@@ -122,7 +127,7 @@ def _resampled_means(values: Floats, seed: int) -> Floats:
 
 def _interval(resampled: Floats, people: int) -> list[float]:
     """The expanded percentile interval (Hesterberg, 2015). The plain one is too narrow for small groups."""
-    tail = norm.cdf(-np.sqrt(people / (people - 1)) * t.ppf(0.975, people - 1))
+    tail = ndtr(-np.sqrt(people / (people - 1)) * stdtrit(people - 1, 0.975))
     return list(np.quantile(resampled, [tail, 1 - tail]))
 
 

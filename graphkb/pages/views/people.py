@@ -9,11 +9,12 @@ from graphkb.core.progress import counted
 from graphkb.core.types import Row
 from graphkb.pages import sections, taken_in
 from graphkb.pages.activity import MEASURES, Activity
-from graphkb.pages.groups import MOST_VALUES, NO_VALUE, grouped
+from graphkb.pages.groups import compared
 from graphkb.pages.listing import Listing, Question, page_of
 from graphkb.pages.posts import count_posts
 from graphkb.pages.scope import Scope
 from graphkb.pages.views.places import places_section, whereabouts
+from graphkb.read.comparison import grouped
 
 MOST_IN_A_REPORT = 1000
 _ATTRIBUTES_SHOWN = 6
@@ -26,7 +27,7 @@ def cohort(scope: Scope) -> Row:
         "title": counted(len(scope.users), "person", "people"),
         "people": _people(scope, activity),
         "columns": _shown_attributes(scope),
-        "groups": _groups(scope, activity),
+        "groups": compared(scope, activity),
         "interests": Question(scope, ["pages/common_interests"]).page("interests_page", 12),
         "ties": sections.ties(scope),
     }
@@ -59,20 +60,6 @@ def _people(scope: Scope, activity: Activity) -> Listing:
     for row in listing.rows:
         row["attributes"] = [(name, attributes[name][row["index"]], groups[name][row["index"]]) for name in groups]
         row["coverage"] = sections.coverage(activity, days.get((row["user"],), activity.rows.clear()))
-    return listing
-
-
-def _groups(scope: Scope, activity: Activity) -> Listing:
-    """Each attribute that has few groups, with their sizes and first topics."""
-    attributes = scope.attributes
-    names = [name for name in attributes.columns[1:] if grouped(attributes[name]).n_unique() <= MOST_VALUES + 1]
-    listing = page_of(scope, [{"attribute": name} for name in names], "groups_page", 3)
-    for row in listing.rows:
-        values = attributes[row["attribute"]]
-        people = pl.DataFrame({"user": attributes["user"], "key": grouped(values), "value": values})
-        topics = activity.topics_by(pl.col("user").replace_strict(people["user"], people["key"]))
-        sizes = people.group_by("key").agg(pl.col("value").min(), people=pl.len())
-        row["groups"] = sizes.join(topics, on="key", how="left").sort(pl.col("key") == NO_VALUE, "value").to_dicts()
     return listing
 
 
