@@ -9,6 +9,7 @@ import polars as pl
 import shapely
 
 from graphkb.core.arrays import Indices
+from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.paths import replacing
 from graphkb.core.sphere import EARTH_RADIUS_M, distances, to_points
 from graphkb.core.types import Row
@@ -55,6 +56,13 @@ def write_map(home: Home, load: Load, parts: list[Path]) -> None:
     home.folder(MAP.folder)
     with replacing(map_file(home, load)) as partial:
         pl.scan_parquet(parts, glob=False).sink_parquet(partial, row_group_size=_GROUP_ROWS)
+
+
+def map_credit(home: Home) -> str | None:
+    """Return the credit that the loaded maps ask for. A feature with a negative id was never in OpenStreetMap."""
+    is_real = ~pl.col("osm").str.contains("/-", literal=True)
+    firsts = (pl.scan_parquet(file, glob=False).select("osm").head(_GROUP_ROWS) for file in home.files(MAP))
+    return MAP_CREDIT if any(each.select(is_real.any()).collect().item() for each in firsts) else None
 
 
 def streets_in(home: Home, west: float, south: float, east: float, north: float, most: int) -> pl.DataFrame:
