@@ -14,7 +14,7 @@ from rdflib import Graph, Literal, URIRef
 from rdflib.namespace import DCTERMS, FOAF, GEO, PROV, RDF, RDFS, SKOS, XSD
 from rdflib.term import Node
 
-from graphkb.core.credit import MAP_CREDIT, MAP_LICENCE
+from graphkb.core import credit
 from graphkb.core.errors import GraphkbError
 from graphkb.core.hashing import key_of
 from graphkb.core.topic_sets import BUILT_IN, load_topic_set
@@ -104,13 +104,15 @@ class LinkedData:
 
     def _page(self, graph: Graph, kind: str, row: Row) -> URIRef:
         """An article or a category, by its own IRI where its wiki has an address; or a phrase."""
-        title, address = "Category:" * (kind == "category") + row["term"], _address(self._wiki)
+        title, address = "Category:" * (kind == "category") + row["term"], credit.wiki_address(self._wiki)
         if row.get("hashed") or kind == "phrase" or not (address or self._in_dbpedia):
             node = self.iri(kind, row["term"].replace(" ", "_"))
         else:
             node = URIRef(page_iri(title, address) if address and not self._in_dbpedia else page_iri(title))
         same = URIRef(_WIKIDATA + quote(row["wikidata"])) if row["wikidata"] else None
         _add(graph, node, SKOS.Concept, {SKOS.prefLabel: Literal(row["term"]), SKOS.exactMatch: same})
+        if address and credit.is_wikipedia(address) and kind != "phrase" and not row.get("hashed"):
+            _credit(graph, node, address, credit.WIKIPEDIA_CREDIT, credit.WIKIPEDIA_LICENCE)
         return node
 
     def _quote(self, graph: Graph, profile: Profile, post: Row, interest: URIRef, subject: URIRef) -> None:
@@ -180,11 +182,10 @@ class LinkedData:
         if place["lat"] is not None:
             _locate(graph, node, f"POINT({_digits(place['lon'])} {_digits(place['lat'])})")
         if place["osm"]:
-            source = URIRef(f"https://www.openstreetmap.org/{place['osm']}")
-            _add(
-                graph, source, PROV.Entity, {DCTERMS.rights: Literal(MAP_CREDIT), DCTERMS.license: URIRef(MAP_LICENCE)}
-            )
-            graph.add((node, PROV.wasDerivedFrom, source))
+            source = f"https://www.openstreetmap.org/{place['osm']}"
+            _credit(graph, node, source, credit.MAP_CREDIT, credit.MAP_LICENCE)
+        if place["locality"] or place["country"]:
+            _credit(graph, node, credit.GEONAMES, credit.GEONAMES_CREDIT, credit.GEONAMES_LICENCE)
         facts: dict[URIRef, Node | None] = {
             RDFS.label: _text(place["name"]),
             GKB.role: _text(place["role"]),
@@ -234,13 +235,6 @@ class LinkedData:
         return node
 
 
-def _address(wiki: Wiki) -> str | None:
-    """Where a wiki's pages are, if its dump or its name tells."""
-    found = re.fullmatch(r"dbpedia-([a-z-]+)|(simple|[a-z]{2,3}(?:_[a-z_]+)?)wiki", wiki["name"])
-    named = found and f"https://{(found[1] or found[2]).replace('_', '-')}.wikipedia.org/wiki/"
-    return wiki.get("url") or named
-
-
 @cache
 def _built_in_anchors(name: str) -> set[str]:
     return {title for topic in load_topic_set(name).topics for title in topic.categories} if name in BUILT_IN else set()
@@ -251,6 +245,11 @@ def _add(graph: Graph, subject: URIRef, kind: URIRef, facts: "dict[URIRef, Any]"
     for predicate, value in facts.items():
         if value is not None:
             graph.add((subject, predicate, value))
+
+
+def _credit(graph: Graph, node: URIRef, source: str, rights: str, licence: str) -> None:
+    _add(graph, URIRef(source), PROV.Entity, {DCTERMS.rights: Literal(rights), DCTERMS.license: URIRef(licence)})
+    graph.add((node, PROV.wasDerivedFrom, URIRef(source)))
 
 
 def _locate(graph: Graph, feature: URIRef, wkt: str) -> None:

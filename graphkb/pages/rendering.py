@@ -11,13 +11,15 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from graphkb.core import credit
 from graphkb.core.cells import iso
-from graphkb.core.credit import MAP_LICENCE
 from graphkb.core.progress import counted, some_of
 from graphkb.pages.charts import WHEREABOUTS
+from graphkb.pages.footer import footer
 from graphkb.pages.scope import Scope
 from graphkb.read.corrections import ROLES, by_mode
 from graphkb.store.columns import MODES
+from graphkb_loaders.wikipedia.titles import page_iri
 
 
 def static_files() -> dict[str, bytes]:
@@ -34,6 +36,8 @@ def render(template: str, scope: Scope, values: Mapping[str, Any]) -> str:
         "to": lambda page, /, **changes: scope.address(page, changes),
         "again": lambda **changes: scope.again(changes),
     }
+    # The page that tells of a problem needs no database.
+    shared["footer"] = None if template == "problem" else footer(scope)
     if not scope.served:
         style = static_files()["page.css"]
         shared |= {
@@ -83,12 +87,13 @@ def _environment() -> jinja2.Environment:
             "month": "{:%b %Y}".format,
             "counted": counted,
             "by": by_mode,
+            "page_at": page_iri,
             "instant": lambda seconds: datetime.fromtimestamp(seconds, UTC).isoformat(),
             "some_of": some_of,
             "spoken": lambda name: name.replace("_", " "),
         },
     }
     weekdays = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-    environment.globals |= {"WEEKDAYS": weekdays, "WHEREABOUTS": WHEREABOUTS, "MAP_LICENCE": MAP_LICENCE, "zip": zip}
+    environment.globals |= {"WEEKDAYS": weekdays, "WHEREABOUTS": WHEREABOUTS, "CREDIT": credit, "zip": zip}
     environment.globals |= {"ROLES": ROLES, "MODES": MODES[:-1]}
     return environment

@@ -82,7 +82,7 @@ class Scope:
 
     @property
     def has_map(self) -> bool:
-        """Whether an OpenStreetMap extract is loaded."""
+        """Whether a map is loaded."""
         return bool(self.store.home.files(MAP))
 
     @cached_property

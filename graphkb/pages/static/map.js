@@ -28,10 +28,10 @@ function addPlaces(map, dots) {
   });
 }
 
-function addStreets(map) {
+function addStreets(map, credited) {
   map.createPane("streets").style.zIndex = 150;
   const renderer = L.canvas({ pane: "streets" });
-  const layer = L.layerGroup([], { attribution: CREDIT }).addTo(map);
+  const layer = L.layerGroup([], { attribution: credited ? CREDIT : "Invented streets" }).addTo(map);
   let asked = 0;
   map.on("moveend", async () => {
     const mine = ++asked;
@@ -49,7 +49,7 @@ function addStreets(map) {
 
 for (const figure of document.querySelectorAll("figure.mapped")) {
   const element = figure.querySelector(".map");
-  const { dots, lines, streets } = JSON.parse(element.dataset.map);
+  const { dots, lines, streets, credited } = JSON.parse(element.dataset.map);
   const map = L.map(element, { scrollWheelZoom: false, zoomSnap: 0.25, maxZoom: 19 });
   map.attributionControl.setPrefix(false);
   map.on("focus", () => map.scrollWheelZoom.enable()).on("blur", () => map.scrollWheelZoom.disable());
@@ -58,7 +58,7 @@ for (const figure of document.querySelectorAll("figure.mapped")) {
     L.polyline(line, { className: `leg ${mode}${assumed ? " assumed" : ""}` }).bindTooltip(asText(mode), { sticky: true }).addTo(map);
   }
   addPlaces(map, dots);
-  if (streets) addStreets(map);
+  if (streets) addStreets(map, credited);
 
   const show = (region) => {
     const inside = dots.filter((dot) => region === "all" || dot.region === Number(region)).map((dot) => [dot.lat, dot.lon]);

@@ -16,6 +16,7 @@ from graphkb.pages.posts import listed_posts
 from graphkb.pages.scope import Scope
 from graphkb.pages.views.corrections import made
 from graphkb.store.fixes import read_fixes
+from graphkb.store.maps import map_credit
 
 _MOST_MAPPED, _MOST_DRAWINGS, _MOST_STREETS = 500, 5, 6000
 _NEAR_M = 1500
@@ -112,6 +113,7 @@ def map_of(scope: Scope, places: Sequence[Row], lines: Sequence[Row] = ()) -> Ro
         "lines": lines,
         "regions": list(zip(names, map(len, regions), strict=True)),
         "streets": scope.has_map,
+        "credited": map_credit(home) is not None,
     }
 
 

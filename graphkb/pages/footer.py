@@ -1,0 +1,27 @@
+"""What every page says at its foot: which clock its times are on, and whose data it shows."""
+
+from graphkb.core.credit import is_wikipedia, wiki_address
+from graphkb.core.types import Row
+from graphkb.pages.listing import Question
+from graphkb.pages.scope import Scope
+from graphkb.read.context import actions_of
+from graphkb.store.maps import map_credit
+from graphkb.store.status import current_wiki
+
+
+def footer(scope: Scope) -> Row:
+    """Return someone whose times are `in_utc`, the address of the `wiki`, and whether that and the map are credited."""
+    address = wiki_address(current_wiki(scope.store))
+    return {
+        "in_utc": _in_utc(scope),
+        "wiki": address,
+        "wikipedia": is_wikipedia(address),
+        "openstreetmap": map_credit(scope.store.home) is not None,
+    }
+
+
+def _in_utc(scope: Scope) -> str | None:
+    for row in Question(scope, ["pages/without_zone"]).rows():
+        if row["posts"] or not actions_of(scope.store, row["user"], bare=True).drop_nulls("time")["known"].all():
+            return str(row["user"])
+    return None
