@@ -18,7 +18,7 @@ COMMANDS = """# Commands
 $ graphkb --home tour profile ada --top 2 --format csv
 user,term,weight
 ada,music,1.0
-ada,science,0.824377
+ada,science,0.935213
 ```
 
 Every command takes `--home DIR`, the home folder. Without it, graphkb uses `GRAPHKB_HOME`, or else your data folder.
