@@ -11,7 +11,7 @@ RETURN each.key AS key, user.name AS user, each.action AS action, each.name AS n
        [spot IN [[each.location, each.venue_key], [each.other, each.other_key]] | COLLECT {
          MATCH (user)-[:MADE]->(visit)-[:AT]->(place)
          WHERE each.action <> 'ignore' AND point.distance(visit.location, spot[0]) <= 200
-         RETURN place {.id, .caption}
+         RETURN place {.id, .caption} AS found
          ORDER BY coalesce(place.venue_key, '') <> coalesce(spot[1], ''), point.distance(visit.location, spot[0])
          LIMIT 1
        }[0]] AS places
