@@ -22,6 +22,10 @@ def footer(scope: Scope) -> Row:
 
 def _in_utc(scope: Scope) -> str | None:
     for row in Question(scope, ["pages/without_zone"]).rows():
-        if row["posts"] or not actions_of(scope.store, row["user"], bare=True).drop_nulls("time")["known"].all():
+        if row["posts"] or (row["activity"] and not _has_local_activity(scope, row["user"])):
             return str(row["user"])
     return None
+
+
+def _has_local_activity(scope: Scope, user: str) -> bool:
+    return actions_of(scope.store, user, bare=True).drop_nulls("time")["known"].all()

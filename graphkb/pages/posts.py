@@ -72,13 +72,13 @@ def with_cards(scope: Scope, listing: Listing) -> Listing:
 
 def cards(scope: Scope, keys: Sequence[str]) -> list[Row]:
     """Return the public ones of some posts, with their `marks` and their text in `pieces`."""
-    values = {"keys": list(keys), "title": scope.arguments.get("category")}
+    values = {"keys": list(keys), "title": scope.arguments.get("category"), "other": scope.arguments.get("other")}
     found = {row["key"]: row for row in plain(Question(scope, ["pages/posts/shown"], values).rows())}
     posts = [found[key] for key in keys if key in found]
     add_marks(scope, posts)
     words = _asked_words(scope)
     for post in posts:
-        post["pieces"] = list(_pieces(post["text"] or "", sorted(_evidence(scope, post, words))))
+        post["pieces"] = list(_pieces(post["text"] or "", sorted(_evidence(scope, post, post["handles"] or words))))
         post["marked"] = [piece for piece, is_marked in post["pieces"] if is_marked]
     return posts
 

@@ -2,8 +2,9 @@
 // Parameter $keys: posts' keys. Example: ["9a1f"]
 // Parameter $readable: the labels that a post needs for its text to be shown. Example: ["Public", "KnownAudience"]
 // Parameter $title: a category, of which `gathered` has the author's articles; or null. Example: "Jazz"
+// Parameter $other: a user, of whom `handles` has the names if the post addresses them; or null. Example: "ben"
 // Parameter $codebook: a codebook's name; null for the main set. Default: null
-// Returns: key, user, time, local, known, repost, text, topics, links, phrases, gathered, place
+// Returns: key, user, time, local, known, repost, text, topics, links, phrases, gathered, handles, place
 
 UNWIND $keys AS key
 MATCH (user:User)-[:POSTED]->(post:Post&Public {key: key})
@@ -28,4 +29,10 @@ RETURN post.key AS key, user.name AS user, post.time.epochMillis AS time,
        [(post)-[link:REFERS_TO WHERE shown]->(article) | link {.start, .end, .score, title: article.title}] AS links,
        [(post)-[link:SAYS WHERE shown]->(phrase) | link {.start, .end, title: phrase.text}] AS phrases,
        coalesce([(user)-[interest:ACTIVATES]->(:Category {title: $title}) | interest.articles][0], []) AS gathered,
+       COLLECT {
+         MATCH (post)-[:ADDRESSES]->(other:User {name: $other})
+         WITH [(other)-[:HAS_ACCOUNT]->(account) | coalesce(account.handle, account.id)] + [other.name] AS names
+         UNWIND names AS handle
+         RETURN DISTINCT split(ltrim(toString(handle), '@'), '@')[0]
+       } AS handles,
        [(post)-[:DURING]->()-[:AT]->(place) | place {.id, .caption}][0] AS place
