@@ -150,16 +150,35 @@ def cohort(write):
     return small_wiki(write, "in/tinywiki").parent
 
 
-@pytest.fixture
-def page():
-    """Headless Chromium. Requests that would leave the machine are recorded in `page.outside`, and stopped."""
-    from playwright.sync_api import sync_playwright
+BROWSERS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+_UNFIT = {}
 
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("no Chromium on the PATH")
-    flags = [f"--disable-{name}" for name in ("gpu", "quic", "background-networking", "component-update", "sync")]
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=flags) as browser:
-        page = browser.new_page(viewport={"width": 1300, "height": 900})
+
+def pytest_runtest_setup(item):
+    """A browser that cannot be driven is skipped before the test's home is made."""
+    if reason := _UNFIT.get(getattr(item, "callspec", None) and item.callspec.params.get("page")):
+        pytest.skip(reason)
+
+
+@pytest.fixture(params=BROWSERS)
+def page(request):
+    """A headless browser. Requests that would leave the machine are recorded in `page.outside`, and stopped."""
+    from playwright.sync_api import Error, sync_playwright
+
+    name = request.param
+    if not (program := next(filter(None, map(shutil.which, BROWSERS[name])), None)):
+        pytest.skip(f"no {name} on the PATH")
+    flags = [f"--disable-{each}" for each in ("gpu", "quic", "background-networking", "component-update", "sync")]
+    options = {"channel": "moz-firefox"} if name == "firefox" else {"args": flags}
+    with sync_playwright() as playwright, playwright[name].launch(executable_path=program, **options) as browser:
+        try:
+            page = browser.new_page(viewport={"width": 1300, "height": 900}, has_touch=name == "chromium")
+        except Error as error:
+            # A stock Firefox is driven over WebDriver BiDi, of which Playwright may need more than it has.
+            if name != "firefox" or "unknown command" not in error.message:
+                raise
+            _UNFIT[name] = f"this Playwright cannot drive this Firefox: {error.message.splitlines()[0]}"
+            pytest.skip(_UNFIT[name])
         page.outside, page.errors = [], []
         page.route(
             lambda url: not url.startswith(("file:", "http://127.0.0.1:")),

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from crawling import parsed
 from playwright.sync_api import expect
 
 from graphkb.pages.browser.guide import tour
@@ -51,6 +52,15 @@ def type_in(page, command):
     page.keyboard.insert_text(command)
     page.get_by_test_id("editor-Run").click()
     return page.get_by_test_id("frame").filter(has_text=command[:25]).first
+
+
+def test_a_list_s_cypher_gives_its_rows_when_it_is_pasted(hostile, page):
+    listing = parsed(hostile.pages(), "/posts?topic=sports")
+    page.goto(hostile.browse().page)
+    expect(page.get_by_text("What lies behind a person's interests?").first).to_be_visible(timeout=60_000)
+    type_in(page, listing.css_first(".cypher pre").text())
+    key = listing.css_first("article.post").id.removeprefix("post-")
+    expect(page.get_by_test_id("frame").first).to_contain_text(f'"{key}"', timeout=30_000)
 
 
 @pytest.mark.parametrize("login", ["by page", "by hand"])

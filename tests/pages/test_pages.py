@@ -8,10 +8,11 @@ from urllib.parse import parse_qsl, urlsplit
 import polars as pl
 import pytest
 from crawling import crawl, forms, get, parsed
-from helpers import GOAL, JAZZ, posts, whole_graph
+from helpers import GOAL, HOSTILE, JAZZ, column, posts, whole_graph
+from selectolax.lexbor import LexborHTMLParser
 
 from graphkb import GraphkbError
-from graphkb.pages.groups import grouped
+from graphkb.pages.listing import with_parameters
 from graphkb.pages.site import PAGES
 
 
@@ -50,10 +51,30 @@ def test_pages_of_a_list_hold_each_row_once_and_its_cypher_gives_the_same(demo):
         keys += (shown := [post.id.removeprefix("post-") for post in page.css("article.post")])
         address = (after := page.css_first("a[rel=next]")) and after.attributes["href"]
     assert len(keys) == len(set(keys)) == int(page.css_first("h2 small").text()) > 25
-    setting, _, cypher = page.css_first(".cypher pre").text().partition(";\n")
-    (row,) = demo.query(f"RETURN {setting.removeprefix(':param ')} AS parameters").rows
-    assert [each["key"] for each in demo.query(cypher, row["parameters"]).rows] == shown
+    assert [each["key"] for each in demo.query(page.css_first(".cypher pre").text()).rows] == shown
     assert "has no page 9" in get(pages, "/posts?user=ada&topic=music&page=9")
+
+
+def test_every_cypher_that_is_shown_is_one_statement_that_runs_as_it_stands(demo):
+    pages, shown = demo.pages(activity=True), {}
+    for _, body in crawl(pages, "/search?q=jazz"):
+        for each in LexborHTMLParser(body).css(".cypher pre"):
+            # Lists are put together from steps, each under its comment.
+            steps = re.findall(r"(?m)^//.*", each.text())
+            if not shown.keys() >= set(steps):
+                shown |= dict.fromkeys(steps, each.text())
+    assert len(shown) > 30
+    for cypher in set(shown.values()):
+        assert demo.query(cypher).columns
+    for name, body in forms(pages):
+        page = LexborHTMLParser(body)
+        count = page.css_first("#answer h2").text().split()[0]
+        assert f"{len(demo.query(page.css_first('.cypher pre').text()).rows):,}" == count, name
+
+
+def test_a_value_stays_a_value_in_the_cypher_that_is_shown(kb):
+    for value in (HOSTILE + " $top // \\ \n\0 \\u005c", ["a", "'"], None, True, 3):
+        assert column(kb, with_parameters("// $unset\nRETURN $value", {"value": value})) == [value]
 
 
 def test_people_are_sorted_and_filtered_by_an_attribute(demo):
@@ -65,18 +86,16 @@ def test_people_are_sorted_and_filtered_by_an_attribute(demo):
         people("/?attribute=arm&group=control&sort=-age")
         == users.filter(arm="control").sort("age", descending=True)["user"].to_list()
     )
-    assert people("/?attribute=age&group=23+to+29") == users.filter(pl.col("age") < 30)["user"].to_list()
-    assert grouped(pl.Series([1, 2, None, 1])).to_list() == ["1", "2", "(no value)", "1"]
+    assert people("/?attribute=age&group=up+to+37") == users.filter(pl.col("age") <= 37)["user"].to_list()
 
 
 def test_each_form_of_the_catalogue_has_an_answer_as_it_is_filled_in(demo):
     answers = {name: re.search(r"<h2>([\d,]+) rows?</h2>", body) for name, body in forms(demo.pages(activity=True))}
     assert all(answers.values())
-    # The demo has no map, and its busiest person has no second topic and no post that news fits.
+    # The demo's map has no venues, and its busiest person has no second topic.
     assert {name for name, found in answers.items() if found[1] == "0"} <= {
         "kinds_of_place",
         "topics_together",
-        "news_behind",
     }
     everything = json.loads(get(demo.pages(), "/query.json?name=user_words&p.user=ada"))
     assert everything == demo.query("user_words", {"user": "ada"}).rows
@@ -115,6 +134,11 @@ def test_an_empty_home_and_one_that_is_being_analysed_say_so_and_show_what_is_st
         ("/?sort=height", "unknown column"),
         ("/place?place=p0", "no such place"),
         ("/graph?kind=../users&name=ada", "unknown kind"),
+        ("/graph?kind=user&name=nobody", "there is no person 'nobody'"),
+        ("/graph?kind=topic&name=nothing", "a topic 'nothing'"),
+        ("/neighbours.json?kind=article&name=Nothing", "has no article 'Nothing'"),
+        ("/graph?kind=category&name=Nothing", "has no category 'Nothing'"),
+        ("/?by=height", "unknown attribute"),
         ("/streets.json?box=1,2", "a box is"),
     ],
 )

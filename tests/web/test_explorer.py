@@ -81,26 +81,53 @@ def test_a_newcomer_goes_from_the_cohort_to_a_post_its_day_and_the_graph_and_bac
         expect(nodes).to_have_count(first)
         assert (page.outside, page.errors) == ([], [])
 
-        page.set_viewport_size({"width": 390, "height": 700})
-        place = demo.places("ada")["place"][0]
+
+BROKEN_WORDS = """() => {
+  const [walker, range, found] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), new Range(), []];
+  while (walker.nextNode()) {
+    for (const word of walker.currentNode.data.matchAll(/[A-Za-z]{2,}/g)) {
+      range.setStart(walker.currentNode, word.index);
+      range.setEnd(walker.currentNode, word.index + word[0].length);
+      const tops = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
+      const parent = walker.currentNode.parentElement;
+      if (tops.size > 1 && parent.checkVisibility() && !parent.closest("svg")) found.push(word[0]);
+    }
+  }
+  return found;
+}"""
+
+
+def test_on_a_phone_every_page_fits_and_words_stay_whole(demo, page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    with Explorer(demo) as explorer:
+        page.goto(explorer.address)
         for path in (
-            "/",
-            "/person?user=ada",
-            "/topic?topic=music",
-            f"/place?place={place}",
-            "/day?user=ada&day=2025-03-07",
-            "/trips",
-            "/graph",
-            "/search?q=jazz",
-            "/query?name=threads",
+            *("/", "/person?user=ada", "/topic?topic=music", f"/place?place={demo.places('ada')['place'][0]}"),
+            *("/day?user=ada&day=2025-03-07", "/days?user=ada", "/trips", "/visits", "/checkins", "/graph"),
+            *("/search?q=jazz", "/query?name=threads", "/pair?user=ada&other=chiara", "/codebooks"),
         ):
             page.goto(origin_of(explorer) + path)
             wider = "boxes => boxes.filter(each => each.scrollWidth > each.clientWidth).length"
-            assert page.locator("html, .scroll").evaluate_all(wider) == 0, path
+            assert (page.locator("html, .scroll").evaluate_all(wider), page.evaluate(BROKEN_WORDS)) == (0, []), path
+
+
+@pytest.mark.parametrize("by", ["keyboard", "touch"])
+def test_a_bar_tells_its_date_and_count_before_it_is_opened(demo, page, by):
+    if by == "touch" and page.context.browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot tap in a stock Firefox")
+    page.set_viewport_size({"width": 390, "height": 700})
+    with Explorer(demo) as explorer:
+        page.goto(explorer.address)
         page.goto(origin_of(explorer) + "/topic?topic=music")
-        page.locator(".trend a").first.press("ArrowRight")
-        page.keyboard.press("Enter")
+        readout, first = page.locator("#readout"), page.locator(".trend a").first
+        first.tap() if by == "touch" else first.press("Shift")
+        expect(readout).to_contain_text("3 Mar 2025: ")
+        page.get_by_label("The bar after").tap() if by == "touch" else page.keyboard.press("ArrowRight")
+        expect(readout).to_contain_text("4 Mar 2025: ")
+        count = readout.locator("span").inner_text().split()[3]
+        readout.get_by_text("Open").tap() if by == "touch" else page.keyboard.press("Enter")
         expect(page.get_by_label("From", exact=True)).to_have_value("2025-03-04")
+        expect(page.locator("#posts h2 small")).to_have_text(count)
 
 
 def test_a_person_corrects_a_place_and_a_topic_and_undoes_both_and_text_stays_text(hostile, page, tmp_path):
