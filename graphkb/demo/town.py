@@ -37,7 +37,7 @@ class Town:
         self._metres = (grid + random.normal(0, 9, grid.shape)) @ np.array([[cos, sin], [-sin, cos]])
         self.junctions = [offset(*centre, east, north) for east, north in self._metres]
 
-        lines = [[(at, step)[::way] for step in span] for at in span for way in (1, -1)]
+        lines = [[(at, step) if up else (step, at) for step in span] for at in span for up in (True, False)]
         mains = [at % _MAIN_EVERY == 0 for at in span for _ in range(2)]
         lines += [[(step, way * step) for step in span] for way in (1, -1)]
         called = random.permutation([" ".join(words) for words in product(names["first"], names["second"])]).tolist()

@@ -44,7 +44,8 @@ def grouped(values: pl.Series) -> pl.Series:
     if values.dtype == pl.String or known.n_unique() <= max(_FEW_LEVELS, min(_MOST_LEVELS, len(known) // 2)):
         return values.cast(pl.String)
     middle = min(known[(len(known) - 1) // 2], known.unique(maintain_order=True)[-2])
-    return (values <= middle).replace_strict({True: f"up to {middle}", False: f"over {middle}"}, default=None)
+    below: pl.Series = values <= middle
+    return below.replace_strict({True: f"up to {middle}", False: f"over {middle}"}, default=None)
 
 
 def groups_of(attribute: pl.DataFrame, reporter: Reporter | None = None) -> pl.DataFrame:

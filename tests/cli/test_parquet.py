@@ -34,8 +34,7 @@ def test_each_table_has_the_columns_and_types_that_the_dictionary_gives(demo, pa
     rows, described = parquet(demo, *words.get(table, table).split()), demo.dictionary(table)
     spelled = {"String": "text", "Int64": "integer", "Int16": "small integer", "Float64": "number", "Boolean": "flag"}
     spelled |= {"Date": "date", "Datetime": "time", "List": "labels" if table == "posts" else "texts"}
-    # Every subject of the demo has its topic, so nothing is left to discover.
-    assert bool(len(rows)) == (table != "discover")
+    assert len(rows)
     assert [(name, spelled[dtype.base_type().__name__]) for name, dtype in rows.schema.items()] == described.select(
         "column", "type"
     ).rows()

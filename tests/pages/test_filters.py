@@ -46,7 +46,7 @@ def test_a_filter_is_shown_wherever_it_holds(demo):
     while waiting:
         page = parsed(pages, address := waiting.pop())
         header = page.css_first("header")
-        assert ("group=app" in address) == ("arm: app" in header.text()), address
+        assert ("group=app" in address) == ("arm: app ×" in header.text()), address
         assert ("topics=tone" in address) == ("codebook: tone" in header.text()), address
         assert "since=2025-03-10" not in address or re.search('from 10 Mar 2025|value="2025-03-10"', header.html), (
             address

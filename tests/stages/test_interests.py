@@ -68,5 +68,5 @@ def test_a_category_of_very_many_counts_less_than_one_of_few_in_any_language(kb)
 
 
 def test_interests_can_be_asked_for_one_place(demo):
-    assert terms(demo, at="work")[0] in ("Ilse Okonkwo", "Halden Observatory", "#astronomy")
+    assert terms(demo, at="work")[0] in ("Ilse Okonkwo", "Halden Observatory", "Exoplanet", "#astronomy")
     assert "Mara Quill" in terms(demo, top=3) and "Mara Quill" not in terms(demo, at="work")

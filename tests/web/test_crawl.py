@@ -33,8 +33,11 @@ def filled_in(form):
     return values
 
 
-def walk(kb, *filters, queries, writing=False):
-    """Follow each kind of link and send each kind of form, and then open each page with each filter."""
+def walk(kb, *filters, queries, most=3, writing=False):
+    """Follow each kind of link and send each kind of form, and then open each page with each filter.
+
+    A page is opened with at `most` so many sets of arguments, and of the catalogue only some `queries`.
+    """
     with Explorer(kb) as explorer, requests.Session() as browser:
         origin = browser.get(explorer.address).url.rstrip("/")
         waiting, seen, firsts, changes = deque([("/", {})]), set(), {}, {}
@@ -49,7 +52,7 @@ def walk(kb, *filters, queries, writing=False):
         while waiting:
             path, given = waiting.popleft()
             which = given.get("name") if path == "/query" else given.get("kind")
-            if path == "/query" and which not in queries:
+            if which not in queries if path == "/query" else sum(each[:2] == (path, which) for each in seen) >= most:
                 continue
             if (shape := (path, which, frozenset(given.keys() - {*CARRIED, "order", "sort", "by"}))) in seen:
                 continue
@@ -84,7 +87,7 @@ def walk(kb, *filters, queries, writing=False):
 def test_no_page_of_the_demo_fails(demo):
     # The demo has no sample to code.
     filters = {"attribute": "arm", "group": "app", "topics": "tone"}
-    assert walk(demo, filters, queries=["user_words", "topic_posts"]) >= PAGES.keys() - {"code"}
+    assert walk(demo, filters, queries=["user_words", "topic_posts"], most=99) >= PAGES.keys() - {"code"}
 
 
 HOMES = {

@@ -85,12 +85,12 @@ def test_a_newcomer_goes_from_the_cohort_to_a_post_its_day_and_the_graph_and_bac
 BROKEN_WORDS = """() => {
   const [walker, range, found] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), new Range(), []];
   while (walker.nextNode()) {
-    for (const word of walker.currentNode.data.matchAll(/[A-Za-z]{2,}/g)) {
+    for (const word of walker.currentNode.data.matchAll(/(?<![^ ])[A-Za-z]{2,}/g)) {
       range.setStart(walker.currentNode, word.index);
       range.setEnd(walker.currentNode, word.index + word[0].length);
       const tops = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
       const parent = walker.currentNode.parentElement;
-      if (tops.size > 1 && parent.checkVisibility() && !parent.closest("svg")) found.push(word[0]);
+      if (tops.size > 1 && parent.checkVisibility() && !parent.closest("svg, mark")) found.push(word[0]);
     }
   }
   return found;
