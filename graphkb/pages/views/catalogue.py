@@ -16,6 +16,7 @@ from graphkb.core.types import Row
 from graphkb.pages.listing import Question, page_of, with_parameters
 from graphkb.pages.scope import Scope
 from graphkb.read.querying import check_answer_is_for, from_text, run_query
+from graphkb.read.spelling import bound
 from graphkb.store.queries import Parameter, Query, catalogue
 
 _NOT_OFFERED = ("posts", "graph")
@@ -34,7 +35,8 @@ def query(scope: Scope) -> Row:
     """A query's form, and its answer once the form is filled in."""
     known, fields = _query(scope), _fields(_query(scope))
     values: Row = {"title": known.question, "query": known, "fields": fields}
-    values |= {"examples": _examples(scope), "answer": None, "problem": None}
+    examples = _examples(scope, known)
+    values |= {"examples": examples, "cypher": with_parameters(known.body, examples), "answer": None, "problem": None}
     if any(not each.optional and f"p.{each.name}" not in scope.arguments for each in fields):
         return values
     try:
@@ -75,9 +77,10 @@ def _fields(known: Query) -> list[Parameter]:
     return [each for each in known.parameters if each.name not in _NOT_OFFERED]
 
 
-def _examples(scope: Scope) -> Row:
-    """Values that have answers in this graph."""
-    return next(iter(Question(scope, ["pages/examples"]).rows()), {})
+def _examples(scope: Scope, known: Query) -> Row:
+    """A value for each parameter, if possible one that has answers in this graph."""
+    found = next(iter(Question(scope, ["pages/examples"]).rows()), {})
+    return {each.name: found.get(each.name) or each.example for each in known.parameters}
 
 
 @contextmanager
@@ -86,11 +89,12 @@ def _answer(scope: Scope) -> Iterator[tuple[RowStream, Row]]:
     typed = {each.name: text for each in _fields(known) if (text := scope.arguments.get(f"p.{each.name}"))}
     given = from_text(known.name, typed)
     check_answer_is_for(scope.store, scope.viewer, known, given)
+    given = bound(scope.store, known, given)
     with run_query(scope.store, known.name, given, write=False) as answer:
         rows = (
             {name: _captioned(value) for name, value in row.items()} for row in answer.rows if _in_period(scope, row)
         )
-        yield RowStream(answer.columns, rows), known.bind(given)
+        yield RowStream(answer.columns, rows), given
 
 
 def _in_period(scope: Scope, row: Row) -> bool:
