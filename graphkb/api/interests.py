@@ -94,7 +94,7 @@ class Interests(Methods):
             others = {name: each for name, each in profiled(store, None, selection, False).items() if name in silent}
             rows = pl.concat([rows, profiles(store, others, kind, selection, every)]).sort("user", maintain_order=True)
         if kind == INTERESTS and current_wiki(self._store) is None:
-            self._store.reporter.note("With no wiki, all interests are phrases; `fetch simplewiki` adds articles.")
+            self._store.note_once("With no wiki, all interests are phrases; `fetch simplewiki` adds articles.")
         if viewer.role == "strangers" and kind in (INTERESTS, "categories"):
             # What is left of either are pages of the wiki, and the phrases that were asked for.
             rows, kind = nameable_rows(store, viewer, rows), "categories"

@@ -16,7 +16,7 @@ from graphkb.api.operations import OPERATIONS, Operation, Option
 from graphkb.core.errors import GraphkbError, NotFound, one_of
 from graphkb.core.grants import EVERYONE, MORE, OWNER, Forbidden, Grant
 from graphkb.core.hashing import key_of
-from graphkb.core.progress import Reporter
+from graphkb.core.progress import Unheard
 from graphkb.core.results import Rows
 from graphkb.read.querying import check_answer_is_for, from_text, named
 from graphkb.read.viewer import Viewer
@@ -56,14 +56,6 @@ class Answer(NamedTuple):
 
     result: str | Rows | pl.DataFrame
     notes: list[str]
-
-
-class _Notes(Reporter):
-    def __init__(self) -> None:
-        self.said: dict[str, None] = {}
-
-    def note(self, message: str) -> None:
-        self.said[message] = None
 
 
 class _Once:
@@ -142,7 +134,7 @@ class Programs:
         return version
 
     def _run(self, grant: Grant, operation: Operation, options: dict[str, Any]) -> Answer:
-        kb, notes = copy.copy(self._kb), _Notes()
+        kb, notes = copy.copy(self._kb), Unheard()
         kb._store = View(self._store, notes, grant.people)
         if OWNER not in grant.allowed:
             kb._granted = replace(Viewer("strangers"), **dict.fromkeys(grant.allowed, True))  # type: ignore[arg-type]

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from graphkb.api.base import Methods
 from graphkb.api.operations import operation
-from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.errors import GraphkbError, one_of
 from graphkb.core.times import Moment, window
 from graphkb.core.types import StrPath
@@ -328,7 +327,7 @@ class Tables(Methods):
         from graphkb.read.period import Period
         from graphkb.stages.runner import before_reading
         from graphkb.store.columns import Sensitivity
-        from graphkb.store.files import MAP
+        from graphkb.store.maps import map_credit
         from graphkb.store.stages import PLACES, TRIPS
 
         store, writers = self._store, {"geojson": geodata.geojson, "trackintel": geodata.trackintel_csv}
@@ -343,9 +342,8 @@ class Tables(Methods):
             rows = tables.trips(store, viewer, users, format is not None, period)
         else:
             rows = (tables.visits if what == "visits" else tables.places)(store, viewer, users, period)
-        credit = MAP_CREDIT if exact and store.home.files(MAP) else None
-        if credit:
-            store.reporter.note(f"Names from the map are {credit}")
+        if credit := map_credit(store.home) if exact else None:
+            store.note_once(f"Names from the map are {credit}")
         if format is None:
             return rows
         return geodata.geojson(rows, credit) if format == "geojson" else geodata.trackintel_csv(rows)

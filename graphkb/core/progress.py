@@ -20,6 +20,17 @@ class Reporter:
         yield lambda amount: None
 
 
+class Unheard(Reporter):
+    """Keeps messages in `said`, and passes none on."""
+
+    def __init__(self) -> None:
+        self.said: dict[str, None] = {}
+
+    def note(self, message: str) -> None:
+        """Keep a message."""
+        self.said[message] = None
+
+
 def some_of(names: Sequence[str]) -> str:
     """Return the first few of some names, and how many more there are."""
     return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from graphkb.core.credit import MAP_CREDIT
 from graphkb.core.results import Loaded
 from graphkb.ingest.register import Register
 from graphkb.store.loads import Load
-from graphkb.store.maps import write_map, write_part
+from graphkb.store.maps import map_credit, write_map, write_part
 from graphkb.store.store import Store
 from graphkb_loaders.base import InputError
 from graphkb_loaders.batches import Batch
@@ -29,4 +28,5 @@ def load_map(
     register.claim({load: ()})
     write_map(store.home, load, parts)
     report.added = report.read * is_new
-    store.reporter.note(f"The map's data is {MAP_CREDIT}")
+    if credit := map_credit(store.home):
+        store.reporter.note(f"The map's data is {credit}")

@@ -23,7 +23,7 @@ _GROUP, _PERIOD = ("attribute", "group"), ("since", "until")
 _PEOPLE = ("user", *_GROUP)
 _UNUSED = {
     "graph": ("topics",),
-    "corrections": _PERIOD,
+    **dict.fromkeys(["corrections", "collection"], _PERIOD),
     "post": _PEOPLE,
     **dict.fromkeys(["codebooks", "code"], (*_PEOPLE, *_PERIOD)),
     **dict.fromkeys(["queries", "query"], (*_PEOPLE, "topics")),

@@ -33,6 +33,8 @@ _FEW = 5
 """With fewer interests than this, single records stand in for more."""
 _FRESH, _FRESH_DAYS = 0.05, 7
 """The latest item gains this much merit, and one that is so many days older half of it."""
+_NEAR = 0.3
+"""A text whose cosine with an interest's records is lower is not about it. A list is short rather than padded."""
 _STRENGTH = 0.1
 """Merit grows with this power of the interest's weight."""
 
@@ -78,10 +80,12 @@ class Recommender:
         each = min(len(news.keys), max(20, 12 * top // len(interests)))
         found = np.unique(np.argpartition(-nearness, each - 1, axis=1)[:, :each])
         vectors, nearness = news.vectors[found], nearness[:, found]
-        scores, whose = history.relevance(vectors), nearness.argmax(axis=0)
-        merits = self._merits(scores, nearness.max(axis=0), [interests[at] for at in whose])
+        scores, nearness = history.relevance(vectors), nearness * (nearness - fresh[found] >= _NEAR)
+        whose = (nearness * _strengths(interests)[:, None]).argmax(axis=0)
+        merits = (scores + nearness[whose, range(len(found))]) * _strengths(interests)[whose]
         known, addresses = self._known(vectors)
-        rows = np.flatnonzero(~known)[varied(merits[~known], whose[~known].tolist(), vectors[~known], 2 * top)]
+        rows = np.flatnonzero(nearness.any(axis=0) & ~known)
+        rows = rows[varied(merits[rows], whose[rows].tolist(), vectors[rows], 2 * top)]
         keys = news.keys[found[rows]].to_list()
         items = {row["key"]: row for row in self._store.graph.read("read/news_by_key", keys=keys)}
         paths = topic_paths(self._store, [each.term for each in interests if each.term and each.kind != "phrase"])
@@ -107,7 +111,7 @@ class Recommender:
         languages = [wiki_language(store, wiki)] * len(texts)
         vectors = embedded(self._encoder, texts, languages, kept_in(store, ARTICLE_EMBEDDINGS))
         interests, scores = [starts[row["interest"]] for row in found], history.relevance(vectors)
-        merits = self._merits(scores, np.vecdot(self._centres(interests), vectors), interests)
+        merits = (scores + np.vecdot(self._centres(interests), vectors)) * _strengths(interests)
         merits *= np.array([row["score"] for row in found], np.float32) ** 0.25
         return [
             {"id": found[row]["title"], "title": found[row]["title"], "score": float(scores[row])}
@@ -120,10 +124,6 @@ class Recommender:
         history = self._history
         return unit(np.array([history.weights[each.rows] @ history.vectors[each.rows] for each in interests]))
 
-    @staticmethod
-    def _merits(scores: Vectors, nearness: Vectors, interests: list[Interest]) -> Vectors:
-        return np.asarray((scores + nearness) * np.array([each.weight for each in interests]) ** _STRENGTH, np.float32)
-
     def _known(self, texts: Vectors) -> tuple[NDArray[np.bool_], set[str]]:
         """Whether the person has written or seen each text, at any time and place; and the addresses that they know."""
         viewer = self._history.selection.viewer
@@ -133,6 +133,10 @@ class Recommender:
         if every.source == ALL and self._store.home.file(ACTIVITY, user=self._user).exists():
             addresses += read_activity(self._store.home, self._user)["url"].drop_nulls().unique().to_list()
         return (texts @ history.vectors.T).max(axis=1, initial=0) >= SAME, set(map(_bare, addresses))
+
+
+def _strengths(interests: list[Interest]) -> Vectors:
+    return np.array([each.weight for each in interests], np.float32) ** _STRENGTH
 
 
 def _bare(address: str) -> str:

@@ -48,7 +48,7 @@ def lists(store: Store, people: Mapping[str, Selection], kind: str | None, top: 
                 recommender.news(embedded_news(store, encoder), top) if kind == "news" else recommender.articles(top)
             )
             if not found:
-                store.reporter.note(f"Too little of what {user!r} cares about is known, to recommend {kind} to them.")
+                store.reporter.note(f"Found no {kind} near the interests of {user!r} that would be new to them.")
             rows += (row | {"user": user} for row in found)
             advance(1)
     return _frame(rows)

@@ -50,6 +50,8 @@ CONNECTION = HomeFile("connection.json")
 PUBLISHER = HomeFile("publisher", backed_up=True)
 LOCKS = HomeFile("locks")
 SERVER = HomeFile("neo4j")
+SAID = HomeFile(_hex(32), "graphkb-said")
+"""An empty file for each message that is said only once."""
 TOPIC_SET = HomeFile("*.toml", "topics", backed_up=True)
 CODEBOOK = replace(TOPIC_SET, folder="codebooks")
 FORGOTTEN = HomeFile("forgotten.json", backed_up=True)

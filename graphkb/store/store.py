@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from graphkb.core.errors import Busy, GraphkbError, ServerFailure, unknown
+from graphkb.core.hashing import key_of
 from graphkb.core.paths import met_full_disk
 from graphkb.core.progress import Reporter
 from graphkb.core.workers import Workers
@@ -49,6 +50,15 @@ class Store:
                 with self._opening:
                     self._prepare(self)
             yield
+
+    def note_once(self, message: str) -> None:
+        """Say what holds for the home whatever is asked, unless it has been said of it. Not for matters of privacy."""
+        if self.home.exists and not self.only_reads:
+            try:
+                self.home.new_file(files.SAID, key_of(message)).touch(0o600, exist_ok=False)
+            except FileExistsError:
+                return
+        self.reporter.note(message)
 
     @property
     def workers(self) -> Workers:

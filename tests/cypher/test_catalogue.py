@@ -51,8 +51,8 @@ CREATE (ada:User {name: 'ada', fixes: 9}), (ben:User {name: 'ben'}),
   (visit)-[:THEN]->(trip)-[:THEN]->(:Visit)-[:AT]->(cafe),
   (one)-[:DURING]->(visit), (ben)-[:INTERACTS_WITH {replies: 1, reposts: 0, mentions: 0}]->(ada),
   (two)-[:REPLIES_TO {after_s: 60}]->(one),
-  (mara:Article {title: 'Mara Quill'})-[:IN_CATEGORY]->(:Category {title: 'Pianists', shortcut: false})
-    -[:SUBCATEGORY_OF]->(j),
+  (mara:Article {title: 'Mara Quill'})-[:IN_CATEGORY]->(pianists:Category {title: 'Pianists', shortcut: false})
+    -[:SUBCATEGORY_OF]->(j), (:Article {title: 'Teo Lark'})-[:IN_CATEGORY]->(pianists),
   (one)-[:REFERS_TO {start: 4, end: 8, score: 1.0}]->(mara)<-[:REFERS_TO {start: 0, end: 4, score: 1.0}]-(two),
   (one)-[:REFERS_TO {start: 0, end: 3, score: 1.0}]->(sax)<-[:REFERS_TO {start: 0, end: 3, score: 1.0}]-(secret),
   (ada)-[:INTERESTED_IN {weight: 1.0, posts: 2}]->(mara)<-[:INTERESTED_IN {weight: 0.25, posts: 2}]-(ben),
@@ -65,6 +65,8 @@ FIRST, SECOND = datetime(2025, 3, 3, 10, tzinfo=UTC), datetime(2025, 4, 1, 20, t
 
 ANSWERS = {
     "analyses": [("topics", "{}", 1)],
+    # A category of two passes on 1 / sqrt(6), which a bare article multiplies by log(2) * sqrt(20).
+    "articles_to_read": [("Teo Lark", 1.266, "Mara Quill", ["Mara Quill", "Pianists", "Teo Lark"], None)],
     "betweenness": [("saxophone", "Word", 1, False), ("tour", "Word", 0, False)],
     "category_contents": [("Category", "Pianists"), ("Article", "Saxophone")],
     "category_path": [(2, ["Jazz", "Music", "Musical instruments"])],

@@ -12,6 +12,7 @@ from graphkb.pages.activity import MEASURES, Activity
 from graphkb.pages.groups import compared
 from graphkb.pages.listing import Listing, Question, page_of
 from graphkb.pages.posts import count_posts
+from graphkb.pages.reading import to_read
 from graphkb.pages.scope import Scope
 from graphkb.pages.views.places import places_section, whereabouts
 from graphkb.read.comparison import grouped
@@ -73,6 +74,7 @@ def person(scope: Scope) -> Row:
         "facts": {name: value for name, value in facts.items() if name != "user" and value is not None},
         "interests": sections.interests(scope),
         "changes": sections.changes(scope),
+        "reading": to_read(scope),
         "taken_in": taken_in.summary(scope),
         "posting": sections.posting(scope),
         "whereabouts": whereabouts(scope),

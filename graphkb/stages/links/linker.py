@@ -47,9 +47,9 @@ class Linker:
     def note_if_no_aliases(self) -> None:
         """Say how to get more links, if the wiki has titles alone."""
         if not self.lexicon.has_aliases:
-            self._store.reporter.note(
+            self._store.note_once(
                 f"{self._wiki} has no aliases, so posts are linked by titles and redirects alone. For more links, "
-                "load its XML dump (again, if graphkb 0.2 read it) or an aliases.tsv, or run `fetch simplewiki`."
+                "load its XML dump or an aliases.tsv, or run `fetch simplewiki`."
             )
 
     def link(self, posts: Sequence[Post]) -> None:

@@ -54,11 +54,11 @@ def fitted_classifier(store: Store, topic_set: TopicSet, settings: TopicSettings
         & {topic.name for topic in topic_set.topics if topic.anchors(wiki)}
     )
     if wiki is None and unanchored:
-        store.reporter.note(NO_WIKI)
+        store.note_once(NO_WIKI)
     elif wiki and usable is None:
-        store.reporter.note(f"{wiki['name']} is not in English, and other languages are skipped, so it goes unused.")
+        store.note_once(f"{wiki['name']} is not in English, and other languages are skipped, so it goes unused.")
     elif wiki and unanchored:
-        store.reporter.note(f"{wiki['name']} has no anchor of {', '.join(unanchored)}, so only the names are used.")
+        store.note_once(f"{wiki['name']} has no anchor of {', '.join(unanchored)}, so only the names are used.")
     version = training_version(store.home, topic_set)
     if version or any(topic.examples or topic.counterexamples for topic in topic_set.topics):
         return _trained(store, classifier, topic_set, settings, file.with_stem(f"{file.stem}-{version}"))
