@@ -63,19 +63,24 @@ def pages(args):
         _measure(kb)
 
 
+def multiply(original, kb, times):
+    """Fill a new home with the original, and with copies of those who post."""
+    writers = original.users().filter(pl.col("posts") > 0)["user"]
+    original.db.stop()
+    shutil.copytree(original.home, kb.home)
+    home = Home(kb.home)
+    for user, ending in ((user, f"-{copy}") for copy in range(1, times) for user in writers):
+        # `query --write` would read every post again, to see what has changed.
+        kb._store.graph.run_text(COPY, {"user": user, "ending": ending}, write=True)
+        shutil.copytree(home.user_path(user), home.user_path(user + ending))
+        index = home.file(FACTS, user=user + ending)
+        pl.read_parquet(index).with_columns(pl.col("key") + ending).write_parquet(index)
+    show("what the copies still need", {stage.stage: stage.seconds for stage in kb.analyze() if stage.analysed})
+
+
 def tenfold(args):
     with analysed_home(args) as original, fresh_home() as kb:
-        writers = original.users().filter(pl.col("posts") > 0)["user"]
-        original.db.stop()
-        shutil.copytree(original.home, kb.home)
-        home = Home(kb.home)
-        for user, ending in ((user, f"-{copy}") for copy in range(1, round(10 * args.scale)) for user in writers):
-            # `query --write` would read every post again, to see what has changed.
-            kb._store.graph.run_text(COPY, {"user": user, "ending": ending}, write=True)
-            shutil.copytree(home.user_path(user), home.user_path(user + ending))
-            index = home.file(FACTS, user=user + ending)
-            pl.read_parquet(index).with_columns(pl.col("key") + ending).write_parquet(index)
-        show("what the copies still need", {stage.stage: stage.seconds for stage in kb.analyze() if stage.analysed})
+        multiply(original, kb, round(10 * args.scale))
         _measure(kb)
 
 

@@ -106,10 +106,11 @@ def argument_row(argument):
     said += (
         [f"One of {', '.join(choices)}."] if choices and not argument.is_flag() and choices[-1] not in said[0] else []
     )
-    said += [f"The default is {default}."] if type(default) in (str, int) else []
+    said += [f"The default is {default}."] if type(default) in (str, int) and "The default" not in said[0] else []
     name = argument.field_info.name
     python = f", in Python `{name}`" if FLAGS.get(name) == argument.name else ""
-    return f"| `{argument.name}`{python} | {' '.join(said)} |"
+    negative = f", `--no-{argument.name[2:]}`" if argument.hint == bool | None or default is True else ""
+    return f"| `{argument.name}`{negative}{python} | {' '.join(said)} |"
 
 
 def query_sections(query):

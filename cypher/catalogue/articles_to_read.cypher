@@ -3,7 +3,7 @@
 // Parameter $user: a user's name. Example: "ada"
 // Parameter $interests: articles' titles, each with its weight; null for their stored interests. Default: null
 // Parameter $top: how many articles. Default: 20
-// Returns: title, score, interest, path, opening
+// Returns: title, score, interest, path, opening, popularity
 
 MATCH (user:User {name: $user})
 WITH COLLECT { MATCH (user)-[:POSTED|ENGAGED_WITH]->()-[:REFERS_TO]->(article) RETURN DISTINCT article } AS known,
@@ -33,6 +33,6 @@ WITH article, way, score WHERE NOT article IN known AND NOT article.title =~ '(?
 WITH way[0] AS interest, collect({article: article, way: way, score: score}) AS found
 UNWIND range(0, size(found) - 1) AS rank
 WITH interest, found[rank] AS each, found[rank].score / sqrt(rank + 1) AS score
-RETURN each.article.title AS title, round(score, 3) AS score, interest, each.way + each.article.title AS path,
-       left(each.article.text, 300) AS opening
+RETURN each.article.title AS title, round(score, 6) AS score, interest, each.way + each.article.title AS path,
+       left(each.article.text, 300) AS opening, coalesce(each.article.popularity, 0) AS popularity
 ORDER BY score DESC, title LIMIT $top

@@ -76,7 +76,7 @@ class Operation:
         sentence = re.search(r"It takes the\s+options of ([^.]*)", self.doc)
         helps: dict[str, tuple[str, str | None]] = {}
         for other in re.findall(r"`([\w ]+)`", sentence[1]) if sentence else ():
-            helps |= {name: (text, other) for name, (text, _) in OPERATIONS[other]._helps.items()}
+            helps = {name: (text, other) for name, (text, _) in OPERATIONS[other]._helps.items()} | helps
         own = _DESCRIBED.findall(self.doc.partition("\nReturns:")[0])
         return helps | {name: (" ".join(text.split()), None) for name, text in own}
 

@@ -28,11 +28,14 @@ from graphkb.text.embedding import Vectors, unit
 from graphkb.text.encoder import Encoder
 from graphkb_loaders.wikipedia.titles import page_iri
 
-INTERESTS = 30
+INTERESTS = {"news": 30, "articles": 100}
+"""How many of a person's interests a list starts from. Only those that are articles start a walk."""
 _FEW = 5
 """With fewer interests than this, single records stand in for more."""
 _FRESH, _FRESH_DAYS = 0.05, 7
 """The latest item gains this much merit, and one that is so many days older half of it."""
+_FIT, _SUITS = 0.035, 0.14
+"""So much more relevance makes an interest's own article, and one that is reached, count e times as much."""
 _NEAR = 0.3
 """A text whose cosine with an interest's records is lower is not about it. A list is short rather than padded."""
 _STRENGTH = 0.1
@@ -51,10 +54,10 @@ class Interest(NamedTuple):
 class Recommender:
     """Makes one person's lists."""
 
-    def __init__(self, store: Store, encoder: Encoder, user: str, selection: Selection) -> None:
+    def __init__(self, store: Store, encoder: Encoder, user: str, selection: Selection, kind: str) -> None:
         self._store, self._encoder, self._user = store, encoder, user
         self._history = history = History(store, encoder, user, selection)
-        found = first_interests(store, user, selection, INTERESTS) if len(history) else []
+        found = first_interests(store, user, selection, INTERESTS[kind]) if len(history) else []
         named = {row["term"]: row["articles"] or [row["term"]] for row in found}
         row_of, rows = dict(zip(history.rows["key"], range(len(history)), strict=True)), defaultdict[str, set[int]](set)
         for each in store.graph.read(
@@ -71,7 +74,7 @@ class Recommender:
         """Return the items that are nearest to the person's interests, without those that they know."""
         history, interests = self._history, self._interests
         if len(interests) < _FEW:
-            latest = np.argsort(history.weights, kind="stable")[::-1][:INTERESTS]
+            latest = np.argsort(history.weights, kind="stable")[::-1][: INTERESTS["news"]]
             interests = [*interests, *(Interest(None, None, 0.1, [int(row)]) for row in latest)]
         if not (interests and len(news.keys)):
             return []
@@ -103,22 +106,31 @@ class Recommender:
         if (wiki := current_wiki(store)) is None:
             raise GraphkbError("there is nothing to recommend; `fetch simplewiki`, load some news, or give --file")
         starts = {str(each.term): each for each in self._interests if each.kind == "article"}
-        weights = {title: each.weight for title, each in starts.items()}
-        found = store.graph.read("catalogue/articles_to_read", user=self._user, interests=weights, top=100 + 5 * top)
+        if not starts:
+            return []
+        language, openings = wiki_language(store, wiki), store.graph.read("read/openings", titles=list(starts))
+        # A racing driver names Brazil, but that article is far from what he writes, and so are its neighbours.
+        fits = history.relevance(self._articles(openings, language))
+        fits = np.exp(np.minimum(0, fits - np.quantile(fits, 0.75)) / _FIT).tolist()
+        weights = {row["title"]: starts[row["title"]].weight * fit for row, fit in zip(openings, fits, strict=True)}
+        found = store.graph.read("catalogue/articles_to_read", user=self._user, interests=weights, top=450 + 5 * top)
         if not found:
             return []
-        texts = [f"{row['title']}. {row['opening'] or ''}" for row in found]
-        languages = [wiki_language(store, wiki)] * len(texts)
-        vectors = embedded(self._encoder, texts, languages, kept_in(store, ARTICLE_EMBEDDINGS))
-        interests, scores = [starts[row["interest"]] for row in found], history.relevance(vectors)
-        merits = (scores + np.vecdot(self._centres(interests), vectors)) * _strengths(interests)
-        merits *= np.array([row["score"] for row in found], np.float32) ** 0.25
+        vectors, interests = self._articles(found, language), [starts[row["interest"]] for row in found]
+        scores, own = history.relevance(vectors), self._centres(list(starts.values()))
+        nearness = np.vecdot(own[[list(starts).index(row["interest"]) for row in found]], vectors)
+        merits = np.exp((scores + nearness / 5) / _SUITS) * (scores >= scores.max() / 2)
+        merits *= [row["score"] ** 0.1 * np.log(2 + row["popularity"]) ** 0.35 for row in found]
         return [
             {"id": found[row]["title"], "title": found[row]["title"], "score": float(scores[row])}
             | {"url": wiki.get("url") and page_iri(found[row]["title"], wiki["url"])}
             | reason(interests[row].term, history.examples(vectors[row], interests[row].rows), found[row]["path"])
             for row in varied(merits, [each.term for each in interests], vectors, top)
         ]
+
+    def _articles(self, rows: list[Row], language: str) -> Vectors:
+        texts = [f"{row['title']}. {row['opening'] or ''}" for row in rows]
+        return embedded(self._encoder, texts, [language] * len(texts), kept_in(self._store, ARTICLE_EMBEDDINGS))
 
     def _centres(self, interests: list[Interest]) -> Vectors:
         history = self._history

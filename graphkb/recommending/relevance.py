@@ -31,8 +31,8 @@ def relevance(records: Vectors, weights: NDArray[np.floating], texts: Vectors) -
 
 
 def varied(merits: Vectors, interests: Sequence[object], texts: Vectors, top: int) -> list[int]:
-    """Return the rows of a list, in order. It covers several interests, and has no story twice."""
-    left, kinds, chosen = np.maximum(merits, 1e-6), np.array(interests, object), list[int]()
+    """Return the rows of a list, in order. It covers several interests, and has no story twice or without merit."""
+    left, kinds, chosen = np.maximum(merits, 0), np.array(interests, object), list[int]()
     while len(chosen) < top and left.max(initial=0) > 0:
         chosen.append(best := int(left.argmax()))
         left = left * np.where(kinds == kinds[best], _AGAIN, 1) * (texts @ texts[best] < REPEAT)

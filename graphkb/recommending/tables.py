@@ -43,7 +43,7 @@ def lists(store: Store, people: Mapping[str, Selection], kind: str | None, top: 
         store.reporter.note(f"Left out {counted(left, 'item')} of news that `serve` or `recommend` has yet to embed.")
     with store.reporter.task("Recommending", len(people), quiet=len(people) < 5) as advance:
         for user, selection in people.items():
-            recommender = Recommender(store, encoder, user, selection)
+            recommender = Recommender(store, encoder, user, selection, kind)
             found = (
                 recommender.news(embedded_news(store, encoder), top) if kind == "news" else recommender.articles(top)
             )

@@ -65,6 +65,7 @@ def holding(home: Home, command: str, reporter: Reporter) -> Iterator[bool]:
                     told = who
         holder.touch(mode=0o600)
         holder.write_text(json.dumps({"command": command, "pid": os.getpid(), "since": time.time()}), encoding="utf-8")
+        holder.with_name(_TURN).touch(0o600)
         holder.with_name(_TURN).write_bytes(os.urandom(8))
         yield waited
     finally:

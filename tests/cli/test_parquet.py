@@ -30,11 +30,14 @@ def test_each_table_has_the_columns_and_types_that_the_dictionary_gives(demo, pa
         "profile": "profile ada --by interests --every year",
         "concepts": "concepts ada",
         "search": "search jazz",
+        "mentions": "mentions ada Saxophone",
+        "devices": "device list",
+        "follows": "follow list",
     }
     rows, described = parquet(demo, *words.get(table, table).split()), demo.dictionary(table)
     spelled = {"String": "text", "Int64": "integer", "Int16": "small integer", "Float64": "number", "Boolean": "flag"}
     spelled |= {"Date": "date", "Datetime": "time", "List": "labels" if table == "posts" else "texts"}
-    assert len(rows)
+    assert len(rows) or table in ("devices", "follows")
     assert [(name, spelled[dtype.base_type().__name__]) for name, dtype in rows.schema.items()] == described.select(
         "column", "type"
     ).rows()

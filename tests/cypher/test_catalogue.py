@@ -66,7 +66,9 @@ FIRST, SECOND = datetime(2025, 3, 3, 10, tzinfo=UTC), datetime(2025, 4, 1, 20, t
 ANSWERS = {
     "analyses": [("topics", "{}", 1)],
     # A category of two passes on 1 / sqrt(6), which a bare article multiplies by log(2) * sqrt(20).
-    "articles_to_read": [("Teo Lark", 1.266, "Mara Quill", ["Mara Quill", "Pianists", "Teo Lark"], None)],
+    "articles_to_read": [
+        ("Teo Lark", pytest.approx(1.2655, abs=1e-4), "Mara Quill", ["Mara Quill", "Pianists", "Teo Lark"], None, 0)
+    ],
     "betweenness": [("saxophone", "Word", 1, False), ("tour", "Word", 0, False)],
     "category_contents": [("Category", "Pianists"), ("Article", "Saxophone")],
     "category_path": [(2, ["Jazz", "Music", "Musical instruments"])],

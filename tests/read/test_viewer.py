@@ -92,6 +92,7 @@ def plant(kb, write):
     rows += table("quillon", hidden, public=False) + table(
         "quillon2", said, handle="quillhandle2", account_id="2", source="x"
     )
+    rows.append({"user": "quillon2", "time": "2025-04-30T12:00Z", "text": "One last concert"})
     fixes = logged(commute(3), interval_s=300).with_columns(device=99887766)
     kb.load(
         write_things(write),

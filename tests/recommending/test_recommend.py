@@ -112,7 +112,7 @@ def test_relevance_lies_between_the_mean_and_the_nearest_and_a_list_has_no_repea
     records, texts = (unit(random.normal(size=(size, 4))) for size in (count, 20))
     scores, cosines = relevance(records, np.ones(count), texts), texts @ records.T
     assert (cosines.mean(axis=1) - 1e-4 <= scores).all() and (scores <= cosines.max(axis=1) + 1e-4).all()
-    chosen = texts[varied(scores, random.integers(3, size=20).tolist(), texts, 5)]
+    chosen = texts[varied(scores + 1, random.integers(3, size=20).tolist(), texts, 5)]
     assert 0 < len(chosen) <= 5 and np.triu(chosen @ chosen.T, 1).max() < REPEAT
 
 
