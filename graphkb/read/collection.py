@@ -9,6 +9,7 @@ from graphkb.core.types import Row
 from graphkb.store.files import FIXES
 from graphkb.store.frames import Schema, to_frame
 from graphkb.store.loads import Load, read_loads
+from graphkb.store.parquet import read_tables
 from graphkb.store.spool import Contact, has_spool, opened
 from graphkb.store.store import Store
 from graphkb_loaders.batches import TIME
@@ -67,12 +68,16 @@ def _row(load: Load, contact: Contact) -> Row:
 def _days_of_phones(store: Store, phones: Sequence[Load], since: date) -> list[Row]:
     """Earlier months are read only for the phones that have nothing since."""
     found: list[Row] = []
+    day = (pl.col("time").dt.date() - since).dt.total_days().clip(-1)
     for recent in (True, False):
         ids = {phone.id for phone in phones} - {row["load"] for row in found}
         users = {user for phone in phones if phone.id in ids for user in phone.users}
-        files = [file for user in users for file in store.home.files(FIXES, user)]
-        if files := [file for file in files if (file.stem >= f"{since:%Y-%m}") == recent]:
-            fixes = pl.scan_parquet(files, glob=False).filter(pl.col("load").is_in(ids))
-            days = fixes.group_by("load", day=(pl.col("time").dt.date() - since).dt.total_days().clip(-1))
-            found += days.agg(records=pl.len(), last=pl.col("time").max().dt.epoch("ms")).collect().to_dicts()
+        files = {file: user for user in users for file in store.home.files(FIXES, user)}
+        days = read_tables(
+            {file: user for file, user in files.items() if (file.stem >= f"{since:%Y-%m}") == recent},
+            {"time": TIME, "load": pl.String},
+            lambda fixes: fixes.group_by("load", day=day).agg(records=pl.len(), last=pl.max("time").dt.epoch("ms")),
+        )
+        days = days.filter(pl.col("load").is_in(ids))
+        found += days.group_by("load", "day").agg(pl.sum("records"), pl.max("last")).to_dicts()
     return found

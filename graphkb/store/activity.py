@@ -9,6 +9,7 @@ from graphkb.core.paths import replacing
 from graphkb.core.types import Row
 from graphkb.store.files import ACTIVITY
 from graphkb.store.home import Home
+from graphkb.store.parquet import read_table
 from graphkb_loaders.batches import SCHEMAS
 
 COLUMNS = {name: dtype for name, dtype in SCHEMAS["activity"].items() if name != "user"}
@@ -25,7 +26,7 @@ _IDENTITY = pl.struct(
 
 def _stored(home: Home, user: str) -> pl.DataFrame:
     file = home.file(ACTIVITY, user=user)
-    return pl.read_parquet(file, glob=False) if file.exists() else pl.DataFrame(schema=COLUMNS | {"load": pl.String()})
+    return read_table(file) if file.exists() else pl.DataFrame(schema=COLUMNS | {"load": pl.String()})
 
 
 def _write(home: Home, user: str, rows: pl.DataFrame) -> None:

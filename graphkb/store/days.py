@@ -23,6 +23,7 @@ from graphkb.core.paths import replacing
 from graphkb.store.files import DAYS
 from graphkb.store.frames import Schema
 from graphkb.store.home import Home
+from graphkb.store.parquet import read_tables
 
 SCHEMA: Schema = {
     **{
@@ -47,11 +48,5 @@ def write_days(home: Home, user: str, days: pl.DataFrame) -> None:
 
 def read_days(home: Home, users: Sequence[str], codebook: str | None = None) -> pl.DataFrame:
     """Return these users' rows, each with its `user`, and with the topics of the main set or of one codebook."""
-    if not users:
-        return pl.DataFrame(schema={**SCHEMA, "user": pl.String})
-    files = {str(home.file(DAYS, user=user)): user for user in users}
-    rows = pl.scan_parquet(
-        list(files), glob=False, schema=dict(SCHEMA), missing_columns="insert", include_file_paths="user"
-    )
-    rows = rows.filter(~(OF_POSTS | (pl.col("what") == "item topic")) | pl.col("codebook").eq_missing(codebook))
-    return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String)).collect()
+    wanted = ~(OF_POSTS | (pl.col("what") == "item topic")) | pl.col("codebook").eq_missing(codebook)
+    return read_tables({home.file(DAYS, user=user): user for user in users}, SCHEMA, lambda rows: rows.filter(wanted))

@@ -5,7 +5,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from graphkb.core.batching import in_batches
@@ -13,6 +12,7 @@ from graphkb.core.paths import replacing
 from graphkb.store.files import FACTS
 from graphkb.store.frames import Schema
 from graphkb.store.home import Home
+from graphkb.store.parquet import read_table, read_tables
 from graphkb.store.store import Store
 
 _PEOPLE_A_QUERY = 20
@@ -20,32 +20,18 @@ _PEOPLE_A_QUERY = 20
 
 def read_facts(home: Home, user: str, columns: list[str] | None = None) -> pl.DataFrame:
     """Return a user's table, which has the columns of the stages that have worked on them."""
-    return pl.read_parquet(home.file(FACTS, user=user), columns=columns, glob=False)
+    return read_table(home.file(FACTS, user=user), columns)
 
 
 def read_cohort_facts(home: Home, users: Sequence[str], columns: Schema) -> pl.DataFrame:
     """Return some columns of several users' tables as one, with each row's `user`."""
-    if not users:
-        return pl.DataFrame(schema={**columns, "user": pl.String})
-    files = {str(home.file(FACTS, user=user)): user for user in users}
-    rows = pl.scan_parquet(
-        list(files), glob=False, schema=dict(columns), extra_columns="ignore", include_file_paths="user"
-    ).collect()
-    runs = rows["user"].rle().struct.unnest()
-    names = runs["value"].replace_strict(files, return_dtype=pl.String)
-    return rows.with_columns(user=names.gather(np.repeat(np.arange(len(runs)), runs["len"])))
+    return read_tables({home.file(FACTS, user=user): user for user in users}, columns)
 
 
 def keys_having(home: Home, users: Sequence[str], condition: pl.Expr) -> pl.Series:
     """Return the keys of those of some users' posts whose `cleaned` text meets a condition."""
-    files = [home.file(FACTS, user=user) for user in users]
-    schema = {"key": pl.String, "cleaned": pl.String}
-    rows = (
-        pl.scan_parquet(files, glob=False, schema=schema, extra_columns="ignore")
-        if files
-        else pl.LazyFrame(schema=schema)
-    )
-    return rows.filter(condition).select("key").collect(engine="streaming").to_series()
+    files, schema = {home.file(FACTS, user=user): user for user in users}, {"key": pl.String, "cleaned": pl.String}
+    return read_tables(files, schema, lambda rows: rows.filter(condition).select("key")).to_series()
 
 
 def has_facts(home: Home, user: str) -> bool:

@@ -7,6 +7,7 @@ Its metadata has a summary of each day, which tells what has changed without a f
 import json
 import math
 from collections import Counter
+from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
@@ -19,6 +20,7 @@ from graphkb.core.paths import replacing
 from graphkb.core.types import Row
 from graphkb.store.files import FIXES
 from graphkb.store.home import Home
+from graphkb.store.parquet import read_table, read_tables
 from graphkb_loaders.batches import SCHEMAS
 
 COLUMNS = {name: dtype for name, dtype in SCHEMAS["fixes"].items() if name != "user"}
@@ -28,16 +30,17 @@ _DAYS = "graphkb:days"
 _DAY = {"time": pl.Int64, "fixes": pl.Int64, "digest": pl.Int64, "lat": pl.Float64, "lon": pl.Float64}
 
 
-def _scan(home: Home, user: str, since: float = -math.inf) -> pl.LazyFrame:
+def _read(
+    home: Home, user: str, query: Callable[[pl.LazyFrame], pl.LazyFrame], since: float = -math.inf
+) -> pl.DataFrame:
     month = f"{datetime.fromtimestamp(since, UTC):%Y-%m}" if since > 0 else ""
-    files = [file for file in home.files(FIXES, user) if file.stem >= month]
-    empty = COLUMNS | {"load": pl.String(), "repeat": pl.Boolean()}
-    return pl.scan_parquet(files, glob=False) if files else pl.LazyFrame(schema=empty)
+    files = {file: user for file in home.files(FIXES, user) if file.stem >= month}
+    return read_tables(files, COLUMNS | {"load": pl.String(), "repeat": pl.Boolean()}, query)
 
 
 def read_fixes(home: Home, user: str, columns: list[str] | None = None, since: float = -math.inf) -> pl.DataFrame:
     """Return a user's fixes in order of time. Months that end before `since`, in seconds, are left out."""
-    return _scan(home, user, since).filter(~pl.col("repeat")).select(columns or list(COLUMNS)).collect()
+    return _read(home, user, lambda rows: rows.filter(~pl.col("repeat")).select(columns or list(COLUMNS)), since)
 
 
 def logged_days(home: Home, user: str) -> pl.DataFrame:
@@ -49,7 +52,7 @@ def logged_days(home: Home, user: str) -> pl.DataFrame:
     for file in home.files(FIXES, user):
         with file.open("rb") as opened:
             noted = pl.read_parquet_metadata(opened).get(_DAYS)
-        days += json.loads(noted) if noted else _days_of(pl.read_parquet(file, glob=False))
+        days += json.loads(noted) if noted else _days_of(read_table(file))
     return pl.DataFrame(days, _DAY, orient="row")
 
 
@@ -119,13 +122,14 @@ def _with_repeats(rows: pl.DataFrame) -> pl.DataFrame:
 
 def fixes_by_load(home: Home, user: str) -> dict[str, int]:
     """Return how many of a user's fixes each load brought."""
-    return dict(_scan(home, user).group_by("load").len().collect().iter_rows())
+    counts = _read(home, user, lambda rows: rows.group_by("load").len())
+    return dict(counts.group_by("load").sum().iter_rows())
 
 
 def loads_alone(home: Home, user: str) -> list[str]:
     """Return the loads that are the only one to have brought some fix of a user's."""
     alone = ~pl.col("repeat") & ~pl.col("repeat").shift(-1, fill_value=False)
-    return _scan(home, user).filter(alone).select("load").unique().collect().to_series().to_list()
+    return _read(home, user, lambda rows: rows.filter(alone).select("load").unique())["load"].unique().to_list()
 
 
 def summarise(home: Home, user: str) -> Row:

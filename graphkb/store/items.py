@@ -6,6 +6,7 @@ from graphkb.core.paths import replacing
 from graphkb.store.activity import read_activity
 from graphkb.store.files import ACTIVITY, HomeFile
 from graphkb.store.home import Home
+from graphkb.store.parquet import read_table, read_tables
 from graphkb.store.store import Store
 from graphkb_loaders.activity.checks import ACTIONS, address_id
 
@@ -64,15 +65,15 @@ def item_texts(store: Store, user: str) -> list[str]:
 
 def actions_held(home: Home) -> list[str]:
     """Return the kinds of action that anyone has."""
-    files = home.files(ACTIVITY)
-    held = pl.scan_parquet(files, glob=False).select("action").unique().collect()["action"] if files else ()
+    files = dict.fromkeys(home.files(ACTIVITY), "")
+    held = read_tables(files, {"action": pl.String}, lambda rows: rows.select("action").unique())["action"]
     return [action for action in ACTIONS if action in held]
 
 
 def kept(home: Home, kind: HomeFile, user: str) -> pl.DataFrame | None:
     """Return a user's table of analysed items or actions, if they have one."""
     file = home.file(kind, user=user)
-    return pl.read_parquet(file, glob=False) if file.exists() else None
+    return read_table(file) if file.exists() else None
 
 
 def keep(home: Home, kind: HomeFile, user: str, rows: pl.DataFrame) -> None:

@@ -11,6 +11,7 @@ from graphkb.store.files import ACTIVITY, HomeFile
 from graphkb.store.frames import Schema, by_user, to_frame
 from graphkb.store.home import Home
 from graphkb.store.items import ITEM, with_items
+from graphkb.store.parquet import read_tables
 from graphkb.store.store import Store
 
 POST = ("user", "digest")
@@ -45,20 +46,12 @@ class PostTable:
     def read(self, home: Home, user: str) -> pl.DataFrame:
         """Return a user's rows, the oldest first."""
         file = home.file(self.file, user=user)
-        if not file.exists():
-            return self.schema.to_frame()
-        return pl.scan_parquet(file, glob=False, schema=self.schema, missing_columns="insert").collect()
+        return read_tables({file: user} if file.exists() else {}, self.schema).drop("user")
 
     def of(self, home: Home, users: Sequence[str], topic_set: str, *conditions: pl.Expr) -> pl.DataFrame:
         """Return the rows on one topic set that meet any conditions, each with its `user`."""
-        files = {str(file): user for user in users if (file := home.file(self.file, user=user)).exists()}
-        if not files:
-            return self.schema.to_frame().with_columns(user=pl.lit(None, pl.String))
-        scan = pl.scan_parquet(
-            list(files), glob=False, schema=self.schema, missing_columns="insert", include_file_paths="user"
-        )
-        rows = scan.filter(*conditions, set=topic_set).collect()
-        return rows.with_columns(pl.col("user").replace_strict(files, return_dtype=pl.String))
+        files = {file: user for user in users if (file := home.file(self.file, user=user)).exists()}
+        return read_tables(files, self.schema, lambda rows: rows.filter(*conditions, set=topic_set))
 
     def write(self, home: Home, user: str, rows: pl.DataFrame) -> None:
         """Replace a user's rows. Hold the home's lock `marks`."""

@@ -8,6 +8,7 @@ from graphkb.core.hashing import key_of
 from graphkb.core.topic_sets import TopicSet
 from graphkb.store.files import TRAINING_SET
 from graphkb.store.home import Home
+from graphkb.store.parquet import read_table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -37,7 +38,7 @@ def read_training_set(home: Home, topic_set: TopicSet) -> "pl.DataFrame":
         | dict.fromkeys(["marked", "by_model", "held_out"], pl.Boolean())
     )
     file = training_set_file(home, topic_set)
-    stored = [pl.read_parquet(file, glob=False)] if file.exists() else []
+    stored = [read_table(file)] if file.exists() else []
     rows = pl.concat([schema.to_frame(), *stored], how="diagonal_relaxed")
     # Format 2 did not record which topics there were. Those that any of its rows name were among them.
     named = rows["labels"].explode().drop_nulls().unique().sort().to_list() or topic_set.names

@@ -19,6 +19,7 @@ from graphkb.stages.profiles.routine import routine
 from graphkb.stages.runner import analysed, before_reading
 from graphkb.store.files import PROFILE
 from graphkb.store.frames import Schema, to_frame
+from graphkb.store.parquet import read_table
 from graphkb.store.queries import catalogue
 from graphkb.store.stages import ACTIONS, CODEBOOKS, PLACES, PROFILES
 from graphkb.store.status import Fingerprint
@@ -168,7 +169,7 @@ def _kept(store: Store, user: str, kind: str, selection: Selection, fingerprint:
     name = kind if selection.source == POSTS else f"{kind}-of-{selection.source}"
     file = store.home.new_file(PROFILE, f"{name}.{fingerprint.input_hash}.parquet", user)
     if file.exists():
-        return pl.read_parquet(file, glob=False)
+        return read_table(file)
     frame = terms(store, user, kind, None if selection.source == POSTS else selection.posts(store, user))
     for outdated in set(file.parent.glob(f"{name}.*.parquet")) - {file}:
         outdated.unlink(missing_ok=True)

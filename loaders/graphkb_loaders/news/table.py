@@ -17,7 +17,7 @@ from graphkb_loaders.tables.unread import Unread
 def detect(table: Table) -> bool:
     """Say whether a table has titled texts that are not known to be anyone's own posts."""
     # In JSON, a title with only a time is more likely some other part of an export.
-    signs = ["text", "summary", "url", "source", *(["time"] if table.header or table.options.news else [])]
+    signs = ["text", "summary", "url", "source", *["time"] * bool(table.header), *["title"] * table.options.news]
     located = table.has("lat") and not (table.options.news and table.has("text"))
     return table.has("title") and not located and any(map(table.has, signs)) and not is_personal(table)
 
