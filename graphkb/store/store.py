@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphkb.core.errors import Busy, GraphkbError, ServerFailure, unknown
 from graphkb.core.hashing import key_of
 from graphkb.core.paths import met_full_disk
-from graphkb.core.progress import Reporter
+from graphkb.core.progress import Reporter, Unheard
 from graphkb.core.workers import Workers
 from graphkb.store import files, write_lock
 from graphkb.store.home import Home
@@ -40,11 +40,11 @@ class Store:
         self._prepare, self._opening, self._workers = prepare, threading.RLock(), Workers()
 
     @contextmanager
-    def writing(self, command: str) -> Iterator[None]:
+    def writing(self, command: str, quietly: bool = False) -> Iterator[None]:
         """Wait for the write lock, and hold it. Others who wait are told the name of the outermost `command`."""
         if self.only_reads:
             raise Busy("those results are not worked out yet; `graphkb analyze` or `graphkb serve` does that")
-        with write_lock.holding(self.home, command, self.reporter) as waited:
+        with write_lock.holding(self.home, command, Unheard() if quietly else self.reporter) as waited:
             if waited and self._graph:
                 # The command before this one may have died in a deletion.
                 with self._opening:

@@ -23,7 +23,8 @@ def brought(store: Store, load: str) -> dict[str, str]:
 def keep(store: Store, id: str, batches: Iterable[Batch], withdrawn: Sequence[str]) -> None:
     """Delete the posts that have these ids, and store posts or news as a file's would be."""
     batches = [batch for batch in batches if batch.table in (POSTS.name, NEWS.name) and len(batch.rows)]
-    with store.writing("sync"):
+    # Under `serve`, a follower waits for nearly every round.
+    with store.writing("sync", quietly=True):
         finish(store)
         if (load := Register(store).stored.get(id)) is None or not load.live:
             raise GraphkbError("it is not followed any more")
