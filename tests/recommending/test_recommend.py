@@ -99,6 +99,14 @@ def test_the_evaluation_finds_tastes_and_none_where_there_are_none(kb, wipe):
     assert aucs({"ada": jazz[:32] + ball[32:], "ben": ball[:32] + jazz[32:]})["graphkb"] < 0.5
 
 
+def test_listeners_who_are_known_by_their_artists_alone_are_evaluated(kb):
+    tastes = {"ada": "Jazz Trio", "ben": "Metal Band"}
+    kb.load(
+        [{"user": user, "action": "listen", "creator": f"{name} {n}"} for user, name in tastes.items() for n in range(9)]
+    )
+    assert kb.evaluate.recommendations().summary.select("people", "auc").row(0) == (2, 1)
+
+
 def test_ties_share_their_ranks():
     assert _measures(np.array([[3, 1, 2]])) == {"auc": 1, "mrr": 1, "ndcg": 1}
     assert _measures(np.array([[1, 1, 2]])) == pytest.approx(

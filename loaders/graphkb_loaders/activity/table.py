@@ -16,7 +16,7 @@ _UNITS = {r"ms|millisecond": 0.001, r"min": 60, r"(?<![a-z])h(?![a-z])|hour": 36
 
 def detect(table: Table) -> bool:
     """Say whether most of a table's actions are known, and it says what they were of."""
-    if not (table.has("action", "title") or table.has("action", "url")) or table.has("text"):
+    if not any(table.has("action", name) for name in ("title", "url", "creator")) or table.has("text"):
         return False
     cells = [str(row.get(table.columns["action"]) or "") for row in table.sample()]
     words = pl.DataFrame({"action": cells}, {"action": pl.String}).select(_word()).to_series()
