@@ -99,8 +99,8 @@ def speed(args):
             measure("serve: recommend --hours 19-23", "recommend", 1, 10, "&hours=19-23")
             for busy in (False, True):
                 if busy:
-                    posts = pl.read_ndjson(args.data / "posts/tweettopic_single.jsonl.gz").select("time", "text")
-                    kb.load(posts, user="newcomer")
+                    posts = pl.read_ndjson(args.data / "posts/timelines.jsonl.gz").select("time", "text")
+                    kb.load(posts.sample(20_000, seed=0), user="newcomer")
                     time.sleep(1)
                 for name, more in (("card", ""), ("profile", "&by=interests")):
                     measure(f"serve: {name}, 20 clients{', while an analysis runs' * busy}", name, 20, 8, more)
