@@ -106,7 +106,7 @@ def speed(args):
                     measure(f"serve: {name}, 20 clients{', while an analysis runs' * busy}", name, 20, 8, more)
             show(
                 "that analysis was still running",
-                "newcomer" in browser.get(browser.origin).text.partition("out of date")[0][-200:],
+                "out of date" in browser.get(browser.origin + "posts?user=newcomer").text,
             )
         kb.unload("data frame", user="newcomer")
 
