@@ -11,15 +11,16 @@ COMMANDS = """
 analyze; users; loads; manifest; dictionary; marks; correct list; device list; follow list; token list; sync; db status;
 query overview; query topics; posts {writer}; activity; fixes {mover}; visits {mover}; places {mover}; trips {mover};
 profile {writer}; profile {writer} --by interests; similar {writer}; concepts {writer}; recommend {writer};
-card {writer}; mentions {writer} music; search 'a new album'; discover {writer}; classify 'two encores';
-link 'two encores in Paris'; export {writer} --out {folder}/one.ttl; report {writer} --out {folder}/one.html;
-sample --size 100; ties; panel; load {folder}/one.csv --user {writer}; analyze; unload {folder}/one.csv; analyze
+card {writer}; mentions {writer} music; search 'a new album'; discover; classify 'two encores'; link 'two encores';
+export {writer} --out {folder}/one.ttl; report {writer} --out {folder}/one.html; report --out {folder}/all.html;
+sample --size 100 --for training; ties; panel; evaluate recommendations;
+load {folder}/one.csv --user {writer}; analyze; unload {folder}/one.csv --yes; analyze
 """
 
 
 def _measure(kb):
     people = kb.users()
-    writer, mover = (people.sort(column)["user"][-1] for column in ("posts", "fixes"))
+    writer, mover = (people.sort(column, "user", descending=[True, False])["user"][0] for column in ("posts", "fixes"))
     show("people; posts", f"{len(people):,}; {people['posts'].sum():,}")
     with tempfile.TemporaryDirectory() as folder:
         pl.DataFrame({"time": ["2026-01-01T12:00Z"], "text": ["Two encores tonight"]}).write_csv(f"{folder}/one.csv")

@@ -29,7 +29,7 @@ MATCH (user:User {name: $user})
 CREATE (twin:User) SET twin = user {.*, name: user.name + $ending}
 WITH user, twin
 CALL (user, twin) {
-  MATCH (user)-[link:INTERESTED_IN|ACTIVATES]->(subject)
+  MATCH (user)-[link:INTERESTED_IN|ACTIVATES|HAS_PHRASE]->(subject)
   CREATE (twin)-[same:$(type(link))]->(subject) SET same = properties(link)
 }
 CALL (user, twin) {

@@ -56,19 +56,21 @@ def evaluate_recommendations(store: Store, people: Mapping[str, Selection]) -> S
         .transform(records["cleaned"])
     )
     holders, order = Counter(texts[shown].tolist()), in_order["index"].to_numpy()
+    texts_in_order, is_shown = texts[order], np.isin(np.arange(len(records)), shown)
     rows: list[dict[str, object]] = []
     with store.reporter.task("Ranking", len(split)) as advance:
         for at, (history, person) in enumerate(zip(histories, split, strict=True)):
-            others = order[~np.isin(texts[order], texts[owners == at])]
+            others = order[~np.isin(texts_in_order, texts[owners == at], kind="table")]
             if len(others) and len(person.hidden):
-                lists = np.array([[row, *_others(others, times[others], times[row], random)] for row in person.hidden])
+                theirs = times[others]
+                lists = np.array([[row, *_others(others, theirs, times[row], random)] for row in person.hidden])
                 asked, own, weight = lists.ravel(), vectors[person.shown], weights[person.shown]
                 methods = {
                     "graphkb": relevance(own, weight, vectors[asked]),
                     "mean embedding": vectors[asked] @ (weight @ own),
                     "tf-idf": words[asked] @ (words[person.shown].T @ weight),
                     # A record does not count for its own popularity, since a hidden one could not.
-                    "popularity": np.array([holders[text] for text in texts[asked].tolist()]) - np.isin(asked, shown),
+                    "popularity": np.array([holders[text] for text in texts[asked].tolist()]) - is_shown[asked],
                 }
                 rows += (
                     {"user": history.user, "method": name, **_measures(each.reshape(lists.shape))}

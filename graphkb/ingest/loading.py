@@ -214,4 +214,6 @@ class _Loading:
         (layers,) = self._store.graph.read("ingest/identity/layers")
         personal = any(is_personal(file.kind) for file in self._report.files)
         if layers["writing"] and layers["moving"] and not layers["both"] and personal:
-            note("No user has both posts and locations. If they are one person's, `users merge` joins them.")
+            self._store.note_once(
+                "No user has both posts and locations. If they are one person's, `users merge` joins them."
+            )

@@ -72,9 +72,9 @@ def _days_of_phones(store: Store, phones: Sequence[Load], since: date) -> list[R
     for recent in (True, False):
         ids = {phone.id for phone in phones} - {row["load"] for row in found}
         users = {user for phone in phones if phone.id in ids for user in phone.users}
-        files = {file: user for user in users for file in store.home.files(FIXES, user)}
+        files = [file for user in users for file in store.home.files(FIXES, user)]
         days = read_tables(
-            {file: user for file, user in files.items() if (file.stem >= f"{since:%Y-%m}") == recent},
+            {file: "" for file in files if (file.stem >= f"{since:%Y-%m}") == recent},
             {"time": TIME, "load": pl.String},
             lambda fixes: fixes.group_by("load", day=day).agg(records=pl.len(), last=pl.max("time").dt.epoch("ms")),
         )

@@ -30,7 +30,7 @@ def read_cohort_facts(home: Home, users: Sequence[str], columns: Schema) -> pl.D
 
 def keys_having(home: Home, users: Sequence[str], condition: pl.Expr) -> pl.Series:
     """Return the keys of those of some users' posts whose `cleaned` text meets a condition."""
-    files, schema = {home.file(FACTS, user=user): user for user in users}, {"key": pl.String, "cleaned": pl.String}
+    files, schema = {home.file(FACTS, user=user): "" for user in users}, {"key": pl.String, "cleaned": pl.String}
     return read_tables(files, schema, lambda rows: rows.filter(condition).select("key")).to_series()
 
 

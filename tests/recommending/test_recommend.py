@@ -102,7 +102,11 @@ def test_the_evaluation_finds_tastes_and_none_where_there_are_none(kb, wipe):
 def test_listeners_who_are_known_by_their_artists_alone_are_evaluated(kb):
     tastes = {"ada": "Jazz Trio", "ben": "Metal Band"}
     kb.load(
-        [{"user": user, "action": "listen", "creator": f"{name} {n}"} for user, name in tastes.items() for n in range(9)]
+        [
+            {"user": user, "action": "listen", "creator": f"{name} {n}"}
+            for user, name in tastes.items()
+            for n in range(9)
+        ]
     )
     assert kb.evaluate.recommendations().summary.select("people", "auc").row(0) == (2, 1)
 

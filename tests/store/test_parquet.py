@@ -27,6 +27,6 @@ def test_a_file_that_is_replaced_while_it_is_read_gives_one_of_its_versions(tmp_
 def test_many_files_keep_their_order_and_their_users(tmp_path):
     files = {tmp_path / f"[{n}].parquet": f"p{n}" for n in range(150)}
     for n, file in enumerate(files):
-        pl.DataFrame({"n": [n], "other": [0]}).write_parquet(file)
-    rows = read_tables(files, {"n": pl.Int64, "absent": pl.String}, lambda some: some.filter(pl.col("n") > 0))
-    assert rows.rows() == [(n, None, f"p{n}") for n in range(1, 150)]
+        pl.DataFrame({"n": [n] * (n % 3), "other": 0}, {"n": pl.Int64, "other": pl.Int64}).write_parquet(file)
+    rows = read_tables(files, {"n": pl.Int64, "absent": pl.String}, lambda some: some.filter(pl.col("n") > 1))
+    assert rows.rows() == [(n, None, f"p{n}") for n in range(2, 150) for _ in range(n % 3)]
