@@ -103,6 +103,8 @@ def queries(args):
                 "user": writer if "POSTED" in query.text or "MADE" not in query.text else mover,
                 "id": kb.posts(writer)["id"][0],
             }
+            # The examples are the demo's, and this wiki names the category otherwise.
+            given |= {each.name: "Jazz music" for each in query.parameters if each.example == "Jazz"}
             given = {each.name: given.get(each.name, each.example) for each in query.parameters}
             if name not in CENTRALITIES:
                 kb.query(name, given)
