@@ -3,6 +3,7 @@
 Twenty invented people are loaded and analysed. The others are copies of their results, from which the panel starts.
 """
 
+import os
 import shutil
 
 import numpy as np
@@ -11,7 +12,6 @@ from common import arguments, command, fresh_home, show
 
 from graphkb.demo.cohort import iso
 from graphkb.demo.tracks import Logger, Stop, offset, record, travel_s
-from graphkb.store.files import DAYS
 from graphkb.store.home import Home
 
 PEOPLE, START = 20, 1_735_689_600
@@ -58,7 +58,7 @@ def panel(args):
             # `query --write` would notice that the copies have no records.
             kb._store.graph.run_text(COPY, {"pairs": pairs}, write=True)
             for original, copy in pairs:
-                shutil.copy(home.file(DAYS, user=original), home.new_file(DAYS, user=copy))
+                shutil.copytree(home.user_path(original), home.user_path(copy), copy_function=os.link)
             assert not any(stage.analysed for stage in kb.analyze("days"))
             measured, held = command(kb.home, "panel", "--format", "csv"), people
             first = first or measured.seconds
