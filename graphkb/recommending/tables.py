@@ -112,5 +112,6 @@ def _reasons(history: History, texts: Vectors) -> list[Row]:
     reasons = []
     for text in texts:
         nearest = np.argsort(-(history.vectors @ text), kind="stable")[:_NEAREST].tolist()
-        reasons.append({"interest": terms[nearest[0]], "posts": history.examples(text, nearest)})
+        why: Row = {"interest": terms[nearest[0]], "posts": history.examples(text, nearest)}
+        reasons.append(why if text.any() else {"because": "it has no text that can be read", "score": 0.0})
     return reasons

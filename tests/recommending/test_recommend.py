@@ -77,6 +77,7 @@ def test_every_row_of_a_table_is_scored_for_its_person_by_relevance_alone(ada, w
         ("ada", "written"),
         ("ben", "rates"),
     ]
+    assert scored.filter(id="bare").select("score", "because").row(0) == (0, "it has no text that can be read")
     alone = ada.recommend("ada", file=write("one.csv", f"id;text\nrates;{NEWS['rates']}\n"))
     assert alone["score"][0] == pytest.approx(scored.filter(user="ada", id="rates")["score"][0], abs=1e-4)
     shared = write("shared.jsonl", [{"id": id, "text": text} for id, text in NEWS.items()])
